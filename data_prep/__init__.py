@@ -1,0 +1,1 @@
+"""Corpora, label sets, splitting, downsampling and weights."""

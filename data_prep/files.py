@@ -1,0 +1,95 @@
+"""Reading what users wrote, and writing so that an interruption leaves nothing half done."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from data_prep.errors import InputError
+
+MAX_YAML_BYTES = 256 * 1024
+
+
+class _SettingsLoader(yaml.SafeLoader):
+    """Refuses a repeated key, which YAML would let win silently, and aliases, which can expand without bound."""
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if self.check_event(yaml.AliasEvent):
+            raise yaml.MarkedYAMLError(problem="aliases are not supported", problem_mark=self.peek_event().start_mark)
+        return super().compose_node(parent, index)
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if (name := str(key.value)) in seen:
+                raise yaml.MarkedYAMLError(problem=f"{name!r} is set twice", problem_mark=key.start_mark)
+            seen.add(name)
+        return super().construct_mapping(node, deep)
+
+
+def parse_yaml(source: bytes | str, origin: object) -> Any:
+    if len(source) > MAX_YAML_BYTES:
+        raise InputError(f"{origin}: larger than the limit of {MAX_YAML_BYTES // 1024} KiB")
+    try:
+        return yaml.load(source, _SettingsLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{origin}{line}: {error.problem}") from None
+    except yaml.YAMLError:
+        raise InputError(f"{origin}: not UTF-8 or UTF-16 text; save it as UTF-8") from None
+    except RecursionError:
+        raise InputError(f"{origin}: nested too deeply") from None
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        settings = parse_yaml(file.read(MAX_YAML_BYTES + 1), path)
+    if not isinstance(settings, dict):
+        raise InputError(f"{path}: expected lines of `key: value`")
+    return {str(key): value for key, value in settings.items()}
+
+
+def read_versioned(path: Path, newest: int) -> dict[str, Any]:
+    """A JSON file that smallprint stored, unless a later release did."""
+    try:
+        stored = json.loads(path.read_bytes())
+        version = int(stored["format_version"])
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{path} is damaged, or was not written by smallprint") from None
+    if version > newest:
+        raise InputError(f"{path} has format version {version} and this release reads up to {newest}: upgrade it")
+    return stored
+
+
+def write_text(path: Path, text: str) -> None:
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_text(text, encoding="utf-8")
+    partial.replace(path)
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json.dumps(value, indent=2, allow_nan=False) + "\n")
+
+
+def is_vacant(path: Path) -> bool:
+    return not path.exists() or (path.is_dir() and not any(path.iterdir()))
+
+
+@contextmanager
+def staged_folder(target: Path) -> Iterator[Path]:
+    """A hidden folder to fill, which becomes `target` only if the block finishes."""
+    if not is_vacant(target):
+        raise InputError(f"{target} already exists: remove it or choose another folder")
+    target = target.resolve()
+    staging = target.with_name(f".{target.name}.partial")
+    shutil.rmtree(staging, ignore_errors=True)
+    staging.mkdir(parents=True)
+    try:
+        yield staging
+        staging.replace(target)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)

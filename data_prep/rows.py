@@ -1,0 +1,55 @@
+"""Rows: what every corpus becomes, and their JSON Lines form."""
+
+import codecs
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NotRequired, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from data_prep.errors import InputError
+from data_prep.files import write_text
+
+MAX_LINE_CHARACTERS = 2_000_000
+
+
+class Span(TypedDict):
+    start: int
+    end: int
+    label: str
+
+
+class Row(TypedDict):
+    policy_id: str | None
+    segment_id: int | str
+    text: str
+    labels: list[str]
+    # Both may name facts beyond the task's labels, which training can use as extra supervision.
+    votes: NotRequired[dict[str, int]]
+    spans: NotRequired[list[Span]]
+
+
+def label_matrix(rows: Sequence[Row], labels: Sequence[str]) -> NDArray[np.bool_]:
+    return np.array([[label in row["labels"] for label in labels] for row in rows], dtype=bool).reshape(-1, len(labels))
+
+
+def policy_groups(rows: Sequence[Row]) -> NDArray[np.intp]:
+    """A number per row, from 0, equal within a policy. A row with no policy is its own group."""
+    numbers: dict[str | int, int] = {}
+    keys = (index if row["policy_id"] is None else row["policy_id"] for index, row in enumerate(rows))
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
+
+
+def to_jsonl(records: Iterable[Any]) -> str:
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def fingerprint(rows: Iterable[Row]) -> str:
+    return hashlib.sha256(to_jsonl(rows).encode()).hexdigest()
+
+
+def write_rows(path: Path, rows: Iterable[Row]) -> None:
+    write_text(path, to_jsonl(rows))

@@ -1,0 +1,1 @@
+"""Recipes, prompts, models, training, merging, scoring, metrics and reports."""

@@ -1,0 +1,1 @@
+"""Loading, quantising, running and merging model weights."""

@@ -1,0 +1,1 @@
+"""The parts that `finetune/train.py` puts together."""
