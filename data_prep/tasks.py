@@ -1,0 +1,76 @@
+"""Tasks: a set of labels and the prompt that asks about each."""
+
+import re
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from data_prep.errors import InputError, first_problem, unknown
+from data_prep.files import read_yaml
+
+SHIPPED = Path(__file__).parent / "tasks"
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+class Label(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    name: str = Field(min_length=1)
+    definition: str = ""
+    question: str = Field(min_length=1)
+
+
+class Task(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    meaning: str
+    prompts: dict[str, str] = Field(min_length=1)
+    labels: list[Label] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len(set(self.names)) < len(self.names):
+            raise ValueError("two labels have the same name")
+        for name, template in self.prompts.items():
+            used = _PLACEHOLDER.findall(template)
+            if stray := set(used) - {"text", *Label.model_fields}:
+                raise ValueError(f"prompt {name!r}: {unknown('placeholder', min(stray), ['text', *Label.model_fields])}")
+            if used.count("text") != 1 or (len(self.labels) > 1 and len(used) == 1):
+                raise ValueError(f"prompt {name!r} needs {{text}} once, and {{question}}, {{name}} or {{definition}}")
+        return self
+
+    @property
+    def names(self) -> list[str]:
+        return [label.name for label in self.labels]
+
+    def select(self, names: list[str] | None) -> list[Label]:
+        """The named labels, or all of them."""
+        by_name = {label.name: label for label in self.labels}
+        for name in names or []:
+            if name not in by_name:
+                raise InputError(unknown("label", name, by_name))
+        return [by_name[name] for name in dict.fromkeys(names or by_name)]
+
+    def template(self, prompt: str) -> str:
+        if prompt not in self.prompts:
+            raise InputError(unknown("prompt", prompt, self.prompts))
+        return self.prompts[prompt]
+
+
+def fill(template: str, label: Label, text: str) -> str:
+    """One pass, so that braces in the text stay text."""
+    values = {"text": text, **vars(label)}
+    return _PLACEHOLDER.sub(lambda match: values[match[1]], template)
+
+
+def load_task(name: str) -> Task:
+    """A shipped task by name, or a YAML file."""
+    shipped = {path.stem: path for path in SHIPPED.glob("*.yaml")}
+    path = shipped.get(name, Path(name))
+    if not path.is_file():
+        raise InputError(f"no task file {name!r}; the shipped tasks are: {', '.join(shipped)}")
+    try:
+        return Task.model_validate(read_yaml(path))
+    except ValidationError as error:
+        raise InputError(f"{path}: {first_problem(error)}") from None
