@@ -1,0 +1,136 @@
+"""Merging a LoRA adapter into its base model without ever holding the model in memory."""
+
+import re
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+from huggingface_hub.constants import HF_HUB_CACHE
+from safetensors.torch import save_file
+from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, PreTrainedModel
+from transformers.utils import GENERATION_CONFIG_NAME, cached_file, has_file
+
+from data_prep.errors import InputError
+from finetune.models.adapter_changes import AdapterChanges, mismatch, read_changes, read_lora_config
+from finetune.models.shards import (
+    bytes_to_download,
+    fetch_shards,
+    locate_tensors,
+    read_tensor,
+    shard_names,
+    write_shards,
+)
+from finetune.models.stored_layout import StoredLayout
+
+MAX_SHARD_BYTES = 2 * 2**30
+
+
+def merge_adapter(base: str, adapter: Path, out: Path, dtype: torch.dtype, revision: str | None = None) -> None:
+    """Fill the empty folder `out` with `base` plus `adapter`, added in fp32 and saved in `dtype`.
+
+    Weights keep the layout that they have in the base's files, which is the one that serving engines expect.
+    A saved module that the base lacks goes, in the dtype it was trained in, to `<module name>.safetensors`.
+    """
+    lora_config = read_lora_config(adapter)
+    model = _meta_model(AutoModelForCausalLM if lora_config.task_type else AutoModel, base, dtype, revision)
+    changes = read_changes(adapter, lora_config, model)
+
+    # Adding to a shared tensor, as PEFT's merge does, would also change the layer that was trained without it.
+    ties = model.all_tied_weights_keys
+    untie = any(map(changes.touches, [*ties, *ties.values()]))
+    twins = ties | {source: target for target, source in ties.items()} if untie else {}
+
+    names = shard_names(base, revision)
+    merged_bytes = sum(weight.nbytes for _, weight in model.named_parameters(remove_duplicate=not untie))
+    _require_free_disk({out: merged_bytes, Path(HF_HUB_CACHE): bytes_to_download(base, names, revision)})
+    files = fetch_shards(base, names, revision)
+    locations = locate_tensors(files)
+    layout = StoredLayout(model, locations)
+
+    stored = {name for group in layout.groups for name in group}
+    copies = {name: layout.groups[twin,][0] for name, twin in twins.items() if name not in stored and twin in stored}
+    _require_match(adapter, changes, layout, available={*stored, *copies, *changes.replacements})
+
+    tensors = _merged_tensors(model, changes, layout, locations, copies)
+    kept_in_fp32 = model._get_dtype_plan(dtype)
+    write_shards(
+        ((key, _cast(key, tensor, dtype, kept_in_fp32)) for key, tensor in tensors),
+        out,
+        shard_bytes=min(MAX_SHARD_BYTES, max(file.stat().st_size for file in files)),
+    )
+    for module, weights in changes.new_modules.items():
+        save_file(weights, out / f"{module}.safetensors", metadata={"format": "pt"})
+    if model.can_generate() and has_file(base, GENERATION_CONFIG_NAME, revision=revision):
+        shutil.copyfile(cached_file(base, GENERATION_CONFIG_NAME, revision=revision), out / GENERATION_CONFIG_NAME)
+    if untie:
+        model.config.tie_word_embeddings = False
+    model.config.architectures = [type(model).__name__]
+    model.config.save_pretrained(out)
+
+
+def _meta_model(auto_class: type[AutoModel], base: str, dtype: torch.dtype, revision: str | None) -> PreTrainedModel:
+    config = AutoConfig.from_pretrained(base, revision=revision)
+    if getattr(config, "quantization_config", None):
+        raise InputError(f"{base} is already quantised, and rounding would erase the adapter: use the original model")
+    with torch.device("meta"):
+        return auto_class.from_config(config, dtype=dtype)
+
+
+def _require_free_disk(bytes_by_folder: dict[Path, int]) -> None:
+    needed_by_disk: Counter[int] = Counter()
+    for folder, size in bytes_by_folder.items():
+        existing = next(path for path in (folder, *folder.parents) if path.exists())
+        disk = existing.stat().st_dev
+        needed_by_disk[disk] += size
+        if (needed := needed_by_disk[disk]) > (free := shutil.disk_usage(existing).free):
+            raise InputError(
+                f"merging needs {needed / 2**30:.1f} GiB on the disk of {existing}, "
+                f"which has {free / 2**30:.1f} GiB free"
+            )
+
+
+def _require_match(adapter: Path, changes: AdapterChanges, layout: StoredLayout, available: set[str]) -> None:
+    for name in changes.lora_layers.keys() - available:
+        # An unused layer, such as the pooler that a masked-LM checkpoint lacks, can be targeted but learns nothing.
+        if changes.delta(name).any():
+            raise mismatch(adapter, f"the base's files hold no {name}")
+    if unsaved := changes.targeted_but_unsaved & available:
+        raise mismatch(adapter, f"it targets {min(unsaved)} but holds nothing for it")
+    for group, keys in layout.groups.items():
+        if len({name in changes.replacements for name in group}) > 1:
+            raise mismatch(adapter, f"it replaces only a part of {keys[0]}")
+
+
+def _merged_tensors(
+    model: PreTrainedModel,
+    changes: AdapterChanges,
+    layout: StoredLayout,
+    locations: dict[str, Path],
+    copies: dict[str, str],
+) -> Iterator[tuple[str, torch.Tensor]]:
+    def delta_or_zeros(name: str) -> torch.Tensor:
+        return changes.delta(name) if name in changes.lora_layers else torch.zeros(model.get_parameter(name).shape)
+
+    for group, keys in layout.groups.items():
+        if group[0] in changes.replacements:
+            continue
+        adapted = any(map(changes.touches, group))
+        deltas = layout.as_stored({name: delta_or_zeros(name) for name in group}) if adapted else {}
+        for key in keys:
+            tensor = read_tensor(locations[key], key)
+            yield key, tensor.float().add_(deltas.pop(key)) if adapted else tensor
+
+    for name in sorted({*copies, *changes.replacements}):
+        if name in changes.replacements:
+            tensor = changes.replacements[name]
+        else:
+            tensor = read_tensor(locations[copies[name]], copies[name])
+        yield name, changes.delta(name).add_(tensor) if name in changes.lora_layers else tensor
+
+
+def _cast(key: str, tensor: torch.Tensor, dtype: torch.dtype, kept_in_fp32: dict[str, torch.dtype]) -> torch.Tensor:
+    if not tensor.is_floating_point():
+        return tensor
+    return tensor.to(torch.float32 if any(re.search(pattern, key) for pattern in kept_in_fp32) else dtype)

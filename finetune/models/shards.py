@@ -1,0 +1,81 @@
+"""Reading and writing a checkpoint's safetensors files, a tensor at a time."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import torch
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME, cached_file, has_file
+from transformers.utils.hub import cached_files
+
+from data_prep.errors import InputError
+from data_prep.files import write_json
+
+
+def shard_names(base: str, revision: str | None) -> list[str]:
+    """The files that transformers would load, without the other formats that a repository may hold."""
+    if has_file(base, SAFE_WEIGHTS_NAME, revision=revision):
+        return [SAFE_WEIGHTS_NAME]
+    if not has_file(base, SAFE_WEIGHTS_INDEX_NAME, revision=revision):
+        raise InputError(f"{base} has no safetensors weights: convert it with save_pretrained")
+    index = Path(cached_file(base, SAFE_WEIGHTS_INDEX_NAME, revision=revision))
+    return sorted(set(json.loads(index.read_bytes())["weight_map"].values()))
+
+
+def bytes_to_download(base: str, names: list[str], revision: str | None) -> int:
+    if Path(base).is_dir():
+        return 0
+    absent = [name for name in names if not try_to_load_from_cache(base, name, revision=revision)]
+    return sum(hf_hub_download(base, name, revision=revision, dry_run=True).file_size for name in absent)
+
+
+def fetch_shards(base: str, names: list[str], revision: str | None) -> list[Path]:
+    if Path(base).is_dir():
+        return [Path(base, name) for name in names]
+    return [Path(file) for file in cached_files(base, names, revision=revision)]
+
+
+def locate_tensors(files: Iterable[Path]) -> dict[str, Path]:
+    locations: dict[str, Path] = {}
+    for file in files:
+        try:
+            with safe_open(file, "pt") as shard:
+                locations |= dict.fromkeys(shard.keys(), file)
+        except (SafetensorError, FileNotFoundError):
+            raise InputError(f"{file} is missing, cut off or damaged") from None
+    return locations
+
+
+def read_tensor(file: Path, key: str) -> torch.Tensor:
+    # A memory map would keep the whole file mapped for as long as any of its tensors lives.
+    with safe_open(file, "pt", backend="pread") as shard:
+        return shard.get_tensor(key)
+
+
+def write_shards(tensors: Iterable[tuple[str, torch.Tensor]], folder: Path, shard_bytes: int) -> None:
+    """Write `tensors` and their index, holding one shard and one more tensor in memory."""
+    written: list[list[str]] = []
+    pending: dict[str, torch.Tensor] = {}
+
+    def flush() -> None:
+        save_file(pending, folder / f"{len(written)}.partial", metadata={"format": "pt"})
+        written.append(list(pending))
+        pending.clear()
+
+    total_bytes = 0
+    for key, tensor in tensors:
+        if pending and sum(held.nbytes for held in pending.values()) + tensor.nbytes > shard_bytes:
+            flush()
+        pending[key] = tensor.contiguous()
+        total_bytes += tensor.nbytes
+    flush()
+
+    weight_map: dict[str, str] = {}
+    for number, keys in enumerate(written):
+        name = f"model-{number + 1:05d}-of-{len(written):05d}.safetensors"
+        (folder / f"{number}.partial").rename(folder / name)
+        weight_map |= dict.fromkeys(keys, name)
+    write_json(folder / SAFE_WEIGHTS_INDEX_NAME, {"metadata": {"total_size": total_bytes}, "weight_map": weight_map})
