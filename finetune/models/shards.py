@@ -1,6 +1,7 @@
 """Reading and writing a checkpoint's safetensors files, a tensor at a time."""
 
 import json
+import math
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from transformers.utils.hub import cached_files
 
 from data_prep.errors import InputError
 from data_prep.files import write_json
+
+_ALIGNMENT = torch.int64.itemsize
 
 
 def shard_names(base: str, revision: str | None) -> list[str]:
@@ -29,7 +32,7 @@ def bytes_to_download(base: str, names: list[str], revision: str | None) -> int:
     if Path(base).is_dir():
         return 0
     absent = [name for name in names if not try_to_load_from_cache(base, name, revision=revision)]
-    return sum(hf_hub_download(base, name, revision=revision, dry_run=True).file_size for name in absent)
+    return sum(hf_hub_download(base, name, revision=revision, dry_run=True).file_size or 0 for name in absent)
 
 
 def fetch_shards(base: str, names: list[str], revision: str | None) -> list[Path]:
@@ -65,11 +68,18 @@ def write_shards(tensors: Iterable[tuple[str, torch.Tensor]], folder: Path, shar
         written.append(list(pending))
         pending.clear()
 
-    total_bytes = 0
+    # One reused buffer, because a shard of separately allocated tensors fragments the heap and doubles the peak.
+    buffer = torch.empty(shard_bytes, dtype=torch.uint8)
+    total_bytes = used = 0
     for key, tensor in tensors:
-        if pending and sum(held.nbytes for held in pending.values()) + tensor.nbytes > shard_bytes:
+        if pending and used + tensor.nbytes > shard_bytes:
             flush()
-        pending[key] = tensor.contiguous()
+            used = 0
+        if tensor.nbytes > shard_bytes:
+            pending[key] = tensor.contiguous()
+        else:
+            pending[key] = buffer[used : used + tensor.nbytes].view(tensor.dtype).view(tensor.shape).copy_(tensor)
+        used += math.ceil(tensor.nbytes / _ALIGNMENT) * _ALIGNMENT
         total_bytes += tensor.nbytes
     flush()
 
