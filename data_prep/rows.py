@@ -1,19 +1,16 @@
 """Rows: what every corpus becomes, and their JSON Lines form."""
 
-import codecs
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NotRequired
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from data_prep.errors import InputError
 from data_prep.files import write_text
-
-MAX_LINE_CHARACTERS = 2_000_000
 
 
 class Span(TypedDict):
@@ -41,6 +38,11 @@ def policy_groups(rows: Sequence[Row]) -> NDArray[np.intp]:
     numbers: dict[str | int, int] = {}
     keys = (index if row["policy_id"] is None else row["policy_id"] for index, row in enumerate(rows))
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
+
+
+def label_of(fact: str) -> str:
+    """The label that a fact in `votes` or `spans` is about: `collected:cookies` is about `cookies`."""
+    return fact.rpartition(":")[2]
 
 
 def to_jsonl(records: Iterable[Any]) -> str:

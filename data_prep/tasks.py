@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from data_prep.errors import InputError, first_problem, unknown
 from data_prep.files import read_yaml
 
-SHIPPED = Path(__file__).parent / "tasks"
+SHIPPED_TASKS = {path.stem: path for path in (Path(__file__).parent / "tasks").glob("*.yaml")}
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
@@ -35,7 +35,9 @@ class Task(BaseModel):
         for name, template in self.prompts.items():
             used = _PLACEHOLDER.findall(template)
             if stray := set(used) - {"text", *Label.model_fields}:
-                raise ValueError(f"prompt {name!r}: {unknown('placeholder', min(stray), ['text', *Label.model_fields])}")
+                raise ValueError(
+                    f"prompt {name!r}: {unknown('placeholder', min(stray), ['text', *Label.model_fields])}"
+                )
             if used.count("text") != 1 or (len(self.labels) > 1 and len(used) == 1):
                 raise ValueError(f"prompt {name!r} needs {{text}} once, and {{question}}, {{name}} or {{definition}}")
         return self
@@ -58,18 +60,17 @@ class Task(BaseModel):
         return self.prompts[prompt]
 
 
-def fill(template: str, label: Label, text: str) -> str:
-    """One pass, so that braces in the text stay text."""
-    values = {"text": text, **vars(label)}
-    return _PLACEHOLDER.sub(lambda match: values[match[1]], template)
+def around_text(template: str, label: Label) -> tuple[str, str]:
+    """The prompt for `label` before and after the text. The text is never formatted, so its braces stay text."""
+    before, after = (_PLACEHOLDER.sub(lambda match: vars(label)[match[1]], part) for part in template.split("{text}"))
+    return before, after
 
 
 def load_task(name: str) -> Task:
     """A shipped task by name, or a YAML file."""
-    shipped = {path.stem: path for path in SHIPPED.glob("*.yaml")}
-    path = shipped.get(name, Path(name))
+    path = SHIPPED_TASKS.get(name, Path(name))
     if not path.is_file():
-        raise InputError(f"no task file {name!r}; the shipped tasks are: {', '.join(shipped)}")
+        raise InputError(f"no task file {name!r}; the shipped tasks are: {', '.join(SHIPPED_TASKS)}")
     try:
         return Task.model_validate(read_yaml(path))
     except ValidationError as error:

@@ -1,0 +1,79 @@
+"""Reading users' JSON Lines files, a line at a time."""
+
+import io
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from data_prep.errors import InputError, first_problem, unknown
+from data_prep.rows import Row
+
+MAX_LINE_CHARACTERS = 2_000_000
+
+_ROW = TypeAdapter(Row)
+
+
+def read_records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each line's object, which has a `text`, and its place in the file for error messages."""
+    with path.open("rb") as file:
+        lines = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="surrogateescape")
+        try:
+            for number, line in enumerate(iter(lambda: lines.readline(MAX_LINE_CHARACTERS + 1), ""), start=1):
+                if line.strip():
+                    place = f"{path}, line {number}"
+                    yield place, _parse(line, place)
+        except UnicodeError:
+            raise InputError(f"{path}: not text, or cut off; save it as UTF-8") from None
+
+
+def _parse(line: str, place: str) -> dict[str, Any]:
+    if len(line) > MAX_LINE_CHARACTERS:
+        raise InputError(f"{place}: longer than the limit of {MAX_LINE_CHARACTERS:,} characters")
+    try:
+        # pandas and Python write NaN for a missing value.
+        record = json.loads(line.encode(), parse_constant=lambda _: None)
+        if not isinstance(record, dict):
+            raise ValueError
+        record = {key.strip().lower() if _is_ours(key) else key: value for key, value in record.items()}
+        if not isinstance(record.get("text"), str):
+            raise InputError(f'{place}: needs "text" as a string; its keys are {list(record)[:10]}')
+        record["text"].encode()
+    except UnicodeError:
+        raise InputError(f"{place}: not valid Unicode; save the file as UTF-8") from None
+    except RecursionError:
+        raise InputError(f"{place}: nested too deeply") from None
+    except ValueError:
+        raise InputError(f'{place}: expected JSON Lines, one object a line, such as {{"text": "..."}}') from None
+    return record
+
+
+def _is_ours(key: str) -> bool:
+    return key.strip().lower() in Row.__annotations__
+
+
+def read_rows(path: Path, labels: Sequence[str]) -> list[Row]:
+    spellings = {label.casefold(): label for label in labels} | {label: label for label in labels}
+    rows: list[Row] = []
+    for place, record in read_records(path):
+        given = {key: _whole(value) for key, value in record.items() if value is not None}
+        policy = str(given.get("policy_id", "")).strip() or None
+        try:
+            row = _ROW.validate_python({"segment_id": len(rows), **given, "policy_id": policy})
+        except ValidationError as error:
+            raise InputError(f"{place}: {first_problem(error)}") from None
+        names = [spellings.get(name) or spellings.get(name.strip().casefold(), name) for name in row["labels"]]
+        if strays := [name for name in names if name not in spellings]:
+            raise InputError(f"{place}: {unknown('label', strays[0], labels)}")
+        row["labels"] = names
+        rows.append(row)
+    if not rows:
+        raise InputError(f"{path} has no rows")
+    return rows
+
+
+def _whole(value: Any) -> Any:
+    """Spreadsheet exports write the id 7 as 7.0."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -1,0 +1,32 @@
+"""How every entry point talks to its user: logs on standard error, and mendable errors as one line."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from data_prep.errors import InputError
+
+
+@contextmanager
+def user_facing() -> Iterator[None]:
+    for variable, value in (("HF_HUB_DISABLE_TELEMETRY", "1"), ("TRANSFORMERS_VERBOSITY", "error")):
+        os.environ.setdefault(variable, value)
+    for package in ("data_prep", "finetune", "smallprint"):
+        logger = logging.getLogger(package)
+        logger.handlers = [logging.StreamHandler(sys.stderr)]
+        logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
+    # bitsandbytes warns at import of an optional CPU inference kernel, which is never used here.
+    logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
+    try:
+        yield
+    except BrokenPipeError:
+        # The reader, such as `head`, has all it wants. Python would fail again on flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, OSError) as error:
+        named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
+        sys.exit(f"error: {' '.join(str(named or error).split())}")
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        sys.exit(130)

@@ -1,0 +1,42 @@
+"""The linear baselines: logistic regression on TF-IDF, or on any other features."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from data_prep.rows import Row, label_matrix
+
+
+class LinearLabels:
+    """One classifier per label. A label with a single class in training is a constant."""
+
+    def __init__(self, features: Any, truth: NDArray[np.bool_]) -> None:
+        self._classifiers = [
+            LogisticRegression(C=10, class_weight="balanced", solver="liblinear", random_state=0).fit(features, column)
+            if 0 < column.sum() < len(column)
+            else float(column[0])
+            for column in truth.T
+        ]
+
+    def __call__(self, features: Any) -> NDArray:
+        return np.column_stack(
+            [
+                np.full(features.shape[0], each) if isinstance(each, float) else each.predict_proba(features)[:, 1]
+                for each in self._classifiers
+            ]
+        )
+
+
+class TfidfScorer:
+    def __init__(self, rows: Sequence[Row], labels: Sequence[str]) -> None:
+        self._words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, min_df=2 if len(rows) >= 100 else 1)
+        self._labels = LinearLabels(
+            self._words.fit_transform([row["text"] for row in rows]), label_matrix(rows, labels)
+        )
+
+    def __call__(self, texts: Sequence[str]) -> NDArray:
+        return self._labels(self._words.transform(texts))

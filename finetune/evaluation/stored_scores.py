@@ -1,0 +1,31 @@
+"""Scores kept in the run, so that no model scores the same split twice."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from data_prep.files import write_text
+from finetune.run import Run
+
+
+class StoredScores:
+    def __init__(self, run: Run, weights: str, load: Callable[[], Callable[[Sequence[str]], NDArray]]) -> None:
+        """`weights` names what is scored. `load` is called only if a split has no scores yet."""
+        self._run, self._weights, self._scorer = run, weights, cache(load)
+
+    @classmethod
+    def of_merged(cls, run: Run, model: Path, load: Callable[[], Callable[[Sequence[str]], NDArray]]) -> Self:
+        return cls(run, f"merged-{json.loads((model / 'merge.json').read_bytes())['id']}", load)
+
+    def __call__(self, split: str) -> NDArray:
+        file = self._run.folder / "scores" / f"{self._weights}.{split}.json"
+        if not file.exists():
+            scores = self._scorer()([row["text"] for row in self._run.data.splits[split]])
+            file.parent.mkdir(exist_ok=True)
+            write_text(file, json.dumps(scores.tolist()))
+        return np.array(json.loads(file.read_bytes()))

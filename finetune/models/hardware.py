@@ -1,0 +1,51 @@
+"""What this machine offers: a device, its fastest safe dtype, and memory."""
+
+import ctypes
+import os
+import platform
+from pathlib import Path
+
+import psutil
+import torch
+
+GIB = 2**30
+_CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
+
+
+def on_gpu() -> bool:
+    return torch.cuda.is_available() and os.environ.get("ACCELERATE_USE_CPU", "").lower() not in ("1", "true")
+
+
+def under_fsdp() -> bool:
+    return os.environ.get("ACCELERATE_USE_FSDP", "").lower() == "true"
+
+
+def choose_dtype(name: str = "auto") -> torch.dtype:
+    """bf16 is several times faster than fp32 where the hardware has it, and several times slower where not."""
+    if name != "auto":
+        return getattr(torch, name)
+    if on_gpu():
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
+def keep_freed_memory() -> None:
+    """glibc hands large blocks back to the kernel, and faulting them in again takes a fifth of a CPU's time."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(trim_threshold, GIB)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 32 * 2**20)
+
+
+def host_memory() -> int:
+    limits = [file.read_text().strip() for file in _CONTAINER_LIMITS if file.exists()]
+    return min([psutil.virtual_memory().total, *(int(limit) for limit in limits if limit.isdigit())])
+
+
+def device_memories() -> list[int]:
+    """Bytes on each GPU, or on the host where there is none."""
+    if on_gpu():
+        return [torch.cuda.get_device_properties(index).total_memory for index in range(torch.cuda.device_count())]
+    return [host_memory()]

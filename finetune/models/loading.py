@@ -1,0 +1,73 @@
+"""Finding a model's files, and loading it onto this process's device."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import torch
+from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import GatedRepoError, HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
+from transformers import AutoConfig, AutoTokenizer
+
+from data_prep.errors import InputError
+from finetune.models.hardware import keep_freed_memory, on_gpu, under_fsdp
+from finetune.models.quantisation import load_4bit
+
+
+class OutOfReach(InputError):
+    """The model may well exist, but its files cannot be had from here."""
+
+
+def load_config(name: str, revision: str | None = None) -> tuple[Any, str | None]:
+    """A model's configuration, and the commit that it is from. No weights are fetched."""
+    is_local = Path(name).is_dir()
+    folder = Path(name) if is_local else _hub_folder(name, revision)
+    if not (folder / "config.json").is_file():
+        raise InputError(f"{name} is not a model folder: it has no config.json")
+    try:
+        config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{name}: transformers cannot read its config.json: {str(error).splitlines()[0]}") from None
+    if getattr(config, "quantization_config", None):
+        raise InputError(f"{name} is already quantised and could not be merged: use its original with load_in_4bit")
+    return config, None if is_local else folder.name
+
+
+def _hub_folder(name: str, revision: str | None) -> Path:
+    try:
+        return Path(hf_hub_download(name, "config.json", revision=revision)).parent
+    except GatedRepoError:
+        raise OutOfReach(
+            f"{name} is gated: accept its terms at https://huggingface.co/{name}, then set HF_TOKEN or `hf auth login`"
+        ) from None
+    except HFValidationError:
+        raise InputError(f"{name} is neither a folder nor the name of a Hugging Face model") from None
+    except (HfHubHTTPError, LocalEntryNotFoundError):
+        raise OutOfReach(
+            f"{name} is not a folder, and Hugging Face did not supply it: check the name, the network and HF_TOKEN"
+        ) from None
+
+
+def load_tokenizer(name: str, revision: str | None = None) -> Any:
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=revision, trust_remote_code=False)
+    except (OSError, ValueError, TypeError):
+        tokenizer = None
+    # Without its files, transformers may build a tokenizer that knows its control tokens alone.
+    if tokenizer is None or len(tokenizer) <= len(tokenizer.added_tokens_decoder):
+        raise InputError(f"{name} has no tokenizer that transformers can load")
+    return tokenizer
+
+
+def load_weights(
+    auto_class: Any, name: str, revision: str | None, dtype: torch.dtype, in_4bit: bool = False, spread: bool = False
+) -> Any:
+    """Load onto this process's GPU, or `spread` over all of them, or else the CPU."""
+    device_map: Any = "cpu"
+    if on_gpu() and not under_fsdp():  # FSDP moves the layers itself, one at a time, as it shards them.
+        device_map = "auto" if spread else {"": int(os.environ.get("LOCAL_RANK", 0))}
+    keep_freed_memory()
+    options = {"revision": revision, "device_map": device_map, "trust_remote_code": False}
+    if in_4bit:
+        return load_4bit(auto_class, name, dtype, **options)
+    return auto_class.from_pretrained(name, dtype=dtype, **options)

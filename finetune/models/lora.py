@@ -1,0 +1,85 @@
+"""Adding, loading and running LoRA adapters."""
+
+from pathlib import Path
+from types import MethodType
+from typing import Any
+
+from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
+from peft.tuners.lora import Linear
+from safetensors import safe_open
+from torch import Tensor, nn
+
+from data_prep.errors import InputError, unknown
+from finetune.models.hardware import under_fsdp
+from finetune.models.head import HEAD
+from finetune.recipe import Recipe
+
+ADAPTER_FILES = ("adapter_config.json", "adapter_model.safetensors")
+
+
+def add_lora(model: Any, recipe: Recipe) -> Any:
+    has_head = hasattr(model, HEAD)
+    config = LoraConfig(
+        r=recipe.lora_r,
+        lora_alpha=recipe.lora_alpha,
+        lora_dropout=recipe.lora_dropout,
+        target_modules=_targets(model, recipe.lora_target_modules),
+        task_type=None if has_head else "CAUSAL_LM",
+        modules_to_save=[HEAD] if has_head else None,
+    )
+    return get_peft_model(model, config)
+
+
+def _targets(model: Any, wanted: list[str]) -> list[str]:
+    """Names of linear layers. Experts are left out: they are no linear layers in 16 bits, and too many to adapt."""
+    output = model.get_output_embeddings()
+    linear = {
+        name
+        for name, module in model.named_modules()
+        if (isinstance(module, nn.Linear) or type(module).__name__ == "Conv1D")
+        and module is not output
+        and not name.startswith(HEAD)
+        and "experts" not in name.split(".")
+    }
+    short_names = {name.rpartition(".")[2] for name in linear}
+    if wanted == ["all-linear"]:
+        return sorted(short_names)
+    for target in wanted:
+        if not any(f".{name}".endswith(f".{target}") for name in linear):
+            raise InputError(f"lora_target_modules: {unknown('linear layer', target, short_names)}")
+    return wanted
+
+
+def load_adapter(model: Any, adapter: Path, whole: bool = True) -> Any:
+    """`model` with `adapter`. Unless the model is `whole`, the adapter may cover layers that were left out of it."""
+    mismatch = f"{adapter} does not belong to {model.name_or_path}"
+    try:
+        adapted = PeftModel.from_pretrained(model, adapter, torch_device="cpu")
+    except (ValueError, RuntimeError, KeyError) as error:
+        raise InputError(f"{mismatch}: {str(error)[:200]}") from None
+    # PEFT only warns of keys that do not match, and would answer as the base model.
+    with safe_open(adapter / ADAPTER_FILES[1], "pt") as file:
+        stored = set(file.keys())
+    expected = set(get_peft_model_state_dict(adapted, save_embedding_layers=False))
+    if strays := (expected ^ stored if whole else expected - stored):
+        raise InputError(f"{mismatch}: {len(strays)} weights have no counterpart, such as {min(strays)}")
+    return adapted
+
+
+def fuse_lora(model: Any) -> None:
+    """Run plain LoRA layers in the base's dtype, adding into its output in place. The weights stay in fp32."""
+    if under_fsdp():  # It gathers an adapter's weights only when their own module is called.
+        return
+    for module in model.modules():
+        if type(module) is Linear and type(module.base_layer) is nn.Linear and "forward" not in vars(module):
+            module.forward = MethodType(_fused_forward, module)
+
+
+def _fused_forward(self: Any, inputs: Tensor) -> Tensor:
+    if self.disable_adapters or self.merged:
+        return Linear.forward(self, inputs)
+    rows = inputs.flatten(0, -2)
+    down, up = (each["default"].weight.to(rows.dtype) for each in (self.lora_A, self.lora_B))
+    low_rank = self.lora_dropout["default"](rows) @ down.T
+    outputs = self.base_layer(rows).addmm_(low_rank, up.T, alpha=self.scaling["default"])
+    return outputs.view(*inputs.shape[:-1], -1)

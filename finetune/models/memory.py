@@ -1,0 +1,46 @@
+"""How much memory a model takes, from its configuration. benchmarks/plan_accuracy.py checks these estimates."""
+
+from typing import Any
+
+import torch
+
+from finetune.models.hardware import GIB
+from finetune.models.quantisation import stored_bytes
+
+# Python and the libraries on a CPU; the CUDA context and workspaces on a GPU.
+RUNTIME_BYTES = int(0.9 * GIB)
+# Freed blocks that the allocator cannot reuse for tensors of other sizes.
+_FRAGMENTATION = 1.35
+
+
+def meta_model(auto_class: Any, config: Any) -> Any:
+    with torch.device("meta"):
+        return auto_class.from_config(config)
+
+
+def scoring_bytes(auto_class: Any, config: Any, dtype: torch.dtype, in_4bit: bool, tokens: int = 4096) -> int:
+    weights = stored_bytes(meta_model(auto_class, config), dtype, in_4bit)
+    return RUNTIME_BYTES + weights + int(tokens * _layer_values(config, 0) * dtype.itemsize)
+
+
+def activation_bytes(
+    config: Any, tokens: float, context: float, dtype: torch.dtype, checkpointing: bool, dropout_share: float
+) -> int:
+    """What a backward pass needs kept, for `tokens` that each attend to about `context` others.
+
+    `dropout_share` is the share of a layer's linear inputs that LoRA's dropout copies.
+    """
+    layer = _layer_values(config, context) + dropout_share * 2 * (6 * config.hidden_size + _inner_size(config))
+    kept = config.hidden_size if checkpointing else layer
+    # The layer being differentiated also holds its gradients.
+    return int(tokens * (config.num_hidden_layers * kept + 2 * layer) * dtype.itemsize * _FRAGMENTATION)
+
+
+def _layer_values(config: Any, context: float) -> float:
+    """Values per token that one layer keeps."""
+    return 10 * config.hidden_size + 4 * _inner_size(config) + config.num_attention_heads * context
+
+
+def _inner_size(config: Any) -> int:
+    inner = getattr(config, "moe_intermediate_size", None) or getattr(config, "intermediate_size", 4 * config.hidden_size)
+    return inner * getattr(config, "num_experts_per_tok", 1)

@@ -1,0 +1,117 @@
+"""What every objective provides, and the scoring loop that they share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+import torch
+from accelerate.utils import gather_object
+from numpy.typing import NDArray
+from scipy.special import expit
+from tqdm import tqdm
+
+from data_prep.errors import InputError
+from data_prep.rows import Row
+from data_prep.tasks import Label
+from finetune.models.hardware import on_gpu
+from finetune.spec import ModelSpec
+
+# Tokens in one scoring pass: enough to keep the matrix kernels busy. On a CPU, more only spills out of the cache.
+SCORING_TOKENS = {"cpu": 1024, "cuda": 4096}
+
+# A row, and the labels that it is asked about.
+Example = tuple[Row, list[int]]
+# The text that each window is from, and the windows in the objective's own form.
+ScoringBatch = tuple[list[int], list[Any]]
+
+
+class Objective(ABC):
+    auto_class: ClassVar[Any]
+
+    def __init__(self, spec: ModelSpec, tokenizer: Any, config: Any) -> None:
+        self.check_model(spec, config)
+        self.spec, self.tokenizer = spec, tokenizer
+        self.max_length = usable_length(config, spec.max_length)
+        self.scoring_tokens = SCORING_TOKENS["cuda" if on_gpu() else "cpu"]
+
+    @classmethod
+    def check_model(cls, spec: ModelSpec, config: Any) -> None:
+        """Refuse an architecture that cannot learn this way."""
+        if config.is_encoder_decoder:
+            raise InputError(f"{spec.base_model} is an encoder-decoder model: use a causal model or an encoder")
+
+    @classmethod
+    def with_new_weights(cls, spec: ModelSpec, model: Any) -> Any:
+        """Add what is trained beside the adapter."""
+        return model
+
+    @abstractmethod
+    def prepare(self, model: Any) -> Any:
+        """Fit a freshly loaded model for this objective, before any adapter is added."""
+
+    def start(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:  # noqa: B027
+        """Give new weights their first values."""
+
+    def restore(self, model: Any, merged: Path) -> None:  # noqa: B027
+        """Load new weights from a merged model's folder."""
+
+    @abstractmethod
+    def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
+        """A batch for `loss`, with the number of terms in that loss as `count`."""
+
+    @abstractmethod
+    def logits(self, model: Any, batch: dict[str, Any]) -> torch.Tensor: ...
+
+    @abstractmethod
+    def loss(self, model: Any, batch: dict[str, Any]) -> torch.Tensor:
+        """The sum of the batch's terms."""
+
+    @abstractmethod
+    def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]: ...
+
+    @abstractmethod
+    def margins(self, model: Any, windows: list[Any]) -> torch.Tensor:
+        """Log odds of YES, by window and label."""
+
+    def scores(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
+        """A probability per text and label."""
+        return expit(self.highest(lambda windows: self.margins(model, windows), model, texts, progress))
+
+    @torch.no_grad()
+    def highest(
+        self, measure: Callable[[list[Any]], torch.Tensor], model: Any, texts: Sequence[str], progress: str | None
+    ) -> NDArray:
+        """Each text's highest measures over its windows. Processes take the batches in turns."""
+        model.eval()
+        distributed = torch.distributed.is_available() and torch.distributed.is_initialized()
+        rank, processes = (torch.distributed.get_rank(), torch.distributed.get_world_size()) if distributed else (0, 1)
+        batches = self.scoring_batches(sorted(enumerate(texts), key=lambda item: -len(item[1])))
+        results = []
+        hidden = progress is None or rank > 0
+        with tqdm(total=sum(map(len, texts)), desc=progress, disable=hidden or None, leave=False, unit="char") as bar:
+            seen: set[int] = set()
+            while turn := list(islice(batches, processes)):
+                # A sharded model needs every process in every pass, so one with nothing to do repeats a batch.
+                owners, windows = turn[rank % len(turn)]
+                results.append((owners, measure(windows).double().cpu().numpy()))
+                new = {owner for batch in turn for owner in batch[0]} - seen
+                bar.update(sum(len(texts[owner]) for owner in new))
+                seen |= new
+        results = gather_object(results) if distributed else results
+        highest = np.full((len(texts), results[0][1].shape[1] if results else len(self.spec.labels)), -np.inf)
+        for owners, values in results:
+            np.maximum.at(highest, owners, values)
+        return highest
+
+
+def usable_length(config: Any, wanted: int) -> int:
+    # RoBERTa numbers its positions from 2.
+    return min(wanted, getattr(config, "max_position_embeddings", wanted + 2) - 2)
+
+
+def unwrapped(model: Any) -> Any:
+    """The model inside DistributedDataParallel."""
+    return getattr(model, "module", model)

@@ -1,0 +1,127 @@
+"""The completion objective: a causal model is asked about each label, and answers YES or NO."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, MODEL_FOR_MASKED_LM_MAPPING, AutoModelForCausalLM
+
+from data_prep.errors import InputError
+from finetune.models.tree import build_tree, shared_length
+from finetune.models.tree_layers import enable_tree
+from finetune.objectives.base import Example, Objective, ScoringBatch, unwrapped
+from finetune.prompts import Prompter, Tokens
+from finetune.spec import ModelSpec
+
+
+class Completion(Objective):
+    auto_class = AutoModelForCausalLM
+
+    def __init__(self, spec: ModelSpec, tokenizer: Any, config: Any) -> None:
+        super().__init__(spec, tokenizer, config)
+        self.prompter = Prompter(tokenizer, spec.questions, self.max_length)
+        self.uses_tree = False
+
+    @classmethod
+    def check_model(cls, spec: ModelSpec, config: Any) -> None:
+        super().check_model(spec, config)
+        # transformers lists encoders as causal models too, but they would see the answer that they are to predict.
+        if type(config) not in MODEL_FOR_CAUSAL_LM_MAPPING or type(config) in MODEL_FOR_MASKED_LM_MAPPING:
+            raise InputError(f"{spec.base_model} is not a causal language model: use objective=classification")
+
+    def prepare(self, model: Any) -> Any:
+        self.uses_tree = enable_tree(model, self.max_length)
+        return model
+
+    def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
+        """Only answer tokens are targets, and they are known by position: no marker is searched for, nothing masked."""
+        sequences, answers = [], []
+        for row, asked in examples:
+            for label, prompt in zip(asked, next(self.prompter.windows(row["text"], asked)), strict=True):
+                answer = self.prompter.answers[self.spec.labels[label] in row["labels"]]
+                sequences.append(prompt + answer[:-1])
+                answers.append(answer)
+        targets = torch.tensor([token for answer in answers for token in answer])
+        return {"sequences": sequences, "tails": list(map(len, answers)), "targets": targets, "count": len(targets)}
+
+    def logits(self, model: Any, batch: dict[str, Any]) -> Tensor:
+        return self._logits(model, batch["sequences"], batch["tails"])
+
+    def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
+        logits = self.logits(model, batch)
+        return functional.cross_entropy(logits.float(), batch["targets"].to(logits.device), reduction="sum")
+
+    def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]:
+        owners: list[int] = []
+        windows: list[list[Tokens]] = []
+        size, previous = 0, []
+        for owner, text in texts:
+            for prompts in self.prompter.windows(text, range(len(self.spec.labels))):
+                owners.append(owner)
+                windows.append(prompts)
+                for prompt in prompts:
+                    size += len(prompt) - (shared_length(previous, prompt) if self.uses_tree else 0)
+                    previous = prompt
+                if size >= self.scoring_tokens:
+                    yield owners, windows
+                    owners, windows, size, previous = [], [], 0, []
+        if owners:
+            yield owners, windows
+
+    def margins(self, model: Any, windows: list[list[Tokens]]) -> Tensor:
+        prompts = [prompt for window in windows for prompt in window]
+        first_tokens = [answer[0] for answer in self.prompter.answers]
+        no, yes = self._logits(model, prompts, [1] * len(prompts), first_tokens).unbind(dim=-1)
+        return (yes - no).view(len(windows), -1)
+
+    def _logits(self, model: Any, sequences: list[Tokens], tails: list[int], tokens: Tokens | None = None) -> Tensor:
+        """Logits at the last `tails[i]` positions of each sequence, for the whole vocabulary or for `tokens`."""
+        inner = unwrapped(model)
+        embeddings = inner.get_input_embeddings().weight
+        device = embeddings.device
+        if self.uses_tree:
+            groups = inner.config.num_attention_heads // inner.config.num_key_value_heads
+            tree = build_tree(sequences, tails, groups, embeddings.dtype, device)
+            # A 4-D mask is passed through unread, which saves transformers building a square one.
+            unread = torch.ones(1, 1, 1, 1, dtype=torch.bool, device=device)
+            inputs = {
+                "input_ids": tree.input_ids,
+                "position_ids": tree.position_ids,
+                "attention_mask": unread,
+                "tree": tree,
+            }
+            positions = tree.order
+        else:
+            # Padding is on the right, where no causal model can see it.
+            padded = pad_sequence([torch.tensor(sequence) for sequence in sequences], batch_first=True)
+            lengths = torch.tensor([len(sequence) for sequence in sequences])
+            columns = torch.arange(padded.shape[1])
+            real = columns < lengths[:, None]
+            inputs = {"input_ids": padded.to(device), "attention_mask": real.long().to(device)}
+            positions = (real & (columns >= (lengths - torch.tensor(tails))[:, None])).flatten().nonzero()[:, 0]
+        with _projecting(inner.get_output_embeddings(), positions, tokens):
+            return model(**inputs, use_cache=False).logits[0]
+
+
+@contextmanager
+def _projecting(head: Any, positions: Tensor, tokens: Tokens | None) -> Iterator[None]:
+    """Narrow the output layer to `positions`. The model still applies whatever scaling or capping follows it."""
+    stock = head.forward
+
+    def forward(hidden: Tensor) -> Tensor:
+        hidden = hidden.flatten(0, -2)[positions.to(hidden.device)][None]
+        if tokens is None:
+            return stock(hidden)
+        # In bf16 these logits would round to steps of 0.125, and scores would tie.
+        weight, bias = head.weight[tokens].float(), None if head.bias is None else head.bias[tokens].float()
+        return functional.linear(hidden.to(weight), weight, bias)
+
+    head.forward = forward
+    try:
+        yield
+    finally:
+        head.forward = stock

@@ -1,0 +1,166 @@
+"""What a recipe will take, worked out from the model's configuration with no weights loaded."""
+
+import logging
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoConfig
+
+from data_prep.errors import InputError
+from data_prep.files import read_yaml
+from finetune.models.hardware import GIB, choose_dtype, device_memories, host_memory, on_gpu, under_fsdp
+from finetune.models.loading import OutOfReach, load_config
+from finetune.models.lora import add_lora
+from finetune.models.memory import RUNTIME_BYTES, activation_bytes, meta_model
+from finetune.models.quantisation import stored_bytes
+from finetune.models.tree_layers import fits_tree
+from finetune.objectives import OBJECTIVES
+from finetune.objectives.base import usable_length
+from finetune.recipe import Recipe, prepare_data
+from finetune.spec import ModelSpec
+from finetune.training.schedule import Schedule
+
+# What a program can use of each card, in GiB.
+GPUS = {
+    "RTX 4080 (16 GB)": 15.5,
+    "L4, A10 or RTX 4090 (24 GB)": 22.0,
+    "A100 (40 GB)": 39.3,
+    "L40S or A6000 (48 GB)": 44.3,
+    "A100 or H100 (80 GB)": 79.0,
+    "H200 (141 GB)": 139.0,
+}
+_KNOWN_MODELS = Path(__file__).parent / "models" / "known.yaml"
+# Measured on OPP-115 with SmolLM2, whose chat template is one of the longer ones.
+_CHARACTERS_PER_TOKEN = 5.0
+_TEMPLATE_TOKENS, _BRANCH_TOKENS = 30, 8
+# A weight, its gradient and Adam's two moments, in fp32.
+_BYTES_PER_TRAINED = 16
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Plan:
+    parameters: int
+    trainable_parameters: int
+    weights_gib: float
+    peak_gib: float
+    steps: int
+    activation_checkpointing: bool
+    dtype: str
+
+    @property
+    def gpus(self) -> list[str]:
+        return [name for name, memory in GPUS.items() if self.peak_gib <= memory]
+
+
+def plan(recipe: Recipe, processes: int = 1) -> Plan:
+    """The plan for this machine or, for a model that is too large for it, for a GPU."""
+    data = prepare_data(recipe)
+    spec, schedule = ModelSpec.of(recipe, data), Schedule(recipe, data.splits["train"], processes)
+    config = _config(recipe)
+    here = _best_for(min(device_memories()), spec, config, schedule, choose_dtype(recipe.dtype))
+    if here.peak_gib * GIB <= min(device_memories()):
+        return here
+    return _best_for(0, spec, config, schedule, _gpu_dtype(recipe))
+
+
+def fit_to_machine(spec: ModelSpec, config: Any, schedule: Schedule) -> Plan:
+    """The plan that training follows here, or a refusal that says what would fit."""
+    recipe, dtype = schedule.recipe, choose_dtype(schedule.recipe.dtype)
+    memory = min(device_memories()) if on_gpu() else host_memory() // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+    chosen = _best_for(memory, spec, config, schedule, dtype)
+    if chosen.peak_gib * GIB <= memory or not recipe.check_memory:
+        return chosen
+
+    remedies = []
+    changes: dict[str, Any] = {}
+    smaller_batches = {
+        "per_device_train_batch_size": 1,
+        "gradient_accumulation_steps": recipe.per_device_train_batch_size * recipe.gradient_accumulation_steps,
+    }
+    for change in ({"activation_checkpointing": True}, smaller_batches, {"load_in_4bit": True}):
+        changes |= {key: value for key, value in change.items() if getattr(recipe, key) != value}
+        lighter = Schedule(recipe.model_copy(update=changes), schedule.rows, schedule.processes)
+        if _best_for(memory, spec, config, lighter, dtype).peak_gib * GIB <= memory:
+            remedies.append(" ".join(f"{key}={str(value).lower()}" for key, value in changes.items()))
+            break
+    gpus = _best_for(0, spec, config, schedule, _gpu_dtype(recipe)).gpus
+    remedies += [f"one {gpus[0]}" if gpus else "several GPUs with accelerate_fsdp.yaml", "a smaller model_name_or_path"]
+    raise InputError(
+        f"{recipe.model_name_or_path} needs about {chosen.peak_gib:.1f} GiB and this machine has {memory / GIB:.1f} GiB "
+        f"{'per GPU' if on_gpu() else 'and no GPU'}. What would fit: {'; or '.join(remedies)}"
+    )
+
+
+def _gpu_dtype(recipe: Recipe) -> torch.dtype:
+    return torch.float32 if recipe.dtype == "float32" else torch.bfloat16
+
+
+def _config(recipe: Recipe) -> Any:
+    try:
+        return load_config(recipe.model_name_or_path, recipe.model_revision)[0]
+    except OutOfReach as error:
+        known = read_yaml(_KNOWN_MODELS)
+        if recipe.model_name_or_path not in known:
+            raise
+        log.info("Planning from the model's published dimensions. Before training: %s", error)
+        return AutoConfig.for_model(**known[recipe.model_name_or_path])
+
+
+def _best_for(memory: int, spec: ModelSpec, config: Any, schedule: Schedule, dtype: torch.dtype) -> Plan:
+    """Activations are checkpointed, which costs a third more time, only if `memory` calls for it."""
+    recipe = schedule.recipe
+    kind = OBJECTIVES[recipe.objective]
+    kind.check_model(spec, config)
+    model = meta_model(kind.auto_class, config)
+    parameters = model.num_parameters()
+    weights = stored_bytes(model, dtype, recipe.load_in_4bit)
+    # A 4-bit matrix is expanded for each product, and FSDP gathers a whole layer and prefetches the next.
+    largest = max(each.shape[-2:].numel() for name, each in model.named_parameters() if "embed" not in name)
+    working = 2 * largest * dtype.itemsize * recipe.load_in_4bit
+    held = weights / schedule.processes + 3 * weights / config.num_hidden_layers if under_fsdp() else weights
+    with torch.device("meta"):
+        adapted = add_lora(kind.with_new_weights(spec, model), recipe)
+    trained = sum(each.numel() for each in adapted.parameters() if each.requires_grad)
+
+    tokens, context = _heaviest_batch(spec, config, schedule)
+    # Three answer tokens, each with fp32 logits, log probabilities and their gradients.
+    logits = recipe.per_device_train_batch_size * 3 * config.vocab_size * 12 * (recipe.objective == "completion")
+    fixed = RUNTIME_BYTES + held + working + trained * _BYTES_PER_TRAINED + logits
+    dropout_share = bool(recipe.lora_dropout) * (1 if recipe.lora_target_modules == ["all-linear"] else 0.4)
+    choices = [False, True] if recipe.activation_checkpointing == "auto" else [bool(recipe.activation_checkpointing)]
+    for checkpointing in choices:
+        peak = fixed + activation_bytes(config, tokens, context, dtype, checkpointing, dropout_share)
+        # The estimate may be a fifth out, which is room to leave when it costs only time.
+        if peak <= 0.8 * memory:
+            break
+    name = str(dtype).removeprefix("torch.")
+    return Plan(parameters, trained, weights / GIB, peak / GIB, schedule.steps, checkpointing, name)
+
+
+def _heaviest_batch(spec: ModelSpec, config: Any, schedule: Schedule) -> tuple[float, float]:
+    """The most tokens in one of the first epoch's batches, and its longest prompt, estimated from characters."""
+    size, limit = schedule.recipe.per_device_train_batch_size, usable_length(config, spec.max_length)
+    examples = schedule.first_epoch()[: schedule.steps * schedule.update_size]
+    questions = list(spec.questions.values())
+    shares = bool(questions) and fits_tree(config, limit)
+    heaviest = (0.0, 0.0)
+    for start in range(0, len(examples), size):
+        lengths, openings, texts = [], set(), set()
+        for row, (label, *_) in examples[start : start + size]:
+            text = len(schedule.rows[row]["text"])
+            before, after = (questions[label].before, questions[label].after) if questions else ("", "")
+            framing = _TEMPLATE_TOKENS + _BRANCH_TOKENS if questions else 2
+            lengths.append(min((len(before) + text + len(after)) / _CHARACTERS_PER_TOKEN + framing, limit))
+            opening = _TEMPLATE_TOKENS + len(before) / _CHARACTERS_PER_TOKEN
+            openings.add((before, opening))
+            texts.add((before, row, min((text + len(after)) / _CHARACTERS_PER_TOKEN, limit)))
+        tokens = len(lengths) * max(lengths)
+        if shares:
+            tokens = sum(part[-1] for part in [*openings, *texts]) + _BRANCH_TOKENS * len(lengths)
+        heaviest = max(heaviest, (tokens, max(lengths)))
+    return heaviest

@@ -1,0 +1,117 @@
+"""From a segment and a label to the exact tokens that a chat model is asked, and those of its two answers."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from data_prep.errors import InputError
+from finetune.models.tree import shared_length
+from finetune.spec import Question
+
+Tokens = list[int]
+ANSWERS = ("NO", "YES")
+
+_MESSAGE, _REPLY = "@@message@@", "@@reply@@"
+# Thinking is switched off where a template allows it, and a template that writes today's date gets a fixed one.
+_TEMPLATE_OPTIONS = {"tokenize": False, "enable_thinking": False, "date_string": "26 Jul 2024"}
+_MIN_WINDOW = 8
+
+
+class TextGuard:
+    """Breaks up whatever would tokenise as a control token, so that `<|im_end|>` in a policy stays text."""
+
+    def __init__(self, tokenizer: Any) -> None:
+        markers = [
+            token.content
+            for token in tokenizer.added_tokens_decoder.values()
+            if len(token.content.strip()) > 1 and (token.special or token.content[0] in "<[")
+        ]
+        self._markers = re.compile("|".join(f"(?={re.escape(marker)})." for marker in markers) or "$^.")
+
+    def __call__(self, text: str) -> str:
+        return self._markers.sub(r"\g<0> ", text)
+
+
+class Prompter:
+    """Whole prompts are tokenised in one piece, as a server would: nothing relies on where their parts meet."""
+
+    def __init__(self, tokenizer: Any, questions: Mapping[str, Question], max_length: int) -> None:
+        self._tokenizer = tokenizer
+        self._guard = TextGuard(tokenizer)
+        opening, closing, completions = _frame(tokenizer)
+        self._parts = [
+            (opening + self._guard(question.before).lstrip(), self._guard(question.after).rstrip() + closing)
+            for question in questions.values()
+        ]
+
+        # The answers are found in context. Whatever they share with each other, such as a space, joins the prompt.
+        sample = self.prompt("Text.", 0)
+        (bare, no, yes) = self._encode([sample, *(sample + completion for completion in completions)])
+        fork = shared_length(no, yes)
+        if fork in (len(no), len(yes)):
+            raise InputError("this tokenizer cannot tell the answer YES from NO")
+        kept = shared_length(bare, no[:fork])
+        self._dropped, self._lead_in = len(bare) - kept, no[kept:fork]
+        self.answers = (no[fork:], yes[fork:])
+
+        self._max_prompt = max_length - max(map(len, self.answers))
+        overhead = max(map(len, self._prompts("", range(len(self._parts)))))
+        self._window = self._max_prompt - overhead
+        if self._window < _MIN_WINDOW:
+            raise InputError(f"max_length {max_length} leaves no room for text: the prompt takes {overhead} tokens")
+
+    def prompt(self, text: str, label: int) -> str:
+        before, after = self._parts[label]
+        return before + self._guard(text.strip()) + after
+
+    def windows(self, text: str, labels: Sequence[int]) -> Iterator[list[Tokens]]:
+        """One prompt per label for each stretch of the text. Most texts are a single stretch."""
+        for stretch in overlapping_windows(self._tokenizer, self._guard(text), self._window):
+            yield from self._fitted(stretch, labels)
+
+    def _fitted(self, text: str, labels: Sequence[int]) -> Iterator[list[Tokens]]:
+        prompts = self._prompts(text, labels)
+        if max(map(len, prompts)) <= self._max_prompt:
+            yield prompts
+        else:  # A stretch can take a few more tokens inside the prompt than it did alone.
+            yield from self._fitted(text[: len(text) * 3 // 4], labels)
+            yield from self._fitted(text[-(len(text) // 2) :], labels)
+
+    def _prompts(self, text: str, labels: Sequence[int]) -> list[Tokens]:
+        prompts = self._encode([self.prompt(text, label) for label in labels])
+        return [tokens[: len(tokens) - self._dropped] + self._lead_in for tokens in prompts]
+
+    def _encode(self, texts: list[str]) -> list[Tokens]:
+        # The frame already has its BOS.
+        return self._tokenizer(texts, add_special_tokens=False, return_attention_mask=False, verbose=False).input_ids
+
+
+def overlapping_windows(tokenizer: Any, text: str, size: int) -> Iterator[str]:
+    """Stretches of `size` tokens that cover the text, each repeating a quarter of the one before."""
+    offsets = tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False).offset_mapping
+    if len(offsets) <= size:
+        yield text
+        return
+    for start in range(0, len(offsets) - size // 4, size - size // 4):
+        yield text[offsets[start][0] : offsets[min(start + size, len(offsets)) - 1][1]]
+
+
+def _frame(tokenizer: Any) -> tuple[str, str, list[str]]:
+    """What stands before and after the user's message, and the two completions with their end of turn."""
+    if not tokenizer.chat_template:
+        start = tokenizer("Text.").input_ids[0]
+        opening = tokenizer.bos_token if start == tokenizer.bos_token_id else ""
+        return opening, "\nAnswer:", [f" {answer}{tokenizer.eos_token or ''}" for answer in ANSWERS]
+
+    # No system message: some templates reject or drop one.
+    chat = [{"role": "user", "content": _MESSAGE}, {"role": "assistant", "content": _REPLY}]
+    asked = tokenizer.apply_chat_template(chat[:1], add_generation_prompt=True, **_TEMPLATE_OPTIONS)
+    answered = tokenizer.apply_chat_template(chat, **_TEMPLATE_OPTIONS)
+    if asked.count(_MESSAGE) != 1 or _REPLY not in answered:
+        raise InputError("this model's chat template leaves out the user's message or the answer")
+    opening, closing = asked.split(_MESSAGE)
+    before_reply, end_of_turn = answered.split(_REPLY)
+    lead_in = before_reply.removeprefix(asked) if before_reply.startswith(asked) else ""
+    if closing.rstrip().endswith("<think>"):
+        closing, lead_in = closing + "\n</think>\n\n", ""
+    return opening, closing, [lead_in + answer + end_of_turn.rstrip() for answer in ANSWERS]

@@ -1,0 +1,184 @@
+"""Recipes: flat YAML, checked by one schema before anything loads."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from data_prep.errors import InputError, first_problem, unknown
+from data_prep.files import parse_yaml, read_yaml
+from data_prep.prepare import CORPORA, Prepared, prepare
+from data_prep.rows import label_matrix
+from data_prep.sampling import Sampling
+from data_prep.split import SplitBy
+from data_prep.tasks import SHIPPED_TASKS, load_task
+
+# A wheel carries the recipes inside this package; a checkout has them beside it.
+_PACKAGE = Path(__file__).parent
+SHIPPED = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parent / "recipes"
+
+
+def _as_list(value: Any) -> Any:
+    return [name.strip() for name in value.split(",")] if isinstance(value, str) else value
+
+
+Names = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
+Share = Annotated[float, Field(gt=0, le=1)]
+Count = Annotated[int, Field(gt=0)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+Precision = Literal["auto", "float32", "bfloat16"]
+
+
+class Recipe(BaseModel):
+    """Every key is explained in docs/recipes.md."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+
+    model_name_or_path: str = Field(min_length=1)
+    model_revision: str | None = None
+    objective: Literal["completion", "classification"] = "completion"
+    dtype: Precision = "auto"
+    load_in_4bit: bool = False
+    max_length: int = Field(1024, ge=16)
+
+    dataset: str = "opp115"
+    task: str = "shared"
+    attributes: Names = ["all"]
+    split: SplitBy = "policy"
+    split_seed: Seed = 0
+    negative_share: Share = 0.3
+    hard_negative_share: Share | None = None
+    redraw_negatives: bool = False
+    weighted_sampling: bool = True
+
+    prompt: str = "text_first"
+    examples_yes: int = Field(0, ge=0, le=8)
+    examples_no: int = Field(0, ge=0, le=8)
+    emphasise_no: bool = False
+
+    lora_r: Count = 16
+    lora_alpha: Count = 32
+    lora_dropout: float = Field(0.0, ge=0, lt=1)
+    lora_target_modules: Names = ["all-linear"]
+
+    learning_rate: float = Field(2e-4, gt=0)
+    head_learning_rate: float = Field(5e-3, gt=0)
+    lr_scheduler_type: Literal["linear", "cosine", "constant", "constant_with_warmup"] = "linear"
+    warmup_steps: float = Field(0.03, ge=0)
+    weight_decay: float = Field(0.0, ge=0)
+    max_grad_norm: float = Field(1.0, ge=0)
+    num_train_epochs: float = Field(3, gt=0, le=1000)
+    max_steps: Annotated[Count | None, BeforeValidator(lambda steps: None if str(steps) == "-1" else steps)] = None
+    per_device_train_batch_size: Count = 16
+    gradient_accumulation_steps: Count = 1
+    activation_checkpointing: bool | Literal["auto"] = "auto"
+    check_memory: bool = True
+    seed: Seed = 0
+
+    output_dir: str = Field(min_length=1)
+    resume_from_checkpoint: bool = False
+    eval_steps: Annotated[float, Field(gt=0)] | None = None
+    save_steps: Count = 100
+    logging_steps: Count = 10
+    report_to: Literal["wandb", "none"] = "wandb"
+    log_policy_text: bool = False
+
+    @property
+    def sampling(self) -> Sampling:
+        return Sampling(
+            self.negative_share, self.hard_negative_share, self.redraw_negatives, self.weighted_sampling, self.seed
+        )
+
+    @property
+    def labels(self) -> list[str]:
+        selected = load_task(self.task).select(None if self.attributes == ["all"] else self.attributes)
+        return [label.name for label in selected]
+
+    @property
+    def stratified_on(self) -> list[str]:
+        """By policy, all labels, so that every recipe gets the same split. By segment, its own, as in the thesis."""
+        return self.labels if self.split == "segment" else load_task(self.task).names
+
+
+# Names from older releases of TRL and transformers that are too far from today's to be suggested by spelling.
+_RENAMED = {
+    "warmup_ratio": "warmup_steps",
+    "gradient_checkpointing": "activation_checkpointing",
+    "max_seq_length": "max_length",
+    "bf16": "dtype",
+}
+
+
+def find_recipe(name: str | Path, folder: Path = SHIPPED) -> Path:
+    """A file, or a shipped one by its name, which may be written as it is in a checkout."""
+    path = Path(name)
+    if path.is_file():
+        return path
+    shipped = {file.stem: file for file in folder.glob("*.yaml")}
+    if path.stem in shipped and path.parent.name in ("", folder.name):
+        return shipped[path.stem]
+    raise InputError(f"no file {name}, and {unknown('shipped name', path.stem, shipped)}")
+
+
+def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
+    """The recipe `name`, with `key=value` overrides."""
+    path = find_recipe(name)
+    written = read_yaml(path)
+    changes = dict(map(_parse_override, overrides))
+    for origin, keys in ((path, written), ("override", changes)):
+        for key in keys:
+            if key in _RENAMED:
+                raise InputError(f"{origin}: unknown key {key!r}; did you mean {_RENAMED[key]!r}?")
+            if key not in Recipe.model_fields:
+                raise InputError(f"{origin}: {unknown('key', key, Recipe.model_fields)}")
+    # Another attribute is another run.
+    run_name = "-".join([path.stem, *map(str, _as_list(changes.get("attributes")) or [])])
+    try:
+        recipe = Recipe.model_validate({"output_dir": f"checkpoints/{run_name}", **written, **changes})
+    except ValidationError as error:
+        origin = "override" if error.errors()[0]["loc"][0] in changes else path
+        raise InputError(f"{origin}: {first_problem(error)}") from None
+    if recipe.objective == "completion":
+        load_task(recipe.task).template(recipe.prompt)
+    output_dir = Path(recipe.output_dir).expanduser()
+    if sweep := os.environ.get("WANDB_SWEEP_ID"):  # Each trial of `wandb agent` gets a folder of its own.
+        output_dir = Path(f"{output_dir}-sweep-{sweep}") / os.environ.get("WANDB_RUN_ID", "")
+    return recipe.model_copy(
+        update={
+            "attributes": recipe.attributes if recipe.attributes == ["all"] else recipe.labels,
+            "output_dir": str(output_dir),
+            "model_name_or_path": _anchored(recipe.model_name_or_path),
+            "dataset": recipe.dataset if recipe.dataset in CORPORA else _anchored(recipe.dataset),
+            "task": recipe.task if recipe.task in SHIPPED_TASKS else _anchored(recipe.task),
+        }
+    )
+
+
+def _parse_override(override: str) -> tuple[str, Any]:
+    key, equals, value = override.partition("=")
+    if not equals:
+        raise InputError(f"expected an override as key=value, not {override!r}")
+    # The schema converts plain values, which keeps `output_dir=007` a name.
+    if value in ("null", "None"):
+        return key, None
+    return key, parse_yaml(value, f"override {key}") if value.startswith("[") else value
+
+
+def _anchored(name: str) -> str:
+    """A local path made absolute, so that the run works from any folder."""
+    path = Path(name).expanduser()
+    return str(path.resolve()) if path.exists() else name
+
+
+def prepare_data(recipe: Recipe) -> Prepared:
+    return prepare(recipe.dataset, load_task(recipe.task).names, recipe.split, recipe.split_seed, recipe.stratified_on)
+
+
+def check_positives(recipe: Recipe, data: Prepared) -> None:
+    for split, need in (("train", "nothing to learn from"), ("validation", "no way to choose thresholds")):
+        if not label_matrix(data.splits[split], recipe.labels).any():
+            raise InputError(
+                f"{recipe.dataset}: the {split} split has no positives of {', '.join(recipe.labels)}, so there is {need}"
+            )

@@ -1,0 +1,151 @@
+"""A run's folder: what is in it, and when it may be written to."""
+
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Self
+
+import yaml
+from filelock import FileLock, Timeout
+
+from data_prep.errors import InputError
+from data_prep.files import is_vacant, read_versioned, read_yaml, staged_folder, write_json, write_text
+from data_prep.prepare import Prepared, load_prepared
+from data_prep.tasks import load_task
+from finetune.recipe import Recipe
+from finetune.spec import ModelSpec
+
+FORMAT_VERSION = 1
+_LIBRARIES = ("smallprint", "torch", "transformers", "peft", "trl", "bitsandbytes", "accelerate", "datasets")
+# These change neither the weights nor which checkpoint wins. The data and task are compared by content instead.
+_FREE_ON_RESUME = {
+    "output_dir",
+    "resume_from_checkpoint",
+    "activation_checkpointing",
+    "check_memory",
+    "save_steps",
+    "logging_steps",
+    "report_to",
+    "log_policy_text",
+    "dataset",
+    "task",
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+
+    @classmethod
+    def open(cls, folder: str | Path) -> Self:
+        run = cls(Path(folder))
+        if not run.exists:
+            raise InputError(f"{folder} is not a run: it has no run.json")
+        read_versioned(run.folder / "run.json", FORMAT_VERSION)
+        return run
+
+    @property
+    def exists(self) -> bool:
+        return (self.folder / "run.json").is_file()
+
+    @cached_property
+    def manifest(self) -> dict[str, Any]:
+        return read_versioned(self.folder / "run.json", FORMAT_VERSION)
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        return Recipe.model_validate(read_yaml(self.folder / "recipe.yaml"))
+
+    @cached_property
+    def spec(self) -> ModelSpec:
+        return ModelSpec.model_validate(self.manifest["model"])
+
+    @cached_property
+    def data(self) -> Prepared:
+        data = load_prepared(self.folder / "data", load_task(str(self.folder / "task.yaml")).names)
+        if data.fingerprints != self.manifest["data"]:
+            raise InputError(f"{self.folder / 'data'} has changed since the run was trained")
+        return data
+
+    @property
+    def adapter(self) -> Path:
+        return self.folder / "adapter"
+
+    @property
+    def is_finished(self) -> bool:
+        return self.adapter.is_dir()
+
+    def require_finished(self) -> None:
+        if not self.is_finished:
+            raise InputError(f"{self.folder} has not finished training: train it with resume_from_checkpoint=true")
+
+    @property
+    def merged(self) -> Path | None:
+        """The latest merge, which may lie outside the run."""
+        pointer = self.folder / "merged.json"
+        recorded = [Path(json.loads(pointer.read_bytes())["folder"])] if pointer.exists() else []
+        candidates = (self.folder / folder for folder in [*recorded, Path("merged")])
+        return next((folder for folder in candidates if self._made(folder)), None)
+
+    def _made(self, model: Path) -> bool:
+        receipt = model / "merge.json"
+        return receipt.exists() and json.loads(receipt.read_bytes())["run"] == self.manifest["id"]
+
+    def record_merge(self, model: Path) -> None:
+        model, here = model.resolve(), self.folder.resolve()
+        write_json(
+            self.folder / "merged.json", {"folder": str(model.relative_to(here) if here in model.parents else model)}
+        )
+
+    @property
+    def history(self) -> list[dict[str, float]]:
+        """What was logged at each step, up to the last checkpoint."""
+        return json.loads((self.folder / "history.json").read_bytes())
+
+    def check_can_train(self, recipe: Recipe, data: Prepared, processes: int | None = None) -> None:
+        """Refuse to touch a folder that holds anything but this same run, and that only when asked to resume."""
+        if is_vacant(self.folder):
+            return
+        if not (recipe.resume_from_checkpoint and self.exists):
+            resume = "continue it with resume_from_checkpoint=true, or " if self.exists else ""
+            raise InputError(f"{self.folder} already exists: {resume}choose another output_dir")
+        was, now = (each.model_dump(exclude=_FREE_ON_RESUME) for each in (self.recipe, recipe))
+        changes = [f"{key} was {was[key]}, not {now[key]}" for key in was if was[key] != now[key]]
+        if data.fingerprints != self.manifest["data"]:
+            changes.append("the data has changed")
+        if load_task(recipe.task) != load_task(str(self.folder / "task.yaml")):
+            changes.append("the task has changed")
+        if not self.is_finished and processes not in (None, self.manifest["processes"]):
+            changes.append(f"it ran on {self.manifest['processes']} processes, not {processes}")
+        if changes:
+            raise InputError(f"cannot resume {self.folder}: {'; '.join(changes)}")
+
+    def create(self, recipe: Recipe, data: Prepared, spec: ModelSpec, processes: int) -> None:
+        resolved = recipe.model_dump(exclude={"resume_from_checkpoint"})
+        with staged_folder(self.folder) as staging:
+            write_text(staging / "recipe.yaml", yaml.safe_dump(resolved, sort_keys=False))
+            write_text(staging / "task.yaml", yaml.safe_dump(load_task(recipe.task).model_dump(), sort_keys=False))
+            data.save(staging / "data")
+            manifest = {
+                "format_version": FORMAT_VERSION,
+                "id": secrets.token_hex(6),
+                "data": data.fingerprints,
+                "processes": processes,
+                "versions": {library: version(library) for library in _LIBRARIES},
+                "model": spec.model_dump(),
+            }
+            write_json(staging / "run.json", manifest)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        try:
+            held = FileLock(self.folder / ".lock").acquire(blocking=False)
+        except Timeout:
+            raise InputError(f"{self.folder} is being trained by another process") from None
+        with held:
+            yield

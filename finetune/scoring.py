@@ -1,0 +1,65 @@
+"""Scorers: texts in, one probability per text and label out."""
+
+import gc
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+
+from data_prep.rows import Row, label_matrix
+from finetune.evaluation.linear import LinearLabels
+from finetune.models.hardware import choose_dtype, device_memories
+from finetune.models.loading import load_config, load_tokenizer, load_weights
+from finetune.models.lora import ADAPTER_FILES, fuse_lora, load_adapter
+from finetune.models.memory import scoring_bytes
+from finetune.objectives import OBJECTIVES, objective_for
+from finetune.objectives.classification import Classification
+from finetune.spec import ModelSpec
+
+Scorer = Callable[[Sequence[str]], NDArray]
+
+
+def fits_unquantised(spec: ModelSpec) -> bool:
+    config, _ = load_config(spec.base_model, spec.base_revision)
+    needed = scoring_bytes(OBJECTIVES[spec.objective].auto_class, config, choose_dtype(spec.dtype), in_4bit=False)
+    return needed <= 0.9 * sum(device_memories())
+
+
+def tuned_scorer(folder: Path, progress: str | None = None, in_4bit: bool = False) -> Scorer:
+    """A merged model, never quantised, or an adapter on its base: in 4 bits if asked, or if it was trained so."""
+    spec = ModelSpec.load(folder)
+    if (folder / ADAPTER_FILES[0]).exists():
+        objective, base = _load(spec, spec.base_model, spec.base_revision, in_4bit or spec.load_in_4bit)
+        model = load_adapter(base, folder)
+        fuse_lora(model)
+    else:
+        objective, model = _load(spec, str(folder), None, in_4bit=False)
+        objective.restore(model, folder)
+    return lambda texts: objective.scores(model, texts, progress)
+
+
+def base_scorer(spec: ModelSpec, in_4bit: bool, training_rows: Sequence[Row], progress: str | None = None) -> Scorer:
+    """The base with the same prompts. It has no head, so for classification it gets a linear one, frozen itself."""
+    objective, model = _load(spec, spec.base_model, spec.base_revision, in_4bit)
+    if not isinstance(objective, Classification):
+        return lambda texts: objective.scores(model, texts, progress)
+    features = objective.embeddings(model, [row["text"] for row in training_rows], progress)
+    probe = LinearLabels(features, label_matrix(training_rows, spec.labels))
+    return lambda texts: probe(objective.embeddings(model, texts, progress))
+
+
+def free_memory() -> None:
+    """Models hold reference cycles, and the next one may need their room."""
+    gc.collect()
+    torch.cuda.empty_cache()
+
+
+def _load(spec: ModelSpec, name: str, revision: str | None, in_4bit: bool) -> tuple[Any, Any]:
+    free_memory()
+    config, _ = load_config(name, revision)
+    objective = objective_for(spec, load_tokenizer(name, revision), config)
+    dtype = choose_dtype(spec.dtype)
+    spread = scoring_bytes(objective.auto_class, config, dtype, in_4bit) > 0.9 * device_memories()[0]
+    return objective, objective.prepare(load_weights(objective.auto_class, name, revision, dtype, in_4bit, spread))

@@ -1,0 +1,115 @@
+"""What a trained model's folder holds beside its weights: how to ask it, its thresholds and its card."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ValidationError
+
+from data_prep.errors import InputError, first_problem
+from data_prep.files import read_versioned, write_json, write_text
+from data_prep.prepare import Prepared
+from data_prep.rows import Row, label_of
+from data_prep.tasks import Label, around_text, load_task
+from finetune.recipe import Precision, Recipe
+
+FORMAT_VERSION = 1
+SPEC_FILE, THRESHOLDS_FILE = "smallprint.json", "thresholds.json"
+_EMPHASIS = "Most excerpts call for NO. Answer YES only when the excerpt says so outright.\n\n"
+
+
+class Question(BaseModel):
+    """The user's message is `before + text + after`."""
+
+    before: str
+    after: str
+
+
+class ModelSpec(BaseModel):
+    format_version: int = FORMAT_VERSION
+    objective: Literal["completion", "classification"]
+    base_model: str
+    base_revision: str | None
+    load_in_4bit: bool
+    dtype: Precision
+    max_length: int
+    labels: list[str]
+    meaning: str
+    licence: str
+    questions: dict[str, Question] = {}
+    # What a classification head learns beside the labels.
+    extra_facts: list[str] = []
+
+    @classmethod
+    def of(cls, recipe: Recipe, data: Prepared, revision: str | None = None) -> Self:
+        task = load_task(recipe.task)
+        rows, labels = data.splits["train"], recipe.labels
+        spec = cls(
+            objective=recipe.objective,
+            base_model=recipe.model_name_or_path,
+            base_revision=revision,
+            load_in_4bit=recipe.load_in_4bit,
+            dtype=recipe.dtype,
+            max_length=recipe.max_length,
+            labels=labels,
+            meaning=task.meaning,
+            licence=data.licence,
+        )
+        if recipe.objective == "completion":
+            template = task.template(recipe.prompt)
+            spec.questions = {label.name: _question(template, label, recipe, rows) for label in task.select(labels)}
+        else:
+            facts = {fact for row in rows for fact in row.get("votes", {})}
+            spec.extra_facts = sorted(fact for fact in facts if label_of(fact) not in task.names)
+        return spec
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            return cls.model_validate(read_versioned(folder / SPEC_FILE, FORMAT_VERSION))
+        except ValidationError as error:
+            raise InputError(f"{folder / SPEC_FILE}: {first_problem(error)}") from None
+
+    def save(self, folder: Path, kind: Literal["adapter", "merged model"]) -> None:
+        write_json(folder / SPEC_FILE, self.model_dump())
+        write_text(folder / "README.md", self._card(kind))
+
+    def _card(self, kind: str) -> str:
+        is_local = Path(self.base_model).is_absolute()
+        base = Path(self.base_model).name if is_local else self.base_model
+        return (
+            f"---\n{'' if is_local else f'base_model: {base}'}\nlicense: other\ntags: [smallprint]\n---\n\n"
+            f"# A LoRA {kind} of {base}\n\n"
+            f"Trained with smallprint ({self.objective} objective) to say of a privacy policy segment, for each label, "
+            f"whether this holds: {self.meaning}.\n\nLabels: {', '.join(self.labels)}.\n\n"
+            f"Run it with `smallprint predict THIS_FOLDER FILE`. `{SPEC_FILE}` has its prompts or outputs, and "
+            f"`{THRESHOLDS_FILE}` the thresholds chosen for these weights on validation data.\n\n"
+            f"## Terms\n\n{self.licence} The base model's licence applies too.\n"
+        )
+
+
+def _question(template: str, label: Label, recipe: Recipe, rows: list[Row]) -> Question:
+    before, after = around_text(template, label)
+    random = np.random.default_rng(recipe.seed)
+    examples = []
+    for answer, wanted in (("NO", recipe.examples_no), ("YES", recipe.examples_yes)):
+        texts = sorted((row["text"] for row in rows if (label.name in row["labels"]) == (answer == "YES")), key=len)
+        if len(texts) < wanted:
+            raise InputError(f"{label.name} has {len(texts)} {answer} rows in training, too few for {wanted} examples")
+        # From the shorter half, to leave room for the segment.
+        chosen = random.permutation(max(wanted, len(texts) // 2))[:wanted]
+        examples += [f"{before}{texts[index]}{after}\nAnswer: {answer}\n\n" for index in chosen]
+    return Question(before=_EMPHASIS * recipe.emphasise_no + "".join(examples) + before, after=after)
+
+
+def save_thresholds(folder: Path, labels: list[str], thresholds: NDArray) -> None:
+    by_label = dict(zip(labels, thresholds.tolist(), strict=True))
+    write_json(folder / THRESHOLDS_FILE, {"format_version": FORMAT_VERSION, "thresholds": by_label})
+
+
+def load_thresholds(folder: Path, labels: list[str]) -> NDArray:
+    if not (folder / THRESHOLDS_FILE).exists():
+        raise InputError(f"{folder} has no thresholds yet: run `smallprint evaluate` on its run, where the model fits")
+    by_label = read_versioned(folder / THRESHOLDS_FILE, FORMAT_VERSION)["thresholds"]
+    return np.array([by_label[label] for label in labels])

@@ -1,0 +1,101 @@
+"""Fine-tune a model from a recipe.
+
+accelerate launch finetune/train.py RECIPE [key=value ...]
+"""
+
+import logging
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+from data_prep.errors import InputError
+from data_prep.prepare import Prepared
+from data_prep.tasks import load_task
+from finetune.console import user_facing
+from finetune.recipe import Recipe, check_positives, load_recipe, prepare_data
+from finetune.run import Run
+from finetune.spec import ModelSpec
+
+log = logging.getLogger("finetune.train")
+
+
+def train(recipe: Recipe, data: Prepared | None = None) -> Run:
+    """Train on the recipe's data, or on `data`, and keep the checkpoint with the best validation F1 as the adapter."""
+    data = data or prepare_data(recipe)
+    check_positives(recipe, data)
+    run = Run(Path(recipe.output_dir))
+    run.check_can_train(recipe, data)
+    if run.is_finished:
+        log.info("%s has already finished.", run.folder)
+    else:
+        _fit(recipe, data, run)
+    return run
+
+
+def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
+    # Imported late, so that a mistake in the recipe or the data is reported at once.
+    from accelerate import PartialState
+    from transformers import set_seed
+
+    from finetune.models.hardware import choose_dtype, on_gpu
+    from finetune.models.loading import load_config, load_tokenizer, load_weights
+    from finetune.models.lora import add_lora, fuse_lora
+    from finetune.objectives import objective_for
+    from finetune.plan import fit_to_machine
+    from finetune.training import checkpoints
+    from finetune.training.launch import on_first_process, reclaim_threads
+    from finetune.training.schedule import Schedule
+    from finetune.training.tracking import tracking
+    from finetune.training.trainer import F1, build_trainer, training_arguments
+
+    reclaim_threads()
+    processes = PartialState(cpu=not on_gpu())
+    run.check_can_train(recipe, data, processes.num_processes)
+    rows, name = data.splits["train"], recipe.model_name_or_path
+
+    # Whatever can be refused is refused before any weights are fetched.
+    config, revision = load_config(name, run.spec.base_revision if run.exists else recipe.model_revision)
+    spec = run.spec if run.exists else ModelSpec.of(recipe, data, revision)
+    schedule = Schedule(recipe, rows, processes.num_processes)
+    plan = fit_to_machine(spec, config, schedule)
+    objective = objective_for(spec, load_tokenizer(name, revision), config)
+    arguments = training_arguments(recipe, schedule, plan.activation_checkpointing)
+
+    set_seed(recipe.seed)
+    model = load_weights(objective.auto_class, name, revision, choose_dtype(recipe.dtype), recipe.load_in_4bit)
+    model = objective.prepare(model)
+    objective.start(model, rows, load_task(recipe.task).select(spec.labels))
+    model = add_lora(model, recipe)
+    fuse_lora(model)
+    trainer = build_trainer(model, arguments, objective, run, schedule)
+
+    with ExitStack() as held:
+
+        def claim() -> None:
+            if not (recipe.resume_from_checkpoint and run.exists):
+                run.create(recipe, data, spec, processes.num_processes)
+            held.enter_context(run.locked())
+            checkpoints.clear_staging(run.folder)
+            trainer.tracker = held.enter_context(tracking(run, recipe))
+
+        on_first_process(processes, claim)
+        saved = checkpoints.saved_steps(run.folder)
+        try:
+            trainer.train(resume_from_checkpoint=str(checkpoints.checkpoint(run.folder, saved[-1])) if saved else None)
+        except KeyboardInterrupt:
+            log.info("\nContinue from the last checkpoint by adding resume_from_checkpoint=true.")
+            raise
+        best = trainer.best
+        on_first_process(processes, lambda: checkpoints.export_adapter(run, best["step"], objective.tokenizer))
+    log.info("Kept step %d, with validation macro F1 %.3f, in %s", best["step"], best[F1], run.adapter)
+
+
+def main(arguments: list[str]) -> None:
+    with user_facing():
+        if not arguments or arguments[0] in ("-h", "--help"):
+            raise InputError("usage: accelerate launch finetune/train.py RECIPE [key=value ...]")
+        train(load_recipe(arguments[0], arguments[1:]))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,211 @@
+"""The training loop: TRL's and transformers' trainers with an objective's batches, loss and validation."""
+
+import logging
+import math
+from typing import Any
+
+import torch
+from tqdm import tqdm
+from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
+from trl import SFTConfig, SFTTrainer
+
+from data_prep.errors import InputError
+from data_prep.files import write_json
+from data_prep.rows import label_matrix
+from finetune.evaluation.metrics import Predictions, summarise
+from finetune.evaluation.mistakes import worst_mistakes
+from finetune.evaluation.thresholds import choose_thresholds
+from finetune.models.hardware import on_gpu
+from finetune.models.head import HEAD
+from finetune.objectives import Objective
+from finetune.recipe import Recipe
+from finetune.run import Run
+from finetune.spec import save_thresholds
+from finetune.training import checkpoints
+from finetune.training.schedule import Schedule
+from finetune.training.tracking import Tracker
+
+F1 = "validation/macro_f1"
+_LOGGED_MISTAKES = 50
+
+log = logging.getLogger(__name__)
+
+
+def training_arguments(recipe: Recipe, schedule: Schedule, checkpoint_activations: bool) -> Any:
+    shared_keys = {
+        "output_dir",
+        "learning_rate",
+        "lr_scheduler_type",
+        "warmup_steps",
+        "weight_decay",
+        "max_grad_norm",
+        "per_device_train_batch_size",
+        "gradient_accumulation_steps",
+        "logging_steps",
+        "save_steps",
+        "seed",
+    }
+    settings = {
+        **recipe.model_dump(include=shared_keys),
+        "max_steps": schedule.steps,
+        "activation_checkpointing": checkpoint_activations,
+        "activation_checkpointing_kwargs": {"use_reentrant": False},
+        "train_sampling_strategy": "sequential",
+        "remove_unused_columns": False,
+        "dataloader_pin_memory": False,
+        "ddp_find_unused_parameters": False,
+        "ddp_broadcast_buffers": False,
+        "logging_nan_inf_filter": False,
+        "use_cpu": not on_gpu(),
+        # The base is already in its dtype, and with this TRL would round a QLoRA adapter to bf16.
+        "bf16": False,
+        "report_to": "none",
+        "disable_tqdm": True,
+    }
+    if recipe.objective == "completion":
+        arguments = SFTConfig(**settings, dataset_kwargs={"skip_prepare_dataset": True})
+    else:
+        arguments = TrainingArguments(**settings)
+    # One process uses one GPU, however many it can see.
+    arguments._n_gpu = min(arguments.n_gpu, 1)
+    return arguments
+
+
+class _ObjectiveTrainer(Trainer):
+    loss_is_scaled_for_ga = True
+
+    def __init__(self, model: Any, args: Any, objective: Objective, run: Run, schedule: Schedule) -> None:
+        rows = schedule.rows
+        super().__init__(
+            model=model,
+            args=args,
+            train_dataset=schedule.dataset(),
+            data_collator=lambda items: objective.collate([(rows[item["row"]], item["asked"]) for item in items]),
+            processing_class=objective.tokenizer,
+            callbacks=[_Pace(schedule)],
+        )
+        self.remove_callback(PrinterCallback)
+        self.objective, self.run, self.recipe = objective, run, schedule.recipe
+        self.tracker = Tracker()
+        self._steps_per_epoch = schedule.steps_per_epoch
+        self._thresholds: dict[int, Any] = {}
+
+    def _get_num_items_in_batch(self, batch_samples: list[Any], device: torch.device) -> torch.Tensor:
+        count = torch.tensor(sum(batch["count"] for batch in batch_samples), device=device)
+        return self.accelerator.gather(count).sum()
+
+    def _prepare_inputs(self, inputs: dict[str, Any]) -> dict[str, Any]:
+        """The objective moves what it needs; the stock method would visit every token."""
+        return inputs
+
+    def compute_loss(self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = 1) -> Any:
+        # A mean over the whole update. Gradients are averaged over processes, hence the factor.
+        return self.objective.loss(model, inputs) * self.accelerator.num_processes / num_items_in_batch
+
+    def create_optimizer(self, model: Any = None) -> Any:
+        if self.optimizer is None:
+            trained = [(HEAD in name, each) for name, each in self.model.named_parameters() if each.requires_grad]
+            groups = [
+                {"params": weights, "lr": rate}
+                for in_head, rate in ((False, self.recipe.learning_rate), (True, self.recipe.head_learning_rate))
+                if (weights := [each for is_head, each in trained if is_head == in_head])
+            ]
+            self.optimizer: Any = torch.optim.AdamW(groups, weight_decay=self.recipe.weight_decay, fused=True)
+        return self.optimizer
+
+    def evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
+        rows, labels, step = self.run.data.splits["validation"], self.objective.spec.labels, self.state.global_step
+        scores = self.objective.scores(self.model, [row["text"] for row in rows], "Validating")
+        _require_finite(scores.sum(), step)
+        truth = label_matrix(rows, labels)
+        self._thresholds = {step: choose_thresholds(truth, scores)}
+        predictions = Predictions(scores, scores >= self._thresholds[step])
+        summary = summarise(truth, predictions, labels)
+        metrics = {f"validation/{key}": summary[key] for key in ("macro_f1", "micro_f1", "macro_average_precision")}
+        for label, figures in summary["attributes"].items():
+            measured = [key for key in ("precision", "recall", "f1") if figures[key] is not None]
+            metrics |= {f"validation/{label}/{key}": figures[key] for key in measured}
+        metrics["validation/best_macro_f1"] = max(entry.get(F1, 0) for entry in [*self.state.log_history, metrics])
+        self.log(metrics)
+        self.tracker.log_mistakes(worst_mistakes(rows, labels, predictions, _LOGGED_MISTAKES), step)
+        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
+        return metrics
+
+    def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
+        step = self.state.global_step
+        _require_finite(logs.get("loss", 0), step)
+        logs = {**logs, "epoch": step / self._steps_per_epoch}
+        self.state.log_history.append({**logs, "step": step})
+        self.tracker.log(logs, step)
+        self.control = self.callback_handler.on_log(self.args, self.state, self.control, logs)
+
+    @property
+    def best(self) -> dict[str, float] | None:
+        """The log entry with the best validation F1; of equals, the best ranking."""
+        validated = [entry for entry in self.state.log_history if F1 in entry]
+        return max(validated, key=lambda entry: (entry[F1], entry["validation/macro_average_precision"]), default=None)
+
+    def _get_output_dir(self, trial: Any) -> str:
+        return str(self.run.folder / checkpoints.STAGING)
+
+    def _save_checkpoint(self, model: Any, trial: Any) -> None:
+        step = self.state.global_step
+        Trainer._save_checkpoint(self, model, trial)
+        self.accelerator.wait_for_everyone()
+        if self.is_world_process_zero():
+            if step in self._thresholds:
+                staged = checkpoints.checkpoint(self.run.folder / checkpoints.STAGING, step)
+                save_thresholds(staged, self.objective.spec.labels, self._thresholds[step])
+            checkpoints.publish(self.run.folder, step, int(self.best["step"]) if self.best else None)
+            write_json(self.run.folder / "history.json", self.state.log_history)
+        self.accelerator.wait_for_everyone()
+
+    def _save(self, output_dir: str, state_dict: Any = None) -> None:
+        """The adapter alone. Left to itself, PEFT would ask the hub whether the vocabulary has changed."""
+        if self.args.should_save:
+            adapted = self.accelerator.unwrap_model(self.model)
+            adapted.save_pretrained(output_dir, state_dict=state_dict, save_embedding_layers=False)
+
+
+class _CompletionTrainer(_ObjectiveTrainer, SFTTrainer):
+    pass
+
+
+def build_trainer(model: Any, args: Any, objective: Objective, run: Run, schedule: Schedule) -> Any:
+    kind = _CompletionTrainer if isinstance(args, SFTConfig) else _ObjectiveTrainer
+    return kind(model, args, objective, run, schedule)
+
+
+def _require_finite(value: float, step: int) -> None:
+    if not math.isfinite(value):
+        raise InputError(f"training diverged by step {step}: lower learning_rate")
+
+
+class _Pace(TrainerCallback):
+    """When to validate, and the progress bar."""
+
+    def __init__(self, schedule: Schedule) -> None:
+        every = schedule.recipe.eval_steps or schedule.steps_per_epoch
+        self._every = math.ceil(every * schedule.steps if schedule.recipe.eval_steps and every < 1 else every)
+
+    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        hidden = not state.is_world_process_zero
+        self._bar = tqdm(total=state.max_steps, initial=state.global_step, desc="Training", disable=hidden, smoothing=0)
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._bar.update()
+        if state.global_step % self._every == 0 or state.global_step == state.max_steps:
+            control.should_evaluate = control.should_save = control.should_log = True
+
+    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
+        if "loss" in logs:
+            self._bar.set_postfix(loss=f"{logs['loss']:.3f}", refresh=False)
+        if F1 in logs:
+            self._bar.clear()
+            precision = logs["validation/macro_average_precision"]
+            log.info(
+                "Step %d: validation macro F1 %.3f, average precision %.3f", state.global_step, logs[F1], precision
+            )
+
+    def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._bar.close()

@@ -1,0 +1,13 @@
+# One attribute on real OPP-115, on a laptop.
+model_name_or_path: HuggingFaceTB/SmolLM2-135M-Instruct
+attributes: cookies
+
+negative_share: 0.06
+hard_negative_share: 0.35
+redraw_negatives: true
+
+learning_rate: 4.0e-4
+warmup_steps: 0.08
+num_train_epochs: 3
+per_device_train_batch_size: 8
+eval_steps: 0.5
