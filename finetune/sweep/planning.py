@@ -1,0 +1,61 @@
+"""From a sweep file to its trials, each checked before any of them trains."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from data_prep.errors import InputError, unknown
+from data_prep.prepare import Prepared
+from data_prep.tasks import load_task
+from finetune.recipe import SHIPPED, Recipe, check_positives, find_recipe, load_recipe, prepare_data
+from finetune.run import _FREE_ON_RESUME
+from finetune.sweep.definition import read_definition
+from finetune.sweep.results import AVERAGE_PRECISION, F1, Sweep, Trial
+
+SHIPPED_SWEEPS = SHIPPED / "sweeps"
+_OVERALL_METRICS = ("loss", "validation/best_macro_f1", F1, "validation/micro_f1", AVERAGE_PRECISION)
+
+
+def plan_sweep(name: str, overrides: Sequence[str] = (), out: Path | None = None, count: int | None = None) -> Sweep:
+    path = find_recipe(name, SHIPPED_SWEEPS)
+    definition = read_definition(path)
+    overridden = {override.partition("=")[0] for override in overrides}
+    if "output_dir" in overridden | set(definition.parameters):
+        raise InputError("a sweep names its trials' folders itself: leave out output_dir, and choose --out")
+    if clashes := [key for key in definition.varied if key in overridden]:
+        raise InputError(f"{path} varies {clashes[0]}, so it cannot be overridden: edit a copy of the file")
+
+    recipes = []
+    for values in definition.points(count):
+        base, *changes = definition.arguments(values)
+        try:
+            recipes.append(load_recipe(base, [*changes, *overrides]))
+            _check_metric(definition.metric.name, recipes[-1])
+        except InputError as error:
+            raise InputError(f"{path}, trial {' '.join(changes)}: {error}") from None
+
+    folder = (out or Path("checkpoints/sweeps") / path.stem).expanduser()
+    prepared: dict[tuple[object, ...], Prepared] = {}
+    trials = {}
+    for recipe in recipes:
+        source = (recipe.dataset, recipe.task, recipe.split, recipe.split_seed, *recipe.stratified_on)
+        if source not in prepared:
+            prepared[source] = prepare_data(recipe)
+        check_positives(recipe, prepared[source])
+        run_folder = folder / "trials" / _identity(recipe, prepared[source])
+        own = {"output_dir": str(run_folder), "resume_from_checkpoint": True}
+        trials[run_folder] = Trial(recipe.model_copy(update=own))
+    return Sweep(definition.name or path.stem, definition, folder, list(trials.values()))
+
+
+def _check_metric(name: str, recipe: Recipe) -> None:
+    by_label = [f"validation/{label}/{figure}" for label in recipe.labels for figure in ("precision", "recall", "f1")]
+    if name not in (logged := [*_OVERALL_METRICS, *by_label]):
+        raise InputError(unknown("metric", name, logged))
+
+
+def _identity(recipe: Recipe, data: Prepared) -> str:
+    """A name from all that decides the result, so that a trial is reused exactly when it would come out the same."""
+    deciding = [recipe.model_dump(exclude=_FREE_ON_RESUME), data.fingerprints, load_task(recipe.task).model_dump()]
+    return hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()[:10]

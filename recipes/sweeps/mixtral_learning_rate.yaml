@@ -1,0 +1,17 @@
+name: mixtral_learning_rate
+description: Mixtral Instruct's learning rates in the thesis (its Table 6.10).
+project: smallprint
+program: finetune/train.py
+method: grid
+metric:
+  name: validation/best_macro_f1
+  goal: maximize
+parameters:
+  learning_rate:
+    values: [2.0e-6, 8.0e-6, 2.0e-5]
+command:
+  - accelerate
+  - launch
+  - ${program}
+  - recipes/mixtral_cookies.yaml
+  - ${args_no_hyphens}
