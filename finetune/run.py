@@ -23,7 +23,7 @@ from finetune.spec import ModelSpec
 FORMAT_VERSION = 1
 _LIBRARIES = ("smallprint", "torch", "transformers", "peft", "trl", "bitsandbytes", "accelerate", "datasets")
 # These change neither the weights nor which checkpoint wins. The data and task are compared by content instead.
-_FREE_ON_RESUME = {
+FREE_ON_RESUME = {
     "output_dir",
     "resume_from_checkpoint",
     "activation_checkpointing",
@@ -114,7 +114,7 @@ class Run:
         if not (recipe.resume_from_checkpoint and self.exists):
             resume = "continue it with resume_from_checkpoint=true, or " if self.exists else ""
             raise InputError(f"{self.folder} already exists: {resume}choose another output_dir")
-        was, now = (each.model_dump(exclude=_FREE_ON_RESUME) for each in (self.recipe, recipe))
+        was, now = (each.model_dump(exclude=FREE_ON_RESUME) for each in (self.recipe, recipe))
         changes = [f"{key} was {was[key]}, not {now[key]}" for key in was if was[key] != now[key]]
         if data.fingerprints != self.manifest["data"]:
             changes.append("the data has changed")

@@ -3,7 +3,9 @@ model_name_or_path: sentence-transformers/all-MiniLM-L6-v2
 objective: classification
 max_length: 384
 
-negative_share: 1.0
+negative_share: 0.03
+hard_negative_share: 1.0
+redraw_negatives: true
 weighted_sampling: false
 
 learning_rate: 1.5e-3

@@ -8,6 +8,6 @@ redraw_negatives: true
 
 learning_rate: 4.0e-4
 warmup_steps: 0.08
-num_train_epochs: 3
+num_train_epochs: 4
 per_device_train_batch_size: 8
 eval_steps: 0.5

@@ -29,7 +29,8 @@ def test_a_shipped_recipe_runs_end_to_end(overrides, name):
 
 @pytest.mark.parametrize("family", ["bert", "roberta", "modernbert", "llama", "gpt2"])
 def test_a_head_learns_and_scores_the_same_after_reload_and_merge(quick_recipe, family):
-    run = train(quick_recipe(family, objective="classification", max_steps=12, logging_steps=4, learning_rate=3e-3))
+    passes = {"max_steps": 27, "logging_steps": 9, "learning_rate": 3e-3, "weighted_sampling": False}
+    run = train(quick_recipe(family, objective="classification", **passes))
     losses = [entry["loss"] for entry in run.history if "loss" in entry]
     assert losses[-1] < losses[0]
     texts = [row["text"] for row in run.data.splits["validation"]]

@@ -1,5 +1,7 @@
 """Decision thresholds, chosen on validation scores."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
@@ -14,21 +16,21 @@ def choose_thresholds(truth: NDArray[np.bool_], scores: NDArray) -> NDArray:
     positives = truth.sum(axis=0)
     if not positives.any():
         return np.full(truth.shape[1], 0.5)
-    shared = _best_cut(truth, margins)
-    own = [_best_cut(truth[:, [i]], margins[:, [i]]) if count else shared for i, count in enumerate(positives)]
     trust = positives / (positives + SHRINKAGE_POSITIVES)
+    shared = _best_cut(truth, margins, trust)
+    own = [_best_cut(truth[:, [i]], margins[:, [i]], [1]) if count else shared for i, count in enumerate(positives)]
     return expit(trust * np.array(own) + (1 - trust) * shared)
 
 
-def _best_cut(truth: NDArray[np.bool_], margins: NDArray) -> float:
-    """The cut with the best mean F1 over the columns, midway between two margins."""
+def _best_cut(truth: NDArray[np.bool_], margins: NDArray, weights: Iterable[float]) -> float:
+    """The cut with the best weighted mean F1 over the columns, midway between two margins."""
     levels = np.unique(margins)
     cuts = np.concatenate([[levels[0] - 1e-6], (levels[1:] + levels[:-1]) / 2])
     f1 = np.zeros(len(cuts))
-    for is_positive, column in zip(truth.T, margins.T, strict=True):
+    for is_positive, column, weight in zip(truth.T, margins.T, weights, strict=True):
         if is_positive.any():
             predicted = len(column) - np.searchsorted(np.sort(column), cuts)
             hits = is_positive.sum() - np.searchsorted(np.sort(column[is_positive]), cuts)
-            f1 += 2 * hits / (predicted + is_positive.sum())
+            f1 += weight * 2 * hits / (predicted + is_positive.sum())
     best = np.flatnonzero(f1 >= f1.max() - 1e-12)
     return float(cuts[best[len(best) // 2]])

@@ -8,6 +8,7 @@ from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dic
 from peft.tuners.lora import Linear
 from safetensors import safe_open
 from torch import Tensor, nn
+from transformers.pytorch_utils import Conv1D
 
 from data_prep.errors import InputError, unknown
 from finetune.models.hardware import under_fsdp
@@ -24,6 +25,9 @@ def add_lora(model: Any, recipe: Recipe) -> Any:
         lora_alpha=recipe.lora_alpha,
         lora_dropout=recipe.lora_dropout,
         target_modules=_targets(model, recipe.lora_target_modules),
+        # An encoder's pooler is not used, and several processes would wait for its gradients.
+        exclude_modules=r"pooler\..*" if getattr(model, "pooler", None) else None,
+        fan_in_fan_out=any(isinstance(module, Conv1D) for module in model.modules()),
         task_type=None if has_head else "CAUSAL_LM",
         modules_to_save=[HEAD] if has_head else None,
     )
@@ -36,7 +40,7 @@ def _targets(model: Any, wanted: list[str]) -> list[str]:
     linear = {
         name
         for name, module in model.named_modules()
-        if (isinstance(module, nn.Linear) or type(module).__name__ == "Conv1D")
+        if isinstance(module, nn.Linear | Conv1D)
         and module is not output
         and not name.startswith(HEAD)
         and "experts" not in name.split(".")

@@ -42,5 +42,7 @@ def _layer_values(config: Any, context: float) -> float:
 
 
 def _inner_size(config: Any) -> int:
-    inner = getattr(config, "moe_intermediate_size", None) or getattr(config, "intermediate_size", 4 * config.hidden_size)
+    inner = getattr(config, "moe_intermediate_size", None) or getattr(
+        config, "intermediate_size", 4 * config.hidden_size
+    )
     return inner * getattr(config, "num_experts_per_tok", 1)

@@ -72,7 +72,9 @@ def build_tree(
 
     filler = [0] * (-len(tokens) % ROUND_TO)
     end = np.array([ends.get(node, node + 1) for node in range(len(tokens) + len(filler))])
-    wanted, order = np.unique([node for i in range(len(sequences)) for node in wanted_by_sequence[i]], return_inverse=True)
+    wanted, order = np.unique(
+        [node for i in range(len(sequences)) for node in wanted_by_sequence[i]], return_inverse=True
+    )
     wanted = np.pad(wanted, (0, -len(wanted) % ROUND_TO), mode="edge")
     # A GPU would rather do spare arithmetic than launch more kernels.
     block_size = 64 if device.type == "cpu" else 512
@@ -86,9 +88,7 @@ def build_tree(
     )
 
 
-def _blocks(
-    queries: NDArray, end: NDArray, size: int, groups: int, dtype: torch.dtype, device: torch.device
-) -> Blocks:
+def _blocks(queries: NDArray, end: NDArray, size: int, groups: int, dtype: torch.dtype, device: torch.device) -> Blocks:
     runs = [queries[start : start + size] for start in range(0, len(queries), size)]
     keys, masks = [], []
     for run in runs:

@@ -1,14 +1,9 @@
-"""The classification objective: a head on an encoder or a causal model, with one output per label.
-
-Beside each label the head learns easier things that imply it: that the label is spoken of in any role, and that the
-row has any label at all. A label's score is the geometric mean of its own output and the product of those two.
-"""
+"""The classification objective: a head with one output per label, on an encoder or a causal model."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from numpy.typing import NDArray
 from safetensors.torch import load_file
@@ -18,7 +13,8 @@ from transformers import AutoModel
 
 from data_prep.rows import Row, label_of
 from data_prep.tasks import Label
-from finetune.models.head import HEAD, AttentionHead, normalised
+from finetune.models.hardware import on_gpu, under_fsdp
+from finetune.models.head import HEAD, HeadOutput, LabelHead
 from finetune.models.tree import ROUND_TO
 from finetune.objectives.base import Example, Objective, ScoringBatch, unwrapped
 from finetune.prompts import TextGuard, Tokens, overlapping_windows
@@ -27,7 +23,8 @@ from finetune.spec import ModelSpec
 # The target for a fact with one vote, two, and more. A label with no count of votes is certain.
 _TARGET_BY_VOTES = (0.0, 0.75, 0.95, 1.0)
 _POSITIVE_WEIGHT = 2.0
-_SPAN_WEIGHT = 0.3
+_SPAN_WEIGHT = 0.4
+_DEFINITION_LOGIT = 4.0
 _MASKED_SHARE = 0.05
 
 
@@ -38,22 +35,22 @@ class Classification(Objective):
         super().__init__(spec, tokenizer, config)
         self.max_length = min(self.max_length, tokenizer.model_max_length)
         self._guard = TextGuard(tokenizer)
-        # The outputs: each label, each label in any role, any label, then the extra facts.
-        self._any_label = 2 * len(spec.labels)
-        self._outputs = _output_count(spec)
+        self._any_label = len(spec.labels)
+        self._facts = len(spec.labels) + 1 + len(spec.extra_facts)
 
     @classmethod
     def with_new_weights(cls, spec: ModelSpec, model: Any) -> Any:
-        if getattr(model, "pooler", None) is not None:
-            model.pooler = None
-        model.add_module(HEAD, AttentionHead(model.config.hidden_size, _output_count(spec)).to(model.device))
+        head = LabelHead(model.config.hidden_size, len(spec.labels), len(spec.extra_facts))
+        model.add_module(HEAD, head.to(model.device))
         return model
 
     def prepare(self, model: Any) -> Any:
         for module in model.modules():
-            # Drawing dropout masks takes a third of a CPU's time. Masking tokens regularises for far less.
+            # Drawing dropout masks is slow on a CPU. Masking tokens regularises for far less.
             if isinstance(module, torch.nn.Dropout):
                 module.p = 0.0
+        if not on_gpu():  # The fused kernel's backward pass is the slower one on a CPU.
+            model.set_attn_implementation("eager")
         model.config.use_cache = False
         # As a hook, the head runs inside whatever wraps the model for several processes.
         model.register_forward_hook(_apply_head, with_kwargs=True)
@@ -64,63 +61,82 @@ class Classification(Objective):
 
     @torch.no_grad()
     def start(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
-        """Begin at each output's base rate."""
+        """Begin at each fact's base rate, looking for words like those of each label's definition."""
         head = getattr(model, HEAD)
-        head.attention.weight.mul_(0.04)
-        head.evidence.weight.mul_(0.04)
-        head.evidence.bias.copy_(torch.stack([self._targets(row) for row in rows]).mean(dim=0).logit(1e-4))
+        for weight in head.parameters():
+            weight.mul_(0.1)
+        head.evidence.bias.copy_(torch.stack([self._targets(row)[1] for row in rows]).mean(dim=0).logit(1e-4))
+        # A sharded model is not on its device yet, and one label has no others to differ from.
+        if len(labels) > 1 and not under_fsdp():
+            definitions = [self._guard(f"{label.question.rstrip('?')}: {label.definition}") for label in labels]
+            tokens = self.tokenizer(definitions, truncation=True, max_length=self.max_length).input_ids
+            means = self._run(model, self._padded(tokens)).mean_hidden
+            directions = means - means.mean(dim=0)
+            directions *= _DEFINITION_LOGIT / directions.square().sum(dim=1, keepdim=True).clamp(min=1)
+            head.attention.weight[: len(labels)] = directions
+            head.evidence.weight[: len(labels)] = directions / 2
 
     def _columns(self, fact: str) -> list[int]:
-        """The outputs for which `fact` is a positive."""
+        """The head's facts that follow from a row's label, or from a name in its votes or spans."""
         labels, extra = self.spec.labels, self.spec.extra_facts
         if fact in labels:
-            return [labels.index(fact), len(labels) + labels.index(fact), self._any_label]
+            return [labels.index(fact), self._any_label]
         if label_of(fact) in labels:
-            return [len(labels) + labels.index(label_of(fact))]
+            return [labels.index(label_of(fact))]
         return [self._any_label + 1 + extra.index(fact)] if fact in extra else []
 
-    def _targets(self, row: Row) -> Tensor:
+    def _targets(self, row: Row) -> tuple[Tensor, Tensor]:
+        """Targets for the labels and for the head's facts."""
         votes = row.get("votes", {})
         # The row's labels decide: a label with votes that the row does not list was outvoted.
-        facts = {fact: count for fact, count in votes.items() if fact not in self.spec.labels}
-        facts |= {label: votes.get(label) or len(_TARGET_BY_VOTES) for label in row["labels"]}
-        targets = [0.0] * self._outputs
-        for fact, count in facts.items():
+        counts = {fact: count for fact, count in votes.items() if fact not in self.spec.labels}
+        counts |= {label: votes.get(label) or 3 for label in row["labels"]}
+        targets = {fact: _TARGET_BY_VOTES[min(max(count, 0), 3)] for fact, count in counts.items()}
+        facts = [0.0] * self._facts
+        for fact, target in targets.items():
             for column in self._columns(fact):
-                targets[column] = max(targets[column], _TARGET_BY_VOTES[min(max(count, 0), 3)])
-        return torch.tensor(targets)
+                facts[column] = max(facts[column], target)
+        return torch.tensor([targets.get(label, 0.0) for label in self.spec.labels]), torch.tensor(facts)
 
     def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
         texts = [self._guard(row["text"]) for row, _ in examples]
         encoded = self.tokenizer(texts, truncation=True, max_length=self.max_length, return_offsets_mapping=True)
         batch = self._padded(encoded.input_ids)
-        weights = torch.ones(len(examples), self._outputs)
-        spans = torch.zeros(*batch["input_ids"].shape, self._outputs, dtype=torch.bool)
-        for index, (row, asked) in enumerate(examples):
-            weights[index, : len(self.spec.labels)] = torch.tensor(asked).bincount(minlength=len(self.spec.labels))
+        spans = torch.zeros(*batch["input_ids"].shape, self._facts, dtype=torch.bool)
+        for index, (row, _) in enumerate(examples):
             offsets = torch.tensor(encoded.offset_mapping[index]).view(-1, 2)
             for span in row.get("spans", []) if texts[index] == row["text"] else []:
                 inside = (offsets[:, 1] > span["start"]) & (offsets[:, 0] < span["end"])
                 spans[index, : len(offsets), self._columns(span["label"])] |= inside[:, None]
-        targets = torch.stack([self._targets(row) for row, _ in examples])
-        return {"inputs": batch, "targets": targets, "weights": weights, "spans": spans, "count": len(examples)}
+        targets = [torch.cat(self._targets(row)) for row, _ in examples]
+        # A label counts as often as it was drawn. The facts count whenever the row is visited.
+        draws = [torch.tensor(asked).bincount(minlength=len(self.spec.labels)) for _, asked in examples]
+        weights = functional.pad(torch.stack(draws), (0, self._facts), value=1)
+        return {
+            "inputs": batch,
+            "targets": torch.stack(targets),
+            "weights": weights,
+            "spans": spans,
+            "count": len(examples),
+        }
 
     def logits(self, model: Any, batch: dict[str, Any]) -> Tensor:
-        return self._run(model, batch["inputs"])[0]
+        return self._run(model, batch["inputs"]).fact_logits
 
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
         inputs = batch["inputs"]
         if (mask_token := self.tokenizer.mask_token_id) is not None and unwrapped(model).training:
             masked = torch.rand(inputs["input_ids"].shape) < _MASKED_SHARE
             inputs = inputs | {"input_ids": inputs["input_ids"].masked_fill(masked, mask_token)}
-        logits, attention, _ = self._run(model, inputs)
+        output = self._run(model, inputs)
+        logits = torch.cat([_log_odds(output.log_probabilities), output.fact_logits], dim=1)
         targets, weights, spans = (batch[key].to(logits.device) for key in ("targets", "weights", "spans"))
         errors = functional.binary_cross_entropy_with_logits(
             logits, targets, weights, pos_weight=logits.new_tensor(_POSITIVE_WEIGHT), reduction="sum"
         )
         # Where the annotators marked the words, attention should fall on them.
-        attention_on_spans = (attention.masked_fill(~spans, -1e4).logsumexp(dim=1) * spans.any(dim=1)).sum()
-        return (errors - _SPAN_WEIGHT * attention_on_spans) / self._outputs
+        attention_on_spans = (output.log_attention.masked_fill(~spans, -1e4).logsumexp(dim=1) * spans.any(dim=1)).sum()
+        return (errors - _SPAN_WEIGHT * attention_on_spans) / logits.shape[1]
 
     def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]:
         size = self.max_length - self.tokenizer.num_special_tokens_to_add()
@@ -137,14 +153,11 @@ class Classification(Objective):
             yield owners, windows
 
     def margins(self, model: Any, windows: list[Tokens]) -> Tensor:
-        logs = functional.logsigmoid(self._run(model, self._padded(windows))[0].double())
-        own, in_any_role = logs[:, : self._any_label].chunk(2, dim=1)
-        return ((own + in_any_role + logs[:, self._any_label, None]) / 2).exp().logit(1e-15)
+        return _log_odds(self._run(model, self._padded(windows)).log_probabilities)
 
     def embeddings(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
         """Each text's mean hidden state, which does not involve the head."""
-        pooled = self.highest(lambda windows: self._run(model, self._padded(windows))[2], model, texts, progress)
-        return pooled / np.sqrt(pooled.shape[1])
+        return self.highest(lambda windows: self._run(model, self._padded(windows)).mean_hidden, model, texts, progress)
 
     def _padded(self, sequences: list[Tokens]) -> dict[str, Tensor]:
         # An empty text has no tokens in some tokenizers; it gets one, as attention needs somewhere to look.
@@ -154,17 +167,15 @@ class Classification(Objective):
         input_ids = torch.tensor([sequence + [filler] * (width - len(sequence)) for sequence in sequences])
         return {"input_ids": input_ids, "attention_mask": (torch.arange(width) < lengths[:, None]).long()}
 
-    def _run(self, model: Any, inputs: dict[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
+    def _run(self, model: Any, inputs: dict[str, Tensor]) -> HeadOutput:
         device = unwrapped(model).get_input_embeddings().weight.device
         return model(**{key: value.to(device) for key, value in inputs.items()})
 
 
-def _output_count(spec: ModelSpec) -> int:
-    return 2 * len(spec.labels) + 1 + len(spec.extra_facts)
+def _log_odds(log_probabilities: Tensor) -> Tensor:
+    return log_probabilities - log_probabilities.clamp(max=-1e-12).expm1().neg().log()
 
 
-def _apply_head(model: Any, _: Any, inputs: dict[str, Tensor], output: Any) -> tuple[Tensor, Tensor, Tensor]:
-    hidden = output.last_hidden_state.to(inputs["attention_mask"].device)
+def _apply_head(model: Any, _: Any, inputs: dict[str, Tensor], output: Any) -> HeadOutput:
     real = inputs["attention_mask"].bool()
-    mean = (normalised(hidden.detach()) * real[..., None]).sum(dim=1) / real.sum(dim=1, keepdim=True)
-    return *getattr(model, HEAD)(hidden, real), mean
+    return getattr(model, HEAD)(output.last_hidden_state.to(real.device), real)

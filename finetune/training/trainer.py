@@ -54,7 +54,6 @@ def training_arguments(recipe: Recipe, schedule: Schedule, checkpoint_activation
         "remove_unused_columns": False,
         "dataloader_pin_memory": False,
         "ddp_find_unused_parameters": False,
-        "ddp_broadcast_buffers": False,
         "logging_nan_inf_filter": False,
         "use_cpu": not on_gpu(),
         # The base is already in its dtype, and with this TRL would round a QLoRA adapter to bf16.
@@ -82,7 +81,7 @@ class _ObjectiveTrainer(Trainer):
             train_dataset=schedule.dataset(),
             data_collator=lambda items: objective.collate([(rows[item["row"]], item["asked"]) for item in items]),
             processing_class=objective.tokenizer,
-            callbacks=[_Pace(schedule)],
+            callbacks=[Pace(schedule)],
         )
         self.remove_callback(PrinterCallback)
         self.objective, self.run, self.recipe = objective, run, schedule.recipe
@@ -104,7 +103,9 @@ class _ObjectiveTrainer(Trainer):
 
     def create_optimizer(self, model: Any = None) -> Any:
         if self.optimizer is None:
-            trained = [(HEAD in name, each) for name, each in self.model.named_parameters() if each.requires_grad]
+            trained = [
+                (HEAD in name, each) for name, each in (model or self.model).named_parameters() if each.requires_grad
+            ]
             groups = [
                 {"params": weights, "lr": rate}
                 for in_head, rate in ((False, self.recipe.learning_rate), (True, self.recipe.head_learning_rate))
@@ -181,12 +182,13 @@ def _require_finite(value: float, step: int) -> None:
         raise InputError(f"training diverged by step {step}: lower learning_rate")
 
 
-class _Pace(TrainerCallback):
+class Pace(TrainerCallback):
     """When to validate, and the progress bar."""
 
     def __init__(self, schedule: Schedule) -> None:
-        every = schedule.recipe.eval_steps or schedule.steps_per_epoch
-        self._every = math.ceil(every * schedule.steps if schedule.recipe.eval_steps and every < 1 else every)
+        asked, steps = schedule.recipe.eval_steps, schedule.steps
+        every = max(1, schedule.steps_per_epoch if asked is None else asked * steps if asked < 1 else asked)
+        self._validated = {math.ceil(count * every) for count in range(1, int(steps / every) + 1)} | {steps}
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         hidden = not state.is_world_process_zero
@@ -194,7 +196,7 @@ class _Pace(TrainerCallback):
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self._bar.update()
-        if state.global_step % self._every == 0 or state.global_step == state.max_steps:
+        if state.global_step in self._validated:
             control.should_evaluate = control.should_save = control.should_log = True
 
     def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:

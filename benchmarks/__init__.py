@@ -1,0 +1,1 @@
+"""One command behind each published figure. Run them from the checkout, on a quiet Linux machine."""

@@ -1,0 +1,100 @@
+"""The peer: stock SFTTrainer and stock `generate`, on the same prompts, answers and LoRA."""
+
+import tempfile
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from datasets import Dataset
+from transformers import AutoModelForCausalLM, PrinterCallback
+from trl import SFTConfig, SFTTrainer
+
+from benchmarks.speed_workload import Workload, measured, timed
+from finetune.models.hardware import choose_dtype, on_gpu
+from finetune.models.lora import add_lora
+
+Settings = dict[str, Any]
+
+_SIZES = [8, 32, 128] if on_gpu() else [4, 8, 16]
+# The first value of each is the start. `bf16` is autocast; the weights are in the same dtype as ours either way.
+TRAIN_CHOICES: dict[str, list[Any]] = {
+    "attention": ["sdpa", "eager"],
+    "bf16": [True, False],
+    "batch": [_SIZES[1], _SIZES[0], _SIZES[2]],
+    "packing": [False, True],
+}
+SCORE_CHOICES: dict[str, list[Any]] = {"attention": ["sdpa", "eager"], "batch": [_SIZES[1], _SIZES[0], _SIZES[2]]}
+_TUNING_ANSWERS = _SIZES[2]
+
+
+def best_settings(measure: Callable[..., dict[str, float]], choices: dict[str, list[Any]], work: Workload) -> Settings:
+    """Try each choice in turn, keeping whichever is fastest so far."""
+    best = {name: values[0] for name, values in choices.items()}
+    fastest = measure(work, best, _TUNING_ANSWERS)["answers_per_second"]
+    for name, values in choices.items():
+        for value in values[1:]:
+            if (speed := measure(work, best | {name: value}, _TUNING_ANSWERS)["answers_per_second"]) > fastest:
+                best, fastest = best | {name: value}, speed
+    return best
+
+
+def _load(work: Workload, settings: Settings) -> Any:
+    model = AutoModelForCausalLM.from_pretrained(
+        work.recipe.model_name_or_path, dtype=choose_dtype(work.recipe.dtype), attn_implementation=settings["attention"]
+    )
+    return model.to("cuda" if on_gpu() else "cpu")
+
+
+def train(work: Workload, settings: Settings, limit: int | None = None) -> dict[str, float]:
+    objective, schedule = work.objective(), work.schedule
+    records = []
+    for item in list(schedule.dataset())[:limit]:
+        row, (label,) = schedule.rows[item["row"]], item["asked"]
+        (prompt,) = next(objective.prompter.windows(row["text"], [label]))
+        answer = objective.prompter.answers[objective.spec.labels[label] in row["labels"]]
+        records.append({"input_ids": prompt + answer, "completion_mask": [0] * len(prompt) + [1] * len(answer)})
+    model = add_lora(_load(work, settings), work.recipe)
+    longest = max(len(record["input_ids"]) for record in records)
+
+    def seconds(examples: list[dict[str, list[int]]]) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            arguments = SFTConfig(
+                folder,
+                num_train_epochs=1,
+                per_device_train_batch_size=1 if settings["packing"] else settings["batch"],
+                packing=settings["packing"],
+                max_length=settings["batch"] * longest,
+                train_sampling_strategy="random" if settings["packing"] else "group_by_length",
+                pad_to_multiple_of=None,
+                completion_only_loss=True,
+                activation_checkpointing=False,
+                bf16=settings["bf16"] and choose_dtype(work.recipe.dtype) == torch.bfloat16,
+                use_cpu=not on_gpu(),
+                save_strategy="no",
+                report_to="none",
+                disable_tqdm=True,
+            )
+            data = Dataset.from_list(examples)
+            trainer = SFTTrainer(model, arguments, train_dataset=data, processing_class=objective.tokenizer)
+            trainer.remove_callback(PrinterCallback)
+            return timed(trainer.train)
+
+    seconds(records[: 1 if limit else settings["batch"]])
+    return measured(len(records), sum(len(record["input_ids"]) for record in records), seconds(records))
+
+
+def score(work: Workload, settings: Settings, limit: int | None = None) -> dict[str, float]:
+    """One new token per prompt, which is the least that `generate` can do, on prompts sorted by length."""
+    objective, model = work.objective(), _load(work, settings)
+    labels = range(len(objective.spec.labels))
+    prompts = [prompt for row in work.schedule.rows for prompt in next(objective.prompter.windows(row["text"], labels))]
+    prompts = sorted(prompts[:limit], key=len, reverse=True)
+    objective.tokenizer.padding_side = "left"
+
+    def generate(some: list[list[int]]) -> None:
+        for start in range(0, len(some), settings["batch"]):
+            batch = objective.tokenizer.pad({"input_ids": some[start : start + settings["batch"]]}, return_tensors="pt")
+            model.generate(**batch.to(model.device), max_new_tokens=1, do_sample=False, use_cache=False)
+
+    generate(prompts[: settings["batch"]])
+    return measured(len(prompts), sum(map(len, prompts)), timed(lambda: generate(prompts)))

@@ -1,0 +1,127 @@
+"""Merging a run, evaluating it and cross-validating a recipe."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from peft import PeftModel
+from safetensors.torch import load_file, save_file
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+from data_prep.errors import InputError
+from finetune import merge as merging
+from finetune import scoring
+from finetune.evaluation import runs
+from finetune.evaluation.thresholds import choose_thresholds
+from finetune.merge import merge
+from finetune.predict import predict
+from finetune.run import Run
+from finetune.train import train
+
+
+@pytest.fixture
+def run(quick_recipe):
+    return train(quick_recipe("mixtral", load_in_4bit=True, max_steps=3, learning_rate=0.01))
+
+
+def test_plain_transformers_loads_the_merge_as_base_plus_adapter(run, tmp_path):
+    out = merge(run, tmp_path / "elsewhere")
+    inputs = AutoTokenizer.from_pretrained(out)("We share cookies.", return_tensors="pt")
+    base = AutoModelForCausalLM.from_pretrained(run.spec.base_model)
+    untuned = base(**inputs).logits
+    logits = AutoModelForCausalLM.from_pretrained(out)(**inputs).logits
+    torch.testing.assert_close(logits, PeftModel.from_pretrained(base, run.adapter)(**inputs).logits, atol=1e-4, rtol=0)
+    assert (logits - untuned).abs().max() > 0.1
+    assert run.merged == out
+    assert run.data.licence in (out / "README.md").read_text()
+    with pytest.raises(InputError, match="already exists"):
+        merge(run, out)
+
+
+@pytest.mark.parametrize("memory", [2**40, 0])
+def test_a_merge_that_lost_the_adapter_is_caught_and_leaves_nothing(run, monkeypatch, memory):
+    def copy_base(base, adapter, out, *_):
+        shutil.copytree(base, out, dirs_exist_ok=True)
+
+    monkeypatch.setattr(merging, "host_memory", lambda: memory)
+    with monkeypatch.context() as broken, pytest.raises(InputError, match="logits differ"):
+        broken.setattr(merging, "merge_adapter", copy_base)
+        merge(run)
+    assert not list(run.folder.glob("*merged*"))
+    assert json.loads((merge(run) / "merge.json").read_text())["layers_checked"] == (2 if memory else 1)
+
+
+def test_an_adapter_with_other_keys_is_an_error(run):
+    file = run.adapter / "adapter_model.safetensors"
+    save_file({key.replace("layers.1", "layers.7"): value for key, value in load_file(file).items()}, file)
+    with pytest.raises(InputError, match="no counterpart"), pytest.warns(UserWarning):
+        scoring.tuned_scorer(run.adapter)
+
+
+def test_predict_agrees_with_the_report_after_the_run_has_moved(run, tmp_path):
+    report = runs.evaluate(run)
+    moved = Run.open(run.folder.rename(tmp_path / "moved"))
+    stored = [json.loads(line) for line in (moved.folder / "predictions.jsonl").read_text().splitlines()]
+    assert list(predict(moved.folder, moved.data.splits["test"])) == stored
+    assert runs.evaluate(moved)["systems"] == report["systems"]
+    (thresholds,) = report["thresholds"]
+    assert thresholds["tuned"] != thresholds["base"]
+    # The adapter was scored on a 4-bit base, which is another model.
+    assert json.loads((moved.adapter / "thresholds.json").read_text())["thresholds"] != thresholds["tuned"]
+
+
+def test_choosing_on_validation_never_scores_the_test_rows(run):
+    runs.evaluate(run, "validation")
+    assert {file.suffixes[0] for file in (run.folder / "scores").iterdir()} == {".validation"}
+
+
+def test_without_room_for_the_merge_the_4_bit_base_is_scored_and_the_report_says_so(run, monkeypatch):
+    loads = []
+    load_weights = scoring.load_weights
+    monkeypatch.setattr(scoring, "device_memories", lambda: [1])
+    monkeypatch.setattr(
+        scoring, "load_weights", lambda *given: loads.append((given[1], given[4])) or load_weights(*given)
+    )
+    merge(run)
+    assert "4-bit base" in runs.evaluate(run)["notes"][0]
+    assert loads == [(run.spec.base_model, True)] * 2
+
+
+def test_folds_are_pooled_and_resumed(quick_recipe, monkeypatch, tmp_path):
+    recipe = quick_recipe("bert", objective="classification")
+
+    def stop_at_the_second(recipe, data):
+        if recipe.output_dir.endswith("2"):
+            raise KeyboardInterrupt
+        return train(recipe, data)
+
+    with monkeypatch.context() as interrupted, pytest.raises(KeyboardInterrupt):
+        interrupted.setattr(runs, "train", stop_at_the_second)
+        runs.cross_validate(recipe, 3)
+    first = tmp_path / "run-3-folds/fold-1/adapter/adapter_model.safetensors"
+    written = first.stat().st_mtime_ns
+    split = runs.cross_validate(recipe, 3)["split"]
+    assert first.stat().st_mtime_ns == written
+    assert (split["folds"], split["test_rows"], split["test_policies"]) == (3, 120, 10)
+
+
+def test_predict_streams(run):
+    def rows():
+        for number in range(10**6):
+            assert number < 2000, "it read far ahead of what it has answered"
+            yield {"text": "" if number == 1 else "We share.", "number": number}
+
+    results = predict(run.adapter, rows())
+    first, empty = next(results), next(results)
+    assert (first["number"], empty["number"], empty["predicted"]) == (0, 1, [])
+
+
+def test_a_rare_labels_threshold_stays_near_the_shared_one():
+    truth = np.zeros((400, 4), dtype=bool)
+    truth[:200, :2] = truth[0, 2] = True
+    scores = np.where(truth, [0.6, 0.6, 0.1, 0], [0.4, 0.4, 0.05, 0.3])
+    common, _, rare, absent = choose_thresholds(truth, scores)
+    assert [common, absent] == pytest.approx([0.5, 0.5])
+    assert 0.4 < rare < 0.5

@@ -1,0 +1,177 @@
+"""Runs: accumulation, several processes, interruptions, the best checkpoint and W&B."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from data_prep.errors import InputError
+from finetune.recipe import load_recipe
+from finetune.run import Run
+from finetune.spec import load_thresholds
+from finetune.train import train
+from finetune.training import checkpoints
+
+ROOT = Path(__file__).parent.parent
+
+
+def weights(folder):
+    return load_file(Path(folder) / "adapter_model.safetensors")
+
+
+def logged(run, key):
+    return [entry[key] for entry in run.history if key in entry]
+
+
+def assert_same_training(run, reference):
+    for key in ("loss", "grad_norm", "validation/macro_average_precision"):
+        assert logged(run, key) == pytest.approx(logged(reference, key), rel=1e-3)
+    torch.testing.assert_close(weights(run.adapter), weights(reference.adapter), atol=5e-5, rtol=0)
+    thresholds = [load_thresholds(each.adapter, run.spec.labels) for each in (run, reference)]
+    assert thresholds[0] == pytest.approx(thresholds[1], abs=1e-4)
+
+
+@pytest.mark.parametrize(("family", "objective"), [("llama", "completion"), ("llama", "classification")])
+def test_accumulation_gives_the_update_of_one_large_batch(quick_recipe, tmp_path, family, objective):
+    common = {"objective": objective, "logging_steps": 1, "max_steps": 3}
+    whole = train(quick_recipe(family, per_device_train_batch_size=8, output_dir=tmp_path / "whole", **common))
+    parts = train(quick_recipe(family, per_device_train_batch_size=2, gradient_accumulation_steps=4, **common))
+    assert_same_training(parts, whole)
+
+
+@pytest.mark.parametrize(
+    ("family", "changes"), [("mixtral", {"load_in_4bit": True}), ("qwen2", {"objective": "classification"})]
+)
+def test_two_processes_train_and_score_as_one(overrides, tmp_path, family, changes):
+    common = {"logging_steps": 1, "max_steps": 3, "activation_checkpointing": True, **changes}
+    alone = overrides(family, per_device_train_batch_size=8, output_dir=tmp_path / "alone", **common)
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    launch = ["-m", "torch.distributed.run", "--nproc_per_node=2", "--master_addr=127.0.0.1", f"--master_port={port}"]
+    shared = overrides(family, per_device_train_batch_size=4, **common)
+    subprocess.run([sys.executable, *launch, ROOT / "finetune/train.py", "demo", *shared], check=True, timeout=300)
+    run = Run.open(tmp_path / "run")
+    assert run.manifest["processes"] == 2
+    assert_same_training(run, train(load_recipe("demo", alone)))
+
+
+# The signal arrives in the second save, with the adapter written and the optimiser not.
+SIGNAL_WHILE_SAVING = """
+import os, sys, transformers
+from finetune.train import main
+stock = transformers.Trainer._save_optimizer_and_scheduler
+def save(self, folder):
+    if self.state.global_step == 4:
+        os.kill(os.getpid(), int(sys.argv[1]))
+    stock(self, folder)
+transformers.Trainer._save_optimizer_and_scheduler = save
+main(sys.argv[2:])
+"""
+
+
+@pytest.mark.parametrize(
+    ("stop", "status", "family", "objective"),
+    [(signal.SIGKILL, -9, "llama", "completion"), (signal.SIGINT, 130, "bert", "classification")],
+)
+def test_a_run_stopped_while_saving_resumes_to_the_same_weights(overrides, tmp_path, stop, status, family, objective):
+    common = {"max_steps": 7, "save_steps": 2, "lora_dropout": 0.1, "gradient_accumulation_steps": 2}
+    arguments = overrides(family, objective=objective, eval_steps=7, **common)
+    command = [sys.executable, "-c", SIGNAL_WHILE_SAVING, str(int(stop)), "demo", *arguments]
+    stopped = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert stopped.returncode == status and "Traceback" not in stopped.stderr
+    assert checkpoints.saved_steps(tmp_path / "run") == [2]
+
+    resumed = train(load_recipe("demo", [*arguments, "resume_from_checkpoint=true"]))
+    unbroken = train(load_recipe("demo", [*arguments, f"output_dir={tmp_path / 'unbroken'}"]))
+    torch.testing.assert_close(weights(resumed.adapter), weights(unbroken.adapter), atol=0, rtol=0)
+
+
+def test_an_existing_run_is_neither_overwritten_nor_resumed_with_changes(quick_recipe, small_data, tmp_path):
+    run = train(quick_recipe())
+    written = (run.adapter / "adapter_model.safetensors").stat().st_mtime_ns
+    with pytest.raises(InputError, match="already exists"):
+        train(quick_recipe())
+    with pytest.raises(InputError, match=r"learning_rate was .*, not 0\.1"):
+        train(quick_recipe(resume_from_checkpoint=True, learning_rate=0.1))
+    (tmp_path / "edited.jsonl").write_text(Path(small_data).read_text().replace("cookie ", "biscuit "))
+    with pytest.raises(InputError, match="the data has changed"):
+        train(quick_recipe(resume_from_checkpoint=True, dataset=tmp_path / "edited.jsonl"))
+    train(quick_recipe(resume_from_checkpoint=True))
+    assert (run.adapter / "adapter_model.safetensors").stat().st_mtime_ns == written
+
+
+def test_a_run_cannot_be_trained_twice_at_once(tmp_path):
+    with Run(tmp_path).locked(), pytest.raises(InputError, match="another process"), Run(tmp_path).locked():
+        pass
+
+
+def test_the_best_checkpoint_becomes_the_adapter(quick_recipe):
+    run = train(quick_recipe(max_steps=8, eval_steps=1, learning_rate=0.05, lr_scheduler_type="constant"))
+    scores = logged(run, "validation/macro_f1")
+    best = 1 + scores.index(max(scores))
+    assert best < 8, "choose settings under which the last step is not the best"
+    assert checkpoints.saved_steps(run.folder) == [best, 8]
+    torch.testing.assert_close(weights(run.adapter), weights(run.folder / f"checkpoint-{best}"), atol=0, rtol=0)
+
+
+@pytest.mark.parametrize("family", ["smollm2", "mixtral"])
+def test_qlora_lowers_the_loss_in_bf16(quick_recipe, family):
+    recipe = quick_recipe(family, load_in_4bit=True, dtype="bfloat16", max_steps=8, eval_steps=4, learning_rate=5e-3)
+    run = train(recipe)
+    first, last = logged(run, "loss")
+    assert last < first - 0.5
+    assert {each.dtype for each in weights(run.adapter).values()} == {torch.float32}
+
+
+def test_no_positives_is_refused_before_a_model_is_looked_for(quick_recipe, tmp_path):
+    rows = [{"text": f"Text {number}", "labels": []} for number in range(10)]
+    (tmp_path / "none.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    with pytest.raises(InputError, match="train split has no positives"):
+        train(quick_recipe(dataset=tmp_path / "none.jsonl", model_name_or_path="nobody/nothing"))
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    ("family", "changes", "message"),
+    [("bert", {}, "not a causal language model"), ("llama", {"lora_target_modules": "qproj"}, "did you mean 'q_proj'")],
+)
+def test_a_recipe_that_does_not_suit_its_model_is_refused(quick_recipe, tmp_path, family, changes, message):
+    with pytest.raises(InputError, match=message):
+        train(quick_recipe(family, **changes))
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize("with_text", [False, True])
+def test_wandb_logs_offline_without_a_key_and_text_only_if_asked(quick_recipe, monkeypatch, tmp_path, with_text):
+    import wandb
+
+    for name in [name for name in os.environ if name.startswith("WANDB_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("NETRC", str(tmp_path / "no-netrc"))
+    monkeypatch.setenv("WANDB_BASE_URL", "http://127.0.0.1:1")
+    for name in ("WANDB_DATA_DIR", "WANDB_CACHE_DIR"):
+        monkeypatch.setenv(name, str(tmp_path / "run" / "wandb"))
+    run = train(quick_recipe(report_to="wandb", log_policy_text=with_text))
+    wandb.teardown()
+    (offline,) = run.folder.glob("wandb/offline-run-*")
+    assert list(offline.rglob("mistakes*.table.json"))
+    stored = b"".join(file.read_bytes() for file in (run.folder / "wandb").rglob("*") if file.is_file())
+    for key in ("loss", "learning_rate", "lora_alpha", "validation/cookies/recall", "validation/best_macro_f1"):
+        assert key.encode() in stored
+    texts = [row["text"][:40].encode() for rows in run.data.splits.values() for row in rows]
+    assert any(text in stored for text in texts) == with_text
+
+
+def test_no_module_shadows_a_library_when_train_runs_as_a_script():
+    from importlib.metadata import packages_distributions
+
+    ours = {path.stem for path in (ROOT / "finetune").iterdir()} - {"__init__", "__pycache__"}
+    assert not ours & {*sys.stdlib_module_names, *packages_distributions(), "evaluate"}
