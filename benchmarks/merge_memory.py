@@ -5,16 +5,14 @@ python -m benchmarks.merge_memory [--json]
 
 import argparse
 import json
-import multiprocessing
-import re
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import torch
 from peft import LoraConfig, get_peft_model
 from transformers import AutoModelForCausalLM, LlamaConfig
 
+from benchmarks.processes import in_new_process, resident_mib
 from finetune.models.merging import merge_adapter
 
 CONFIG = LlamaConfig(hidden_size=1024, intermediate_size=3584, num_hidden_layers=32, num_attention_heads=8)
@@ -30,10 +28,6 @@ def save_base_and_adapter(folder: Path) -> None:
     get_peft_model(model, lora).save_pretrained(folder / "adapter")
 
 
-def resident_mib(field: str) -> int:
-    return int(re.findall(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[0]) // 1024
-
-
 def measure_merge(folder: Path, dtype: str) -> dict[str, int]:
     before = resident_mib("VmRSS")
     with tempfile.TemporaryDirectory(dir=folder) as out:
@@ -47,15 +41,11 @@ def main() -> None:
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
     as_json = parser.parse_args().json
 
-    # A process's peak never falls, so each merge gets a new one.
-    fresh_processes = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1)
-    with tempfile.TemporaryDirectory() as temporary, fresh_processes:
+    with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         save_base_and_adapter(folder)
         shards = [file.stat().st_size for file in (folder / "base").glob("*.safetensors")]
-        merges = {
-            dtype: fresh_processes.submit(measure_merge, folder, dtype).result() for dtype in ("bfloat16", "float32")
-        }
+        merges = {dtype: in_new_process(measure_merge, folder, dtype) for dtype in ("bfloat16", "float32")}
 
     model_mib, shard_mib = sum(shards) // 2**20, max(shards) // 2**20
     if as_json:

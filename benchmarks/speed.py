@@ -51,7 +51,7 @@ def workload(name: str, segments: int, overrides: list[str]) -> Workload:
     steps = [(2 * index + 1) * len(by_length) // (2 * count) for index in range(count)]
     # The median first, as that is what the peer's settings for scoring are chosen on.
     rows = [by_length[step] for step in np.roll(steps, count // 2)]
-    return Workload(recipe, Prepared({"train": rows}, data.split_by, data.licence))
+    return Workload(recipe, Prepared({"train": rows}, data.licence))
 
 
 def _load(work: Workload) -> tuple[Completion, Any]:

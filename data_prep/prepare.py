@@ -27,8 +27,13 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Prepared:
     splits: Splits
-    split_by: SplitBy
     licence: str
+
+    @property
+    def split_by(self) -> SplitBy:
+        """Read off the rows, so that a report claims unseen policies only where the data shows it."""
+        policies = [{row["policy_id"] for row in rows} - {None} for rows in self.splits.values()]
+        return "policy" if 0 < len(set().union(*policies)) == sum(map(len, policies)) else "segment"
 
     @property
     def fingerprints(self) -> dict[str, str]:
@@ -38,7 +43,7 @@ class Prepared:
         with staged_folder(folder) as staging:
             for name, rows in self.splits.items():
                 write_rows(staging / f"{name}.jsonl", rows)
-            manifest = {"format_version": FORMAT_VERSION, "split_by": self.split_by, "licence": self.licence}
+            manifest = {"format_version": FORMAT_VERSION, "licence": self.licence}
             write_json(staging / MANIFEST, manifest)
 
 
@@ -65,7 +70,7 @@ def prepare(
     if source not in CORPORA and Path(source).is_dir():
         return load_prepared(Path(source), labels)
     rows, licence = load_corpus(source, labels)
-    return Prepared(split_rows(rows, stratify or labels, by, seed), by, licence)
+    return Prepared(split_rows(rows, stratify or labels, by, seed), licence)
 
 
 def load_prepared(folder: Path, labels: Sequence[str]) -> Prepared:
@@ -73,7 +78,4 @@ def load_prepared(folder: Path, labels: Sequence[str]) -> Prepared:
     licence = _OWN_LICENCE
     if (folder / MANIFEST).exists():
         licence = read_versioned(folder / MANIFEST, FORMAT_VERSION)["licence"]
-    # Read off the rows, so that a report cannot claim unseen policies for a folder that was edited.
-    policies = [{row["policy_id"] for row in rows} - {None} for rows in splits.values()]
-    disjoint = len(set().union(*policies)) == sum(map(len, policies))
-    return Prepared(splits, "policy" if disjoint else "segment", licence)
+    return Prepared(splits, licence)

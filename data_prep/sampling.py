@@ -19,6 +19,7 @@ class Sampling:
     hard_negative_share: float | None = None
     redraw_negatives: bool = False
     weighted: bool = True
+    power: float = 1.0
     seed: int = 0
 
 
@@ -39,10 +40,12 @@ def hard_cases(rows: Sequence[Row], labels: Sequence[str]) -> NDArray[np.bool_]:
     )
 
 
-def weighted_draws(truth: NDArray[np.bool_], kept: NDArray[np.bool_], random: np.random.Generator) -> NDArray[np.int_]:
-    """How often each answer comes up in as many draws as were kept, with each label's YES and NO equally likely."""
+def weighted_draws(
+    truth: NDArray[np.bool_], kept: NDArray[np.bool_], power: float, random: np.random.Generator
+) -> NDArray[np.int_]:
+    """How often each answer comes up in as many draws as were kept. At power 1, YES and NO are equally likely."""
     frequency = np.where(truth, (kept & truth).sum(axis=0), (kept & ~truth).sum(axis=0))
-    weights = kept / np.maximum(frequency, 1)
+    weights = kept / np.maximum(frequency, 1) ** power
     return random.multinomial(kept.sum(), weights.ravel() / weights.sum()).reshape(truth.shape)
 
 
@@ -57,7 +60,8 @@ def epochs(rows: Sequence[Row], labels: Sequence[str], sampling: Sampling) -> It
     for epoch in count():
         if epoch == 0 or sampling.redraw_negatives:
             kept = np.any([truth, *(downsample(negatives, share, random) for negatives, share in tiers)], axis=0)
-        yield _visits(weighted_draws(truth, kept, random) if sampling.weighted else kept.astype(int), random)
+        draws = weighted_draws(truth, kept, sampling.power, random) if sampling.weighted else kept.astype(int)
+        yield _visits(draws, random)
 
 
 def _visits(draws: NDArray[np.int_], random: np.random.Generator) -> list[Visit]:

@@ -15,7 +15,7 @@ from finetune.evaluation.stored_scores import StoredScores
 from finetune.evaluation.thresholds import choose_thresholds
 from finetune.models.hardware import GIB, host_memory
 from finetune.models.loading import load_config, load_tokenizer
-from finetune.models.lora import load_adapter
+from finetune.models.lora import adapted_layers, load_adapter
 from finetune.models.memory import meta_model, scoring_bytes
 from finetune.models.merging import merge_adapter
 from finetune.objectives import objective_for
@@ -73,6 +73,9 @@ def check_merge(run: Run, merged: Path, objective: Any, config: Any, tolerance: 
         ),
         1,
     )
+    if layers <= config.num_hidden_layers - adapted_layers(config, run.recipe):
+        log.info("The merge is unchecked: the layers that fit in memory lie below those with an adapter.")
+        return {"layers_checked": 0}
     whole = layers == config.num_hidden_layers
     rows = sorted(run.data.splits["validation"], key=lambda row: abs(len(row["text"]) - 200))[:_CHECKED_ROWS]
     batch = objective.collate([(row, [0]) for row in rows])

@@ -13,7 +13,7 @@ from data_prep.errors import InputError
 from data_prep.files import read_yaml
 from finetune.models.hardware import GIB, choose_dtype, device_memories, host_memory, on_gpu, under_fsdp
 from finetune.models.loading import OutOfReach, load_config
-from finetune.models.lora import add_lora
+from finetune.models.lora import adapted_layers, add_lora
 from finetune.models.memory import RUNTIME_BYTES, activation_bytes, meta_model
 from finetune.models.quantisation import stored_bytes
 from finetune.models.tree_layers import fits_tree
@@ -91,8 +91,8 @@ def fit_to_machine(spec: ModelSpec, config: Any, schedule: Schedule) -> Plan:
     gpus = _best_for(0, spec, config, schedule, _gpu_dtype(recipe)).gpus
     remedies += [f"one {gpus[0]}" if gpus else "several GPUs with accelerate_fsdp.yaml", "a smaller model_name_or_path"]
     raise InputError(
-        f"{recipe.model_name_or_path} needs about {chosen.peak_gib:.1f} GiB and this machine has {memory / GIB:.1f} GiB "
-        f"{'per GPU' if on_gpu() else 'and no GPU'}. What would fit: {'; or '.join(remedies)}"
+        f"{recipe.model_name_or_path} needs about {chosen.peak_gib:.1f} GiB and this machine has "
+        f"{memory / GIB:.1f} GiB {'per GPU' if on_gpu() else 'and no GPU'}. What would fit: {'; or '.join(remedies)}"
     )
 
 
@@ -134,10 +134,15 @@ def _best_for(memory: int, spec: ModelSpec, config: Any, schedule: Schedule, dty
     dropout_share = bool(recipe.lora_dropout) * (1 if recipe.lora_target_modules == ["all-linear"] else 0.4)
     choices = [False, True] if recipe.activation_checkpointing == "auto" else [bool(recipe.activation_checkpointing)]
     for checkpointing in choices:
-        peak = fixed + activation_bytes(config, tokens, context, dtype, checkpointing, dropout_share)
+        peak = fixed + activation_bytes(
+            config, adapted_layers(config, recipe), tokens, context, dtype, checkpointing, dropout_share
+        )
         # The estimate may be a fifth out, which is room to leave when it costs only time.
         if peak <= 0.8 * memory:
             break
+    # Each weight is read whole before it is quantised, and fused experts are stacked from their parts first.
+    heaviest = max(each.numel() for each in model.parameters()) * dtype.itemsize
+    peak = max(peak, RUNTIME_BYTES + held + 2 * heaviest * recipe.load_in_4bit)
     name = str(dtype).removeprefix("torch.")
     return Plan(parameters, trained, weights / GIB, peak / GIB, schedule.steps, checkpointing, name)
 

@@ -52,6 +52,7 @@ class Recipe(BaseModel):
     hard_negative_share: Share | None = None
     redraw_negatives: bool = False
     weighted_sampling: bool = True
+    sampling_power: Share = 1.0
 
     prompt: str = "text_first"
     examples_yes: int = Field(0, ge=0, le=8)
@@ -62,6 +63,7 @@ class Recipe(BaseModel):
     lora_alpha: Count = 32
     lora_dropout: float = Field(0.0, ge=0, lt=1)
     lora_target_modules: Names = ["all-linear"]
+    lora_layer_share: Share = 1.0
 
     learning_rate: float = Field(2e-4, gt=0)
     head_learning_rate: float = Field(5e-3, gt=0)
@@ -88,7 +90,12 @@ class Recipe(BaseModel):
     @property
     def sampling(self) -> Sampling:
         return Sampling(
-            self.negative_share, self.hard_negative_share, self.redraw_negatives, self.weighted_sampling, self.seed
+            self.negative_share,
+            self.hard_negative_share,
+            self.redraw_negatives,
+            self.weighted_sampling,
+            self.sampling_power,
+            self.seed,
         )
 
     @property
@@ -179,6 +186,5 @@ def prepare_data(recipe: Recipe) -> Prepared:
 def check_positives(recipe: Recipe, data: Prepared) -> None:
     for split, need in (("train", "nothing to learn from"), ("validation", "no way to choose thresholds")):
         if not label_matrix(data.splits[split], recipe.labels).any():
-            raise InputError(
-                f"{recipe.dataset}: the {split} split has no positives of {', '.join(recipe.labels)}, so there is {need}"
-            )
+            labels = ", ".join(recipe.labels)
+            raise InputError(f"{recipe.dataset}: the {split} split has no positives of {labels}, so there is {need}")

@@ -34,6 +34,7 @@ def train(recipe: Recipe, data: Prepared | None = None) -> Run:
 
 def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
     # Imported late, so that a mistake in the recipe or the data is reported at once.
+    import torch
     from accelerate import PartialState
     from transformers import set_seed
 
@@ -85,6 +86,9 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
         except KeyboardInterrupt:
             log.info("\nContinue from the last checkpoint by adding resume_from_checkpoint=true.")
             raise
+        except torch.OutOfMemoryError:
+            remedy = "set activation_checkpointing=true, or accumulate smaller batches"
+            raise InputError(f"the GPU ran out of memory: {remedy}") from None
         best = trainer.best
         on_first_process(processes, lambda: checkpoints.export_adapter(run, best["step"], objective.tokenizer))
     log.info("Kept step %d, with validation macro F1 %.3f, in %s", best["step"], best[F1], run.adapter)

@@ -5,7 +5,7 @@ load_in_4bit: true
 negative_share: 0.05
 hard_negative_share: 0.5
 redraw_negatives: true
-weighted_sampling: false
+sampling_power: 0.5
 
 learning_rate: 1.0e-4
 num_train_epochs: 3

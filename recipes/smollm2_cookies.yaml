@@ -6,8 +6,9 @@ negative_share: 0.06
 hard_negative_share: 0.35
 redraw_negatives: true
 
-learning_rate: 4.0e-4
+lora_layer_share: 0.6
+learning_rate: 6.0e-4
 warmup_steps: 0.08
-num_train_epochs: 4
+num_train_epochs: 3
 per_device_train_batch_size: 8
 eval_steps: 0.5

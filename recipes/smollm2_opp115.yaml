@@ -4,8 +4,12 @@ model_name_or_path: HuggingFaceTB/SmolLM2-135M-Instruct
 negative_share: 0.02
 hard_negative_share: 0.4
 redraw_negatives: true
-weighted_sampling: false
+sampling_power: 0.5
 
-learning_rate: 5.0e-4
+lora_layer_share: 0.6
+learning_rate: 1.0e-3
 num_train_epochs: 3
 per_device_train_batch_size: 32
+# Validating all 15 takes minutes on a CPU, so it is done only at the end.
+eval_steps: 1000
+save_steps: 25

@@ -85,7 +85,8 @@ def test_the_wheel_works_outside_the_checkout(tiny_model, tmp_path):
     subprocess.run([*pip, "install", "--no-deps", "--target", tmp_path / "site", *tmp_path.glob("*.whl")], check=True)
     script = f"""
 from smallprint.cli import app
-for command in ("train demo model_name_or_path={tiny_model("smollm2")} max_steps=1 report_to=none", "evaluate checkpoints/demo"):
+train = "train demo model_name_or_path={tiny_model("smollm2")} max_steps=1 report_to=none"
+for command in (train, "evaluate checkpoints/demo"):
     app(command.split(), standalone_mode=False)
 """
     # -S skips the editable install, so only the wheel can supply the project.

@@ -13,7 +13,14 @@ from finetune.evaluation.wording import verdict
 
 LABELS = ["cookies", "computer_information", "survey"]
 MARKUP = '"><script>[/bold]$\\frac$:smile:{{7*7}}'
-SPLIT = {"by": "policy", "folds": None, "test_rows": 90, "test_policies": 18, "test_texts_in_training": 7}
+SPLIT = {
+    "scored": "test",
+    "by": "policy",
+    "folds": None,
+    "test_rows": 90,
+    "test_policies": 18,
+    "test_texts_in_training": 7,
+}
 
 
 class Page(HTMLParser):
@@ -97,7 +104,7 @@ def test_report_says_what_was_measured_and_what_to_beware_of(words):
 
 def test_split_by_segment_admits_shared_policies_even_with_a_lone_system(words):
     shown = words(*evaluation(names=["tuned"], split={**SPLIT, "by": "segment", "folds": 5}))
-    assert "the same policies are in training and test" in shown
+    assert "the same policies can be in training and test" in shown
     assert "5-fold cross-validation" in shown
     assert "Paired differences" not in shown
 

@@ -46,20 +46,30 @@ def test_accumulation_gives_the_update_of_one_large_batch(quick_recipe, tmp_path
     assert_same_training(parts, whole)
 
 
-@pytest.mark.parametrize(
-    ("family", "changes"), [("mixtral", {"load_in_4bit": True}), ("qwen2", {"objective": "classification"})]
-)
-def test_two_processes_train_and_score_as_one(overrides, tmp_path, family, changes):
-    common = {"logging_steps": 1, "max_steps": 3, "activation_checkpointing": True, **changes}
-    alone = overrides(family, per_device_train_batch_size=8, output_dir=tmp_path / "alone", **common)
+def launch(config, script, arguments):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    launch = ["-m", "torch.distributed.run", "--nproc_per_node=2", "--master_addr=127.0.0.1", f"--master_port={port}"]
-    shared = overrides(family, per_device_train_batch_size=4, **common)
-    subprocess.run([sys.executable, *launch, ROOT / "finetune/train.py", "demo", *shared], check=True, timeout=300)
+    options = [f"--config_file={ROOT / config}", "--main_process_ip=127.0.0.1", f"--main_process_port={port}"]
+    command = [sys.executable, "-m", "accelerate.commands.launch", *options, ROOT / script, "demo", *arguments]
+    subprocess.run(command, check=True, timeout=300)
+
+
+@pytest.mark.parametrize(
+    ("config", "script", "family", "changes"),
+    [
+        ("accelerate_config.yaml", "finetune/train.py", "mixtral", {"load_in_4bit": True}),
+        ("accelerate_config.yaml", "finetune/train.py", "qwen2", {"objective": "classification"}),
+        ("accelerate_fsdp.yaml", "tests/fsdp_on_cpu.py", "mixtral", {"load_in_4bit": True}),
+    ],
+    ids=["ddp", "ddp-classification", "fsdp"],
+)
+def test_two_processes_train_and_score_as_one(overrides, tmp_path, config, script, family, changes):
+    common = {"logging_steps": 1, "max_steps": 3, "activation_checkpointing": True, **changes}
+    launch(config, script, overrides(family, per_device_train_batch_size=4, **common))
     run = Run.open(tmp_path / "run")
     assert run.manifest["processes"] == 2
+    alone = overrides(family, per_device_train_batch_size=8, output_dir=tmp_path / "alone", **common)
     assert_same_training(run, train(load_recipe("demo", alone)))
 
 

@@ -39,7 +39,7 @@ def cross_validate(recipe: Recipe, folds: int) -> dict[str, Any]:
     rows, licence = load_corpus(recipe.dataset, load_task(recipe.task).names)
     folder = Path(f"{recipe.output_dir}-{folds}-folds")
     data = [
-        Prepared(splits, recipe.split, licence)
+        Prepared(splits, licence)
         for splits in fold_splits(rows, recipe.stratified_on, folds, recipe.split, recipe.split_seed)
     ]
     for fold in data:

@@ -46,14 +46,15 @@ def verdict(bounds: list[float] | None, thin: bool) -> str:
 
 
 def describe_split(split: dict[str, Any]) -> str:
+    scored = split["scored"]
     if split["by"] == "policy":
-        method = "Split by policy: no test policy was seen in training."
+        method = f"Split by policy: no {scored} policy was seen in training."
     else:
-        method = "Split by segment: the same policies are in training and test, which can flatter the figures."
+        method = "Split by segment: the same policies can be in training and test, which flatters the figures."
     pooling = f" Pooled over {split['folds']}-fold cross-validation." if split["folds"] else ""
     return (
-        f"{method}{pooling} Test segments: {split['test_rows']:,}. Test policies: {split['test_policies']:,}."
-        f" Test texts that also occur in training: {split['test_texts_in_training']:,}."
+        f"{method}{pooling} {scored.capitalize()} segments: {split['test_rows']:,}. Policies: {split['test_policies']:,}."
+        f" Texts that also occur in training: {split['test_texts_in_training']:,}."
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
 from peft.tuners.lora import Linear
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
@@ -18,13 +18,20 @@ from finetune.recipe import Recipe
 ADAPTER_FILES = ("adapter_config.json", "adapter_model.safetensors")
 
 
+def adapted_layers(config: Any, recipe: Recipe) -> int:
+    """How many layers, from the top, get an adapter. Those below need no backward pass."""
+    return max(1, round(recipe.lora_layer_share * config.num_hidden_layers))
+
+
 def add_lora(model: Any, recipe: Recipe) -> Any:
     has_head = hasattr(model, HEAD)
+    layers, adapted = model.config.num_hidden_layers, adapted_layers(model.config, recipe)
     config = LoraConfig(
         r=recipe.lora_r,
         lora_alpha=recipe.lora_alpha,
         lora_dropout=recipe.lora_dropout,
         target_modules=_targets(model, recipe.lora_target_modules),
+        layers_to_transform=list(range(layers - adapted, layers)) if adapted < layers else None,
         # An encoder's pooler is not used, and several processes would wait for its gradients.
         exclude_modules=r"pooler\..*" if getattr(model, "pooler", None) else None,
         fan_in_fan_out=any(isinstance(module, Conv1D) for module in model.modules()),
@@ -59,6 +66,8 @@ def load_adapter(model: Any, adapter: Path, whole: bool = True) -> Any:
     mismatch = f"{adapter} does not belong to {model.name_or_path}"
     try:
         adapted = PeftModel.from_pretrained(model, adapter, torch_device="cpu")
+    except SafetensorError:
+        raise InputError(f"{adapter / ADAPTER_FILES[1]} is damaged or cut off") from None
     except (ValueError, RuntimeError, KeyError) as error:
         raise InputError(f"{mismatch}: {str(error)[:200]}") from None
     # PEFT only warns of keys that do not match, and would answer as the base model.

@@ -24,16 +24,22 @@ def scoring_bytes(auto_class: Any, config: Any, dtype: torch.dtype, in_4bit: boo
 
 
 def activation_bytes(
-    config: Any, tokens: float, context: float, dtype: torch.dtype, checkpointing: bool, dropout_share: float
+    config: Any,
+    layers: int,
+    tokens: float,
+    context: float,
+    dtype: torch.dtype,
+    checkpointing: bool,
+    dropout_share: float,
 ) -> int:
-    """What a backward pass needs kept, for `tokens` that each attend to about `context` others.
+    """What a backward pass through `layers` needs kept, for `tokens` that each attend to about `context` others.
 
     `dropout_share` is the share of a layer's linear inputs that LoRA's dropout copies.
     """
     layer = _layer_values(config, context) + dropout_share * 2 * (6 * config.hidden_size + _inner_size(config))
     kept = config.hidden_size if checkpointing else layer
     # The layer being differentiated also holds its gradients.
-    return int(tokens * (config.num_hidden_layers * kept + 2 * layer) * dtype.itemsize * _FRAGMENTATION)
+    return int(tokens * (layers * kept + 2 * layer) * dtype.itemsize * _FRAGMENTATION)
 
 
 def _layer_values(config: Any, context: float) -> float:

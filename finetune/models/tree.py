@@ -77,7 +77,7 @@ def build_tree(
     )
     wanted = np.pad(wanted, (0, -len(wanted) % ROUND_TO), mode="edge")
     # A GPU would rather do spare arithmetic than launch more kernels.
-    block_size = 64 if device.type == "cpu" else 512
+    block_size = 96 if device.type == "cpu" else 512
     return Tree(
         input_ids=torch.tensor([tokens + filler], device=device),
         position_ids=torch.tensor([depths + filler], device=device),

@@ -102,7 +102,11 @@ def _attend(queries: Tensor, keys: Tensor, values: Tensor, blocks: Blocks) -> Te
     tokens, _, width = queries.shape
     key_heads = keys.shape[1]
     queries = queries.view(tokens, key_heads, -1, width).transpose(0, 1).reshape(key_heads, -1, width)
-    keys, values = (each.index_select(0, blocks.keys).transpose(0, 1) for each in (keys, values))
+    # Gathered as flat rows, whose gradient is the quicker to add up.
+    keys, values = (
+        each.flatten(1).index_select(0, blocks.keys).view(-1, key_heads, width).transpose(0, 1)
+        for each in (keys, values)
+    )
     outputs = [
         torch.baddbmm(mask, query, key.mT).softmax(dim=-1) @ value
         for mask, query, key, value in zip(
