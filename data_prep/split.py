@@ -48,7 +48,7 @@ def partition(
     counts /= np.maximum(counts.sum(axis=0), 1)
     counts[:, -2] *= 2 * np.sqrt(len(labels))
     part_of_row = _balance(counts, np.asarray(shares), np.random.default_rng(seed))[groups]
-    return [[rows[index] for index in np.flatnonzero(part_of_row == part)] for part in range(len(shares))]
+    return [[rows[index] for index in np.flatnonzero(part_of_row == part).tolist()] for part in range(len(shares))]
 
 
 def _balance(counts: NDArray, shares: NDArray, random: np.random.Generator) -> NDArray:

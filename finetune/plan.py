@@ -155,17 +155,17 @@ def _heaviest_batch(spec: ModelSpec, config: Any, schedule: Schedule) -> tuple[f
     shares = bool(questions) and fits_tree(config, limit)
     heaviest = (0.0, 0.0)
     for start in range(0, len(examples), size):
-        lengths, openings, texts = [], set(), set()
+        lengths, parts = [], {}
         for row, (label, *_) in examples[start : start + size]:
             text = len(schedule.rows[row]["text"])
             before, after = (questions[label].before, questions[label].after) if questions else ("", "")
             framing = _TEMPLATE_TOKENS + _BRANCH_TOKENS if questions else 2
             lengths.append(min((len(before) + text + len(after)) / _CHARACTERS_PER_TOKEN + framing, limit))
-            opening = _TEMPLATE_TOKENS + len(before) / _CHARACTERS_PER_TOKEN
-            openings.add((before, opening))
-            texts.add((before, row, min((text + len(after)) / _CHARACTERS_PER_TOKEN, limit)))
+            # On the tree, an opening counts once, and so does each row under it.
+            parts[before, -1] = _TEMPLATE_TOKENS + len(before) / _CHARACTERS_PER_TOKEN
+            parts[before, row] = min((text + len(after)) / _CHARACTERS_PER_TOKEN, limit)
         tokens = len(lengths) * max(lengths)
         if shares:
-            tokens = sum(part[-1] for part in [*openings, *texts]) + _BRANCH_TOKENS * len(lengths)
+            tokens = sum(parts.values()) + _BRANCH_TOKENS * len(lengths)
         heaviest = max(heaviest, (tokens, max(lengths)))
     return heaviest

@@ -45,9 +45,10 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
     from finetune.plan import fit_to_machine
     from finetune.training import checkpoints
     from finetune.training.launch import on_first_process, reclaim_threads
+    from finetune.training.pace import F1
     from finetune.training.schedule import Schedule
     from finetune.training.tracking import tracking
-    from finetune.training.trainer import F1, build_trainer, training_arguments
+    from finetune.training.trainer import build_trainer, training_arguments
 
     reclaim_threads()
     processes = PartialState(cpu=not on_gpu())
@@ -80,9 +81,8 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
             trainer.tracker = held.enter_context(tracking(run, recipe))
 
         on_first_process(processes, claim)
-        saved = checkpoints.saved_steps(run.folder)
         try:
-            trainer.train(resume_from_checkpoint=str(checkpoints.checkpoint(run.folder, saved[-1])) if saved else None)
+            trainer.fit()
         except KeyboardInterrupt:
             log.info("\nContinue from the last checkpoint by adding resume_from_checkpoint=true.")
             raise

@@ -61,8 +61,14 @@ def launch(config, script, arguments):
         ("accelerate_config.yaml", "finetune/train.py", "mixtral", {"load_in_4bit": True}),
         ("accelerate_config.yaml", "finetune/train.py", "qwen2", {"objective": "classification"}),
         ("accelerate_fsdp.yaml", "tests/fsdp_on_cpu.py", "mixtral", {"load_in_4bit": True}),
+        (
+            "accelerate_fsdp.yaml",
+            "tests/fsdp_on_cpu.py",
+            "llama",
+            {"objective": "classification", "attributes": "cookies"},
+        ),
     ],
-    ids=["ddp", "ddp-classification", "fsdp"],
+    ids=["ddp", "ddp-classification", "fsdp", "fsdp-classification"],
 )
 def test_two_processes_train_and_score_as_one(overrides, tmp_path, config, script, family, changes):
     common = {"logging_steps": 1, "max_steps": 3, "activation_checkpointing": True, **changes}

@@ -53,8 +53,8 @@ def describe_split(split: dict[str, Any]) -> str:
         method = "Split by segment: the same policies can be in training and test, which flatters the figures."
     pooling = f" Pooled over {split['folds']}-fold cross-validation." if split["folds"] else ""
     return (
-        f"{method}{pooling} {scored.capitalize()} segments: {split['test_rows']:,}. Policies: {split['test_policies']:,}."
-        f" Texts that also occur in training: {split['test_texts_in_training']:,}."
+        f"{method}{pooling} {scored.capitalize()} segments: {split['test_rows']:,}."
+        f" Policies: {split['test_policies']:,}. Texts that also occur in training: {split['test_texts_in_training']:,}."
     )
 
 

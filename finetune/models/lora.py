@@ -1,5 +1,7 @@
 """Adding, loading and running LoRA adapters."""
 
+import re
+from copy import copy
 from pathlib import Path
 from types import MethodType
 from typing import Any
@@ -7,6 +9,7 @@ from typing import Any
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
 from peft.tuners.lora import Linear
 from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
@@ -25,15 +28,11 @@ def adapted_layers(config: Any, recipe: Recipe) -> int:
 
 def add_lora(model: Any, recipe: Recipe) -> Any:
     has_head = hasattr(model, HEAD)
-    layers, adapted = model.config.num_hidden_layers, adapted_layers(model.config, recipe)
     config = LoraConfig(
         r=recipe.lora_r,
         lora_alpha=recipe.lora_alpha,
         lora_dropout=recipe.lora_dropout,
-        target_modules=_targets(model, recipe.lora_target_modules),
-        layers_to_transform=list(range(layers - adapted, layers)) if adapted < layers else None,
-        # An encoder's pooler is not used, and several processes would wait for its gradients.
-        exclude_modules=r"pooler\..*" if getattr(model, "pooler", None) else None,
+        target_modules=_targets(model, recipe),
         fan_in_fan_out=any(isinstance(module, Conv1D) for module in model.modules()),
         task_type=None if has_head else "CAUSAL_LM",
         modules_to_save=[HEAD] if has_head else None,
@@ -41,24 +40,37 @@ def add_lora(model: Any, recipe: Recipe) -> Any:
     return get_peft_model(model, config)
 
 
-def _targets(model: Any, wanted: list[str]) -> list[str]:
-    """Names of linear layers. Experts are left out: they are no linear layers in 16 bits, and too many to adapt."""
-    output = model.get_output_embeddings()
-    linear = {
+def _targets(model: Any, recipe: Recipe) -> list[str]:
+    """Linear modules of the top layers. Experts are left out: they are fused, and too many to adapt."""
+    lowest = model.config.num_hidden_layers - adapted_layers(model.config, recipe)
+    linear = [
         name
         for name, module in model.named_modules()
         if isinstance(module, nn.Linear | Conv1D)
-        and module is not output
-        and not name.startswith(HEAD)
+        and (layer := re.search(r"\.(\d+)\.", name))
+        and int(layer[1]) >= lowest
         and "experts" not in name.split(".")
+    ]
+    if recipe.lora_target_modules == ["all-linear"]:
+        return linear
+    for target in recipe.lora_target_modules:
+        if not any(name.endswith(f".{target}") for name in linear):
+            choices = {name.rpartition(".")[2] for name in linear}
+            raise InputError(f"lora_target_modules: {unknown('linear layer', target, choices)}")
+    return [name for name in linear if name.endswith(tuple(f".{target}" for target in recipe.lora_target_modules))]
+
+
+def save_adapter(config: LoraConfig, weights: dict[str, Tensor], folder: Path) -> None:
+    """What PEFT's `save_pretrained` writes. That reads the live model too, which deadlocks if the model is sharded."""
+    trained = {
+        name.replace(".modules_to_save", "").replace(".default.", "."): weight.contiguous()
+        for name, weight in weights.items()
+        if ".default." in name
     }
-    short_names = {name.rpartition(".")[2] for name in linear}
-    if wanted == ["all-linear"]:
-        return sorted(short_names)
-    for target in wanted:
-        if not any(f".{name}".endswith(f".{target}") for name in linear):
-            raise InputError(f"lora_target_modules: {unknown('linear layer', target, short_names)}")
-    return wanted
+    stored = copy(config)
+    stored.inference_mode = True
+    stored.save_pretrained(folder)
+    save_file(trained, folder / ADAPTER_FILES[1], metadata={"format": "pt"})
 
 
 def load_adapter(model: Any, adapter: Path, whole: bool = True) -> Any:

@@ -31,7 +31,7 @@ def enable_tree(model: Any, max_length: int) -> bool:
         return False
     for layer in layers:
         if not hasattr(layer, "is_last"):
-            layer.__class__ = _tree_class(type(layer))
+            layer.__class__ = _tree_class(layer.__class__)
             layer.is_last = layer is layers[-1]
     return True
 

@@ -58,7 +58,8 @@ class Completion(Objective):
     def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]:
         owners: list[int] = []
         windows: list[list[Tokens]] = []
-        size, previous = 0, []
+        previous: Tokens = []
+        size = 0
         for owner, text in texts:
             for prompts in self.prompter.windows(text, range(len(self.spec.labels))):
                 owners.append(owner)

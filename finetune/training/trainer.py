@@ -1,12 +1,15 @@
 """The training loop: TRL's and transformers' trainers with an objective's batches, loss and validation."""
 
-import logging
 import math
+from pathlib import Path
 from typing import Any
 
 import torch
-from tqdm import tqdm
-from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
+from accelerate.utils import save_fsdp_optimizer
+from peft import set_peft_model_state_dict
+from safetensors.torch import load_file
+from transformers import PrinterCallback, Trainer, TrainingArguments
+from transformers.trainer import SCHEDULER_NAME
 from trl import SFTConfig, SFTTrainer
 
 from data_prep.errors import InputError
@@ -17,18 +20,17 @@ from finetune.evaluation.mistakes import worst_mistakes
 from finetune.evaluation.thresholds import choose_thresholds
 from finetune.models.hardware import on_gpu
 from finetune.models.head import HEAD
+from finetune.models.lora import ADAPTER_FILES, save_adapter
 from finetune.objectives import Objective
 from finetune.recipe import Recipe
 from finetune.run import Run
 from finetune.spec import save_thresholds
 from finetune.training import checkpoints
+from finetune.training.pace import F1, Pace
 from finetune.training.schedule import Schedule
 from finetune.training.tracking import Tracker
 
-F1 = "validation/macro_f1"
 _LOGGED_MISTAKES = 50
-
-log = logging.getLogger(__name__)
 
 
 def training_arguments(recipe: Recipe, schedule: Schedule, checkpoint_activations: bool) -> Any:
@@ -129,7 +131,7 @@ class _ObjectiveTrainer(Trainer):
         metrics["validation/best_macro_f1"] = max(entry.get(F1, 0) for entry in [*self.state.log_history, metrics])
         self.log(metrics)
         self.tracker.log_mistakes(worst_mistakes(rows, labels, predictions, _LOGGED_MISTAKES), step)
-        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
+        self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
 
     def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
@@ -138,7 +140,7 @@ class _ObjectiveTrainer(Trainer):
         logs = {**logs, "epoch": step / self._steps_per_epoch}
         self.state.log_history.append({**logs, "step": step})
         self.tracker.log(logs, step)
-        self.control = self.callback_handler.on_log(self.args, self.state, self.control, logs)
+        self.callback_handler.on_log(self.args, self.state, self.control, logs)
 
     @property
     def best(self) -> dict[str, float] | None:
@@ -161,11 +163,31 @@ class _ObjectiveTrainer(Trainer):
             write_json(self.run.folder / "history.json", self.state.log_history)
         self.accelerator.wait_for_everyone()
 
-    def _save(self, output_dir: str, state_dict: Any = None) -> None:
-        """The adapter alone. Left to itself, PEFT would ask the hub whether the vocabulary has changed."""
+    def save_model(self, output_dir: str, _internal_call: bool = False) -> None:
+        weights = self.accelerator.get_state_dict(self.model)
         if self.args.should_save:
-            adapted = self.accelerator.unwrap_model(self.model)
-            adapted.save_pretrained(output_dir, state_dict=state_dict, save_embedding_layers=False)
+            save_adapter(self.model.peft_config["default"], weights, Path(output_dir))
+
+    def _save_optimizer_and_scheduler(self, output_dir: str) -> None:
+        if not self.is_fsdp_enabled:
+            return super()._save_optimizer_and_scheduler(output_dir)
+        # The stock method saves the weights a second time, and fails on a sharded head.
+        save_fsdp_optimizer(
+            self.accelerator.state.fsdp_plugin, self.accelerator, self.optimizer, self.model, output_dir
+        )
+        if self.args.should_save:
+            torch.save(self.lr_scheduler.state_dict(), Path(output_dir, SCHEDULER_NAME))
+
+    def fit(self) -> None:
+        """Train, from the run's last checkpoint if it has one."""
+        last = None
+        if saved := checkpoints.saved_steps(self.run.folder):
+            last = checkpoints.checkpoint(self.run.folder, saved[-1])
+            set_peft_model_state_dict(self.model, load_file(last / ADAPTER_FILES[1]))
+        self.train(resume_from_checkpoint=last and str(last))
+
+    def _load_from_checkpoint(self, *_: Any) -> None:
+        """`fit` has loaded the adapter, before anything could shard it."""
 
 
 class _CompletionTrainer(_ObjectiveTrainer, SFTTrainer):
@@ -180,34 +202,3 @@ def build_trainer(model: Any, args: Any, objective: Objective, run: Run, schedul
 def _require_finite(value: float, step: int) -> None:
     if not math.isfinite(value):
         raise InputError(f"training diverged by step {step}: lower learning_rate")
-
-
-class Pace(TrainerCallback):
-    """When to validate, and the progress bar."""
-
-    def __init__(self, schedule: Schedule) -> None:
-        asked, steps = schedule.recipe.eval_steps, schedule.steps
-        every = max(1, schedule.steps_per_epoch if asked is None else asked * steps if asked < 1 else asked)
-        self._validated = {math.ceil(count * every) for count in range(1, int(steps / every) + 1)} | {steps}
-
-    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        hidden = not state.is_world_process_zero
-        self._bar = tqdm(total=state.max_steps, initial=state.global_step, desc="Training", disable=hidden, smoothing=0)
-
-    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        self._bar.update()
-        if state.global_step in self._validated:
-            control.should_evaluate = control.should_save = control.should_log = True
-
-    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
-        if "loss" in logs:
-            self._bar.set_postfix(loss=f"{logs['loss']:.3f}", refresh=False)
-        if F1 in logs:
-            self._bar.clear()
-            precision = logs["validation/macro_average_precision"]
-            log.info(
-                "Step %d: validation macro F1 %.3f, average precision %.3f", state.global_step, logs[F1], precision
-            )
-
-    def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        self._bar.close()
