@@ -14,7 +14,7 @@ from data_prep.files import read_yaml
 from finetune.models.hardware import GIB, choose_dtype, device_memories, host_memory, on_gpu, under_fsdp
 from finetune.models.loading import OutOfReach, load_config
 from finetune.models.lora import adapted_layers, add_lora
-from finetune.models.memory import RUNTIME_BYTES, activation_bytes, meta_model
+from finetune.models.memory import RUNTIME_BYTES, activation_bytes, creep_bytes, meta_model
 from finetune.models.quantisation import stored_bytes
 from finetune.models.tree_layers import fits_tree
 from finetune.objectives import OBJECTIVES
@@ -130,7 +130,7 @@ def _best_for(memory: int, spec: ModelSpec, config: Any, schedule: Schedule, dty
     tokens, context = _heaviest_batch(spec, config, schedule)
     # Three answer tokens, each with fp32 logits, log probabilities and their gradients.
     logits = recipe.per_device_train_batch_size * 3 * config.vocab_size * 12 * (recipe.objective == "completion")
-    fixed = RUNTIME_BYTES + held + working + trained * _BYTES_PER_TRAINED + logits
+    fixed = RUNTIME_BYTES + creep_bytes(schedule.steps) + held + working + trained * _BYTES_PER_TRAINED + logits
     dropout_share = bool(recipe.lora_dropout) * (1 if recipe.lora_target_modules == ["all-linear"] else 0.4)
     choices = [False, True] if recipe.activation_checkpointing == "auto" else [bool(recipe.activation_checkpointing)]
     for checkpointing in choices:

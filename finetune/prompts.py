@@ -20,8 +20,10 @@ _MIN_WINDOW = 8
 class TextGuard:
     """Breaks up whatever would tokenise as a control token, so that `<|im_end|>` in a policy stays text."""
 
-    def __init__(self, tokenizer: Any) -> None:
-        markers = [
+    def __init__(self, tokenizer: Any, frame: str = "") -> None:
+        # Mixtral's `[/INST]` ends a turn without being a token of its own.
+        markers = re.findall(r"\[/?[A-Z_]+\]", frame)
+        markers += [
             token.content
             for token in tokenizer.added_tokens_decoder.values()
             if len(token.content.strip()) > 1 and (token.special or token.content[0] in "<[")
@@ -37,8 +39,8 @@ class Prompter:
 
     def __init__(self, tokenizer: Any, questions: Mapping[str, Question], max_length: int) -> None:
         self._tokenizer = tokenizer
-        self._guard = TextGuard(tokenizer)
         opening, closing, completions = _frame(tokenizer)
+        self._guard = TextGuard(tokenizer, opening + closing)
         self._parts = [
             (opening + self._guard(question.before).lstrip(), self._guard(question.after).rstrip() + closing)
             for question in questions.values()

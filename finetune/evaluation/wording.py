@@ -54,7 +54,8 @@ def describe_split(split: dict[str, Any]) -> str:
     pooling = f" Pooled over {split['folds']}-fold cross-validation." if split["folds"] else ""
     return (
         f"{method}{pooling} {scored.capitalize()} segments: {split['test_rows']:,}."
-        f" Policies: {split['test_policies']:,}. Texts that also occur in training: {split['test_texts_in_training']:,}."
+        f" Policies: {split['test_policies']:,}."
+        f" Texts that also occur in training: {split['test_texts_in_training']:,}."
     )
 
 

@@ -8,9 +8,9 @@ from finetune.models.hardware import GIB
 from finetune.models.quantisation import stored_bytes
 
 # Python and the libraries on a CPU; the CUDA context and workspaces on a GPU.
-RUNTIME_BYTES = int(0.9 * GIB)
-# Freed blocks that the allocator cannot reuse for tensors of other sizes.
-_FRAGMENTATION = 1.35
+RUNTIME_BYTES = int(0.78 * GIB)
+# Batches of new shapes leave compiled kernels and holes in the heap, which build up and then level off.
+_CREEP_BYTES, _CREEP_STEPS = int(1.1 * GIB), 150
 
 
 def meta_model(auto_class: Any, config: Any) -> Any:
@@ -21,6 +21,10 @@ def meta_model(auto_class: Any, config: Any) -> Any:
 def scoring_bytes(auto_class: Any, config: Any, dtype: torch.dtype, in_4bit: bool, tokens: int = 4096) -> int:
     weights = stored_bytes(meta_model(auto_class, config), dtype, in_4bit)
     return RUNTIME_BYTES + weights + int(tokens * _layer_values(config, 0) * dtype.itemsize)
+
+
+def creep_bytes(steps: int) -> int:
+    return _CREEP_BYTES * min(steps, _CREEP_STEPS) // _CREEP_STEPS
 
 
 def activation_bytes(
@@ -39,12 +43,12 @@ def activation_bytes(
     layer = _layer_values(config, context) + dropout_share * 2 * (6 * config.hidden_size + _inner_size(config))
     kept = config.hidden_size if checkpointing else layer
     # The layer being differentiated also holds its gradients.
-    return int(tokens * (layers * kept + 2 * layer) * dtype.itemsize * _FRAGMENTATION)
+    return int(tokens * (layers * kept + 2 * layer) * dtype.itemsize)
 
 
 def _layer_values(config: Any, context: float) -> float:
     """Values per token that one layer keeps."""
-    return 10 * config.hidden_size + 4 * _inner_size(config) + config.num_attention_heads * context
+    return 9 * config.hidden_size + 3.5 * _inner_size(config) + config.num_attention_heads * context
 
 
 def _inner_size(config: Any) -> int:
