@@ -10,7 +10,6 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 
 if not __package__:  # Run as a file.
@@ -50,8 +49,7 @@ def workload(name: str, segments: int, overrides: list[str]) -> Workload:
     data, count = prepare_data(recipe), segments * multiple
     by_length = sorted(data.splits["train"], key=lambda row: len(row["text"]))
     steps = [(2 * index + 1) * len(by_length) // (2 * count) for index in range(count)]
-    # The median first, as that is what the peer's settings for scoring are chosen on.
-    rows = [by_length[step] for step in np.roll(steps, count // 2)]
+    rows = [by_length[step] for step in steps]
     return Workload(recipe, Prepared({"train": rows}, data.licence))
 
 
@@ -118,12 +116,12 @@ def benchmark(segments: int, overrides: list[str]) -> dict[str, Any]:
         ("score", score, speed_peer.score, speed_peer.SCORE_CHOICES, 2),
     )
     for stage, ours, peer, choices, operations in stages:
-        settings = in_new_process(speed_peer.best_settings, peer, choices, works["one_attribute"])
-        result[stage] = {"peer_settings": settings}
+        trials = in_new_process(speed_peer.tried_settings, peer, choices, works["all_attributes"])
+        result[stage] = {"peer_settings_tried": trials}
         for name, work in works.items():
             if stage == "score" and name == "30_percent_negatives":
                 continue  # Scoring asks every question.
-            sides = {"peer": in_new_process(peer, work, settings), "ours": in_new_process(ours, work)}
+            sides = {"peer": in_new_process(peer, work, trials[0]), "ours": in_new_process(ours, work)}
             for side in sides.values():
                 side["matmul_share"] = round(side["tokens_per_second"] * weights * operations / 1e9 / rate, 2)
             speedup = sides["ours"]["answers_per_second"] / sides["peer"]["answers_per_second"]

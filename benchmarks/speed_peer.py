@@ -27,15 +27,24 @@ SCORE_CHOICES: dict[str, list[Any]] = {"attention": ["sdpa", "eager"], "batch": 
 _TUNING_ANSWERS = _SIZES[2]
 
 
-def best_settings(measure: Callable[..., dict[str, float]], choices: dict[str, list[Any]], work: Workload) -> Settings:
-    """Try each choice in turn, keeping whichever is fastest so far."""
-    best = {name: values[0] for name, values in choices.items()}
-    fastest = measure(work, best, _TUNING_ANSWERS)["answers_per_second"]
+def tried_settings(
+    measure: Callable[..., dict[str, float]], choices: dict[str, list[Any]], work: Workload
+) -> list[Settings]:
+    """Change one choice at a time from the fastest so far, on answers of middling length. The fastest comes first."""
+
+    def trial(settings: Settings) -> Settings:
+        return settings | {"tokens_per_second": measure(work, settings, _TUNING_ANSWERS)["tokens_per_second"]}
+
+    trials = [trial({name: values[0] for name, values in choices.items()})]
     for name, values in choices.items():
         for value in values[1:]:
-            if (speed := measure(work, best | {name: value}, _TUNING_ANSWERS)["answers_per_second"]) > fastest:
-                best, fastest = best | {name: value}, speed
-    return best
+            trials.append(trial(trials[0] | {name: value}))
+            trials.sort(key=lambda each: -each["tokens_per_second"])
+    return trials
+
+
+def _middle(by_length: list[Any], limit: int | None) -> list[Any]:
+    return by_length if limit is None else by_length[max(0, len(by_length) - limit) // 2 :][:limit]
 
 
 def _load(work: Workload, settings: Settings) -> Any:
@@ -48,13 +57,15 @@ def _load(work: Workload, settings: Settings) -> Any:
 def train(work: Workload, settings: Settings, limit: int | None = None) -> dict[str, float]:
     objective, schedule = work.objective(), work.schedule
     records = []
-    for item in list(schedule.dataset())[:limit]:
+    for item in schedule.dataset():
         row, (label,) = schedule.rows[item["row"]], item["asked"]
         (prompt,) = next(objective.prompter.windows(row["text"], [label]))
         answer = objective.prompter.answers[objective.spec.labels[label] in row["labels"]]
         records.append({"input_ids": prompt + answer, "completion_mask": [0] * len(prompt) + [1] * len(answer)})
     model = add_lora(_load(work, settings), work.recipe)
-    longest = max(len(record["input_ids"]) for record in records)
+    # Sorted, which is ideal length grouping: the stock sampler needs far more rows than these to come near it.
+    records = _middle(sorted(records, key=lambda record: -len(record["input_ids"])), limit)
+    pack_size = max(len(records[0]["input_ids"]), settings["batch"] * len(records[len(records) // 2]["input_ids"]))
 
     def seconds(examples: list[dict[str, list[int]]]) -> float:
         with tempfile.TemporaryDirectory() as folder:
@@ -63,8 +74,8 @@ def train(work: Workload, settings: Settings, limit: int | None = None) -> dict[
                 num_train_epochs=1,
                 per_device_train_batch_size=1 if settings["packing"] else settings["batch"],
                 packing=settings["packing"],
-                max_length=settings["batch"] * longest,
-                train_sampling_strategy="random" if settings["packing"] else "group_by_length",
+                max_length=pack_size,
+                train_sampling_strategy="sequential",
                 pad_to_multiple_of=None,
                 completion_only_loss=True,
                 activation_checkpointing=False,
@@ -79,7 +90,7 @@ def train(work: Workload, settings: Settings, limit: int | None = None) -> dict[
             trainer.remove_callback(PrinterCallback)
             return timed(trainer.train)
 
-    seconds(records[: 1 if limit else settings["batch"]])
+    seconds(records[: settings["batch"]])
     return measured(len(records), sum(len(record["input_ids"]) for record in records), seconds(records))
 
 
@@ -88,7 +99,7 @@ def score(work: Workload, settings: Settings, limit: int | None = None) -> dict[
     objective, model = work.objective(), _load(work, settings)
     labels = range(len(objective.spec.labels))
     prompts = [prompt for row in work.schedule.rows for prompt in next(objective.prompter.windows(row["text"], labels))]
-    prompts = sorted(prompts[:limit], key=len, reverse=True)
+    prompts = _middle(sorted(prompts, key=len, reverse=True), limit)
     objective.tokenizer.padding_side = "left"
 
     def generate(some: list[list[int]]) -> None:

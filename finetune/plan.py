@@ -119,9 +119,11 @@ def _best_for(memory: int, spec: ModelSpec, config: Any, schedule: Schedule, dty
     model = meta_model(kind.auto_class, config)
     parameters = model.num_parameters()
     weights = stored_bytes(model, dtype, recipe.load_in_4bit)
-    # A 4-bit matrix is expanded for each product, and FSDP gathers a whole layer and prefetches the next.
-    largest = max(each.shape[-2:].numel() for name, each in model.named_parameters() if "embed" not in name)
-    working = 2 * largest * dtype.itemsize * recipe.load_in_4bit
+    # In 4 bits, a weight is read whole and stacked before it is quantised, and a matrix is expanded for each product.
+    shapes = [each.shape for each in model.parameters() if recipe.load_in_4bit and config.vocab_size not in each.shape]
+    loading = 2 * max((shape.numel() for shape in shapes), default=0) * dtype.itemsize
+    working = 2 * max((shape[-2:].numel() for shape in shapes), default=0) * dtype.itemsize
+    # FSDP gathers a whole layer, prefetches the next and lets go of the last.
     held = weights / schedule.processes + 3 * weights / config.num_hidden_layers if under_fsdp() else weights
     with torch.device("meta"):
         adapted = add_lora(kind.with_new_weights(spec, model), recipe)
@@ -140,9 +142,7 @@ def _best_for(memory: int, spec: ModelSpec, config: Any, schedule: Schedule, dty
         # The estimate may be a fifth out, which is room to leave when it costs only time.
         if peak <= 0.8 * memory:
             break
-    # Each weight is read whole before it is quantised, and fused experts are stacked from their parts first.
-    heaviest = max(each.numel() for each in model.parameters()) * dtype.itemsize
-    peak = max(peak, RUNTIME_BYTES + held + 2 * heaviest * recipe.load_in_4bit)
+    peak = max(peak, RUNTIME_BYTES + held + loading)
     name = str(dtype).removeprefix("torch.")
     return Plan(parameters, trained, weights / GIB, peak / GIB, schedule.steps, checkpointing, name)
 

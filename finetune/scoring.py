@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from numpy.typing import NDArray
 
@@ -40,14 +41,24 @@ def tuned_scorer(folder: Path, progress: str | None = None, in_4bit: bool = Fals
     return lambda texts: objective.scores(model, texts, progress)
 
 
-def base_scorer(spec: ModelSpec, in_4bit: bool, training_rows: Sequence[Row], progress: str | None = None) -> Scorer:
-    """The base with the same prompts. It has no head, so for classification it gets a linear one, frozen itself."""
+def base_scorer(
+    spec: ModelSpec, in_4bit: bool, training_rows: Sequence[Row], embedded: dict[str, NDArray], progress: str
+) -> Scorer:
+    """The base with the same prompts. It has no head, so for classification it gets a linear one, frozen itself.
+
+    `embedded` keeps its embedding of each text, which every fold of a cross-validation needs again.
+    """
     objective, model = _load(spec, spec.base_model, spec.base_revision, in_4bit)
     if not isinstance(objective, Classification):
         return lambda texts: objective.scores(model, texts, progress)
-    features = objective.embeddings(model, [row["text"] for row in training_rows], progress)
-    probe = LinearLabels(features, label_matrix(training_rows, spec.labels))
-    return lambda texts: probe(objective.embeddings(model, texts, progress))
+
+    def features(texts: Sequence[str]) -> NDArray:
+        new = [text for text in dict.fromkeys(texts) if text not in embedded]
+        embedded.update(zip(new, objective.embeddings(model, new, progress), strict=True))
+        return np.stack([embedded[text] for text in texts])
+
+    probe = LinearLabels(features([row["text"] for row in training_rows]), label_matrix(training_rows, spec.labels))
+    return lambda texts: probe(features(texts))
 
 
 def free_memory() -> None:

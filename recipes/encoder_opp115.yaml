@@ -13,3 +13,5 @@ weight_decay: 0.01
 warmup_steps: 0.06
 num_train_epochs: 4
 per_device_train_batch_size: 16
+# The learning rate falls to zero, so only the last step is validated.
+eval_steps: 1000

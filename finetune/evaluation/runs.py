@@ -53,7 +53,8 @@ def cross_validate(recipe: Recipe, folds: int) -> dict[str, Any]:
 
 
 def _report(runs: Sequence[Run], split: Split, folder: Path) -> dict[str, Any]:
-    spec, scored = runs[0].spec, [score_systems(run, split) for run in runs]
+    embedded: dict[str, Any] = {}
+    spec, scored = runs[0].spec, [score_systems(run, split, embedded) for run in runs]
     rows = [row for run in runs for row in run.data.splits[split]]
     systems = {
         name: Predictions(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from numpy.typing import NDArray
 
@@ -23,7 +24,7 @@ class Scored:
     notes: list[str]
 
 
-def score_systems(run: Run, split: str) -> Scored:
+def score_systems(run: Run, split: str, embedded: dict[str, NDArray]) -> Scored:
     run.require_finished()
     spec, training_rows = run.spec, run.data.splits["train"]
     truth = label_matrix(run.data.splits["validation"], spec.labels)
@@ -43,8 +44,8 @@ def score_systems(run: Run, split: str) -> Scored:
             yield "tuned", StoredScores.of_merged(run, merged, lambda: tuned_scorer(merged, "Scoring tuned"))
         else:
             yield "tuned", StoredScores(run, "adapter-4bit", lambda: tuned_scorer(run.adapter, "Scoring tuned", True))
-        weights = "base-4bit" if in_4bit else "base"
-        yield "base", StoredScores(run, weights, lambda: base_scorer(spec, in_4bit, training_rows, "Scoring base"))
+        base = partial(base_scorer, spec, in_4bit, training_rows, embedded, "Scoring base")
+        yield "base", StoredScores(run, "base-4bit" if in_4bit else "base", base)
         yield "tfidf", StoredScores(run, "tfidf", lambda: TfidfScorer(training_rows, spec.labels))
 
     systems, thresholds = {}, {}

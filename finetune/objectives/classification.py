@@ -156,8 +156,12 @@ class Classification(Objective):
         return _log_odds(self._run(model, self._padded(windows)).log_probabilities)
 
     def embeddings(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
-        """Each text's mean hidden state, which does not involve the head."""
-        return self.highest(lambda windows: self._run(model, self._padded(windows)).mean_hidden, model, texts, progress)
+        """Each text's mean hidden state at unit length, which does not involve the head."""
+
+        def embed(windows: list[Tokens]) -> Tensor:
+            return functional.normalize(self._run(model, self._padded(windows)).mean_hidden)
+
+        return self.highest(embed, model, texts, progress)
 
     def _padded(self, sequences: list[Tokens]) -> dict[str, Tensor]:
         # An empty text has no tokens in some tokenizers; it gets one, as attention needs somewhere to look.
