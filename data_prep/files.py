@@ -53,10 +53,17 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return {str(key): value for key, value in settings.items()}
 
 
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError:
+        raise InputError(f"{path} is damaged or cut off") from None
+
+
 def read_versioned(path: Path, newest: int) -> dict[str, Any]:
     """A JSON file that smallprint stored, unless a later release did."""
+    stored = read_json(path)
     try:
-        stored = json.loads(path.read_bytes())
         version = int(stored["format_version"])
     except (ValueError, KeyError, TypeError):
         raise InputError(f"{path} is damaged, or was not written by smallprint") from None
@@ -76,6 +83,8 @@ def write_json(path: Path, value: Any) -> None:
 
 
 def is_vacant(path: Path) -> bool:
+    if file := next((parent for parent in path.parents if parent.is_file()), None):
+        raise InputError(f"cannot write to {path}: {file} is a file")
     return not path.exists() or (path.is_dir() and not any(path.iterdir()))
 
 

@@ -45,8 +45,9 @@ def _parse(line: str, place: str) -> dict[str, Any]:
         raise InputError(f"{place}: not valid Unicode; save the file as UTF-8") from None
     except RecursionError:
         raise InputError(f"{place}: nested too deeply") from None
-    except ValueError:
-        raise InputError(f'{place}: expected JSON Lines, one object a line, such as {{"text": "..."}}') from None
+    except ValueError as error:
+        cause = f" ({error.msg}, at column {error.pos + 1})" if isinstance(error, json.JSONDecodeError) else ""
+        raise InputError(f'{place}: expected JSON Lines, one object a line, like {{"text": "..."}}{cause}') from None
     return record
 
 

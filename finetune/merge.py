@@ -32,10 +32,11 @@ _CHECKED_ROWS = 2
 log = logging.getLogger(__name__)
 
 
-def merge(run: Run, out: Path | None = None, dtype: Precision = "auto") -> Path:
+def merge(run: Run | str | Path, out: str | Path | None = None, dtype: Precision = "auto") -> Path:
     """Add the adapter to the unquantised base in fp32. `auto` saves in fp32 up to 8 GiB, and in bf16 above."""
+    run = Run.open(run)
     run.require_finished()
-    out, spec = out or run.folder / "merged", run.spec
+    out, spec = Path(out or run.folder / "merged"), run.spec
     config, _ = load_config(spec.base_model, spec.base_revision)
     tokenizer = load_tokenizer(str(run.adapter))
     objective = objective_for(spec, tokenizer, config)

@@ -53,7 +53,9 @@ def with_predictions(row: Mapping[str, Any], labels: Sequence[str], scores: NDAr
 
 def _chunks(rows: Iterable[Mapping[str, Any]]) -> Iterator[list[Mapping[str, Any]]]:
     chunk, size = [], 0
-    for row in rows:
+    for number, row in enumerate(rows, start=1):
+        if not (isinstance(row, Mapping) and isinstance(row.get("text"), str)):
+            raise InputError(f'row {number}: expected a mapping with "text" as a string')
         chunk.append(row)
         size += len(row["text"])
         if size >= _CHUNK_CHARACTERS or len(chunk) == _CHUNK_ROWS:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from jinja2 import TemplateError
+
 from data_prep.errors import InputError
 from finetune.models.tree import shared_length
 from finetune.spec import Question
@@ -107,8 +109,11 @@ def _frame(tokenizer: Any) -> tuple[str, str, list[str]]:
 
     # No system message: some templates reject or drop one.
     chat = [{"role": "user", "content": _MESSAGE}, {"role": "assistant", "content": _REPLY}]
-    asked = tokenizer.apply_chat_template(chat[:1], add_generation_prompt=True, **_TEMPLATE_OPTIONS)
-    answered = tokenizer.apply_chat_template(chat, **_TEMPLATE_OPTIONS)
+    try:
+        asked = tokenizer.apply_chat_template(chat[:1], add_generation_prompt=True, **_TEMPLATE_OPTIONS)
+        answered = tokenizer.apply_chat_template(chat, **_TEMPLATE_OPTIONS)
+    except TemplateError as error:
+        raise InputError(f"{tokenizer.name_or_path}: its chat template failed: {error}") from None
     if asked.count(_MESSAGE) != 1 or _REPLY not in answered:
         raise InputError("this model's chat template leaves out the user's message or the answer")
     opening, closing = asked.split(_MESSAGE)

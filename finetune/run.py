@@ -1,6 +1,5 @@
 """A run's folder: what is in it, and when it may be written to."""
 
-import json
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ import yaml
 from filelock import FileLock, Timeout
 
 from data_prep.errors import InputError
-from data_prep.files import is_vacant, read_versioned, read_yaml, staged_folder, write_json, write_text
+from data_prep.files import is_vacant, read_json, read_versioned, read_yaml, staged_folder, write_json, write_text
 from data_prep.prepare import Prepared, load_prepared
 from data_prep.tasks import load_task
 from finetune.recipe import Recipe
@@ -42,7 +41,9 @@ class Run:
     folder: Path
 
     @classmethod
-    def open(cls, folder: str | Path) -> Self:
+    def open(cls, folder: Self | str | Path) -> Self:
+        if not isinstance(folder, str | Path):
+            return folder
         run = cls(Path(folder))
         if not run.exists:
             raise InputError(f"{folder} is not a run: it has no run.json")
@@ -88,13 +89,13 @@ class Run:
     def merged(self) -> Path | None:
         """The latest merge, which may lie outside the run."""
         pointer = self.folder / "merged.json"
-        recorded = [Path(json.loads(pointer.read_bytes())["folder"])] if pointer.exists() else []
+        recorded = [Path(read_json(pointer)["folder"])] if pointer.exists() else []
         candidates = (self.folder / folder for folder in [*recorded, Path("merged")])
         return next((folder for folder in candidates if self._made(folder)), None)
 
     def _made(self, model: Path) -> bool:
         receipt = model / "merge.json"
-        return receipt.exists() and json.loads(receipt.read_bytes())["run"] == self.manifest["id"]
+        return receipt.exists() and read_json(receipt)["run"] == self.manifest["id"]
 
     def record_merge(self, model: Path) -> None:
         model, here = model.resolve(), self.folder.resolve()
@@ -105,7 +106,7 @@ class Run:
     @property
     def history(self) -> list[dict[str, float]]:
         """What was logged at each step, up to the last checkpoint."""
-        return json.loads((self.folder / "history.json").read_bytes())
+        return read_json(self.folder / "history.json")
 
     def check_can_train(self, recipe: Recipe, data: Prepared, processes: int | None = None) -> None:
         """Refuse to touch a folder that holds anything but this same run, and that only when asked to resume."""

@@ -31,7 +31,7 @@ def fits_unquantised(spec: ModelSpec) -> bool:
 def tuned_scorer(folder: Path, progress: str | None = None, in_4bit: bool = False) -> Scorer:
     """A merged model, never quantised, or an adapter on its base: in 4 bits if asked, or if it was trained so."""
     spec = ModelSpec.load(folder)
-    if (folder / ADAPTER_FILES[0]).exists():
+    if any((folder / name).exists() for name in ADAPTER_FILES):
         objective, base = _load(spec, spec.base_model, spec.base_revision, in_4bit or spec.load_in_4bit)
         model = load_adapter(base, folder)
         fuse_lora(model)

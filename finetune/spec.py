@@ -38,6 +38,8 @@ class ModelSpec(BaseModel):
     meaning: str
     licence: str
     questions: dict[str, Question] = {}
+    # The first label's prompt after the chat template, with `{text}` for the segment.
+    rendered_prompt: str | None = None
     # What a classification head learns beside the labels.
     extra_facts: list[str] = []
 

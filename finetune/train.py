@@ -41,6 +41,7 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
     from finetune.models.hardware import choose_dtype, on_gpu
     from finetune.models.loading import load_config, load_tokenizer, load_weights
     from finetune.models.lora import add_lora, fuse_lora
+    from finetune.models.shards import shard_names
     from finetune.objectives import objective_for
     from finetune.plan import fit_to_machine
     from finetune.training import checkpoints
@@ -60,6 +61,7 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
     spec = run.spec if run.exists else ModelSpec.of(recipe, data, revision)
     schedule = Schedule(recipe, rows, processes.num_processes)
     plan = fit_to_machine(spec, config, schedule)
+    shard_names(name, revision)  # Weights that could not be merged are not worth training on.
     objective = objective_for(spec, load_tokenizer(name, revision), config)
     arguments = training_arguments(recipe, schedule, plan.activation_checkpointing)
 

@@ -126,6 +126,8 @@ def evaluate(
 
     if folds and split != "test":
         raise InputError("--folds tests every row once, so it takes no --split")
+    if folds and Path(run).is_dir():
+        raise InputError(f"--folds takes a recipe, not a run: {run} is a folder")
     if overrides and not folds:
         raise InputError("a trained run takes no overrides; they go with --folds K RECIPE")
     target = load_recipe(run, overrides or []) if folds else Run.open(run)
@@ -150,8 +152,8 @@ def predict(
     if file.is_file():  # A bad line is reported before the model loads. A pipe can be read only once.
         for _ in read_records(file):
             pass
-    elif not file.exists():
-        raise InputError(f"{file} does not exist")
+    elif file.is_dir() or not file.exists():
+        raise InputError(f"{file} is not a file")
     yield from predict(folder, (record for _, record in read_records(file)))
 
 

@@ -60,6 +60,16 @@ def test_an_adapter_with_other_keys_is_an_error(run):
         scoring.tuned_scorer(run.adapter)
 
 
+@pytest.mark.parametrize(
+    ("name", "message"), [("chat_template.jinja", "chat template is missing"), ("*.safetensors", "damaged or cut off")]
+)
+def test_a_half_copied_model_is_refused(run, name, message):
+    file = next(merge(run.folder).glob(name))
+    file.write_bytes(file.read_bytes()[:100] if file.suffix == ".safetensors" else b"")
+    with pytest.raises(InputError, match=message):
+        next(predict(run.folder, [{"text": "We share."}]))
+
+
 def test_predict_agrees_with_the_report_after_the_run_has_moved(run, tmp_path):
     report = runs.evaluate(run)
     moved = Run.open(run.folder.rename(tmp_path / "moved"))

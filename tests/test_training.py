@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -122,6 +123,14 @@ def test_an_existing_run_is_neither_overwritten_nor_resumed_with_changes(quick_r
         train(quick_recipe(resume_from_checkpoint=True, dataset=tmp_path / "edited.jsonl"))
     train(quick_recipe(resume_from_checkpoint=True))
     assert (run.adapter / "adapter_model.safetensors").stat().st_mtime_ns == written
+
+
+def test_a_base_that_could_not_be_merged_is_not_trained(quick_recipe, tiny_model, tmp_path):
+    base = shutil.copytree(tiny_model("llama"), tmp_path / "base")
+    torch.save(load_file(base / "model.safetensors"), base / "pytorch_model.bin")
+    (base / "model.safetensors").unlink()
+    with pytest.raises(InputError, match="no safetensors weights"):
+        train(quick_recipe(model_name_or_path=base))
 
 
 def test_a_run_cannot_be_trained_twice_at_once(tmp_path):

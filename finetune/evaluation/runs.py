@@ -27,8 +27,9 @@ Split = Literal["test", "validation"]
 log = logging.getLogger(__name__)
 
 
-def evaluate(run: Run, split: Split = "test") -> dict[str, Any]:
+def evaluate(run: Run | str | Path, split: Split = "test") -> dict[str, Any]:
     """Score tuned, base and TF-IDF, and write the report into the run. It is merged first if it has not been."""
+    run = Run.open(run)
     return _report([run], split, run.folder)
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -9,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from data_prep.files import write_text
+from data_prep.files import read_json, write_text
 from finetune.run import Run
 
 
@@ -20,12 +21,13 @@ class StoredScores:
 
     @classmethod
     def of_merged(cls, run: Run, model: Path, load: Callable[[], Callable[[Sequence[str]], NDArray]]) -> Self:
-        return cls(run, f"merged-{json.loads((model / 'merge.json').read_bytes())['id']}", load)
+        return cls(run, f"merged-{read_json(model / 'merge.json')['id']}", load)
 
     def __call__(self, split: str) -> NDArray:
         file = self._run.folder / "scores" / f"{self._weights}.{split}.json"
-        if not file.exists():
-            scores = self._scorer()([row["text"] for row in self._run.data.splits[split]])
-            file.parent.mkdir(exist_ok=True)
-            write_text(file, json.dumps(scores.tolist()))
-        return np.array(json.loads(file.read_bytes()))
+        with suppress(FileNotFoundError, ValueError):
+            return np.array(json.loads(file.read_bytes()))
+        scores = self._scorer()([row["text"] for row in self._run.data.splits[split]])
+        file.parent.mkdir(exist_ok=True)
+        write_text(file, json.dumps(scores.tolist()))
+        return scores

@@ -77,6 +77,8 @@ def footnotes(report: dict[str, Any]) -> list[str]:
         lines.append('A difference is "better" or "worse" only where its paired interval excludes zero.')
     if any(attribute["thin"] for attribute in attributes):
         lines.append(f"* Too thin to judge: under {MIN_POSITIVES} test positives.")
+    if all_thin(report):
+        lines.append("Every label is thin, so the overall differences are not judged either.")
     if not all(attribute["support"] for attribute in attributes):
         lines.append(f"{UNDEFINED}: a label with no test positives has no F1, and is left out of the macro mean.")
     return [*lines, f"Data licence: {report['licence']}"]

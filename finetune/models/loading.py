@@ -1,12 +1,15 @@
 """Finding a model's files, and loading it onto this process's device."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import torch
 from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import GatedRepoError, HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
+from safetensors import SafetensorError
 from transformers import AutoConfig, AutoTokenizer
 
 from data_prep.errors import InputError
@@ -68,6 +71,15 @@ def load_weights(
         device_map = "auto" if spread else {"": int(os.environ.get("LOCAL_RANK", 0))}
     keep_freed_memory()
     options = {"revision": revision, "device_map": device_map, "trust_remote_code": False}
-    if in_4bit:
-        return load_4bit(auto_class, name, dtype, **options)
-    return auto_class.from_pretrained(name, dtype=dtype, **options)
+    with reading_weights(name):
+        if in_4bit:
+            return load_4bit(auto_class, name, dtype, **options)
+        return auto_class.from_pretrained(name, dtype=dtype, **options)
+
+
+@contextmanager
+def reading_weights(source: object) -> Iterator[None]:
+    try:
+        yield
+    except SafetensorError:
+        raise InputError(f"{source}: the weights are damaged or cut off") from None

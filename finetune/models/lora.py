@@ -8,14 +8,16 @@ from typing import Any
 
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
 from peft.tuners.lora import Linear
-from safetensors import SafetensorError, safe_open
+from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
 from data_prep.errors import InputError, unknown
+from finetune.models.adapter_changes import read_lora_config
 from finetune.models.hardware import under_fsdp
 from finetune.models.head import HEAD
+from finetune.models.loading import reading_weights
 from finetune.recipe import Recipe
 
 ADAPTER_FILES = ("adapter_config.json", "adapter_model.safetensors")
@@ -76,10 +78,10 @@ def save_adapter(config: LoraConfig, weights: dict[str, Tensor], folder: Path) -
 def load_adapter(model: Any, adapter: Path, whole: bool = True) -> Any:
     """`model` with `adapter`. Unless the model is `whole`, the adapter may cover layers that were left out of it."""
     mismatch = f"{adapter} does not belong to {model.name_or_path}"
+    read_lora_config(adapter)
     try:
-        adapted = PeftModel.from_pretrained(model, adapter, torch_device="cpu")
-    except SafetensorError:
-        raise InputError(f"{adapter / ADAPTER_FILES[1]} is damaged or cut off") from None
+        with reading_weights(adapter):
+            adapted = PeftModel.from_pretrained(model, adapter, torch_device="cpu")
     except (ValueError, RuntimeError, KeyError) as error:
         raise InputError(f"{mismatch}: {str(error)[:200]}") from None
     # PEFT only warns of keys that do not match, and would answer as the base model.

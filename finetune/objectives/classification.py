@@ -15,6 +15,7 @@ from data_prep.rows import Row, label_of
 from data_prep.tasks import Label
 from finetune.models.hardware import on_gpu, under_fsdp
 from finetune.models.head import HEAD, HeadOutput, LabelHead
+from finetune.models.loading import reading_weights
 from finetune.models.tree import ROUND_TO
 from finetune.objectives.base import Example, Objective, ScoringBatch, unwrapped
 from finetune.prompts import TextGuard, Tokens, overlapping_windows
@@ -57,7 +58,8 @@ class Classification(Objective):
         return self.with_new_weights(self.spec, model)
 
     def restore(self, model: Any, merged: Path) -> None:
-        getattr(model, HEAD).load_state_dict(load_file(merged / f"{HEAD}.safetensors"))
+        with reading_weights(file := merged / f"{HEAD}.safetensors"):
+            getattr(model, HEAD).load_state_dict(load_file(file))
 
     @torch.no_grad()
     def start(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:

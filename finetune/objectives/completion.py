@@ -24,6 +24,10 @@ class Completion(Objective):
     def __init__(self, spec: ModelSpec, tokenizer: Any, config: Any) -> None:
         super().__init__(spec, tokenizer, config)
         self.prompter = Prompter(tokenizer, spec.questions, self.max_length)
+        rendered = self.prompter.prompt("{text}", 0)
+        if spec.rendered_prompt not in (None, rendered):
+            raise InputError(f"{tokenizer.name_or_path}: its chat template is missing, or is not the one trained with")
+        spec.rendered_prompt = rendered
         self.uses_tree = False
 
     @classmethod

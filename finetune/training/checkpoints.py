@@ -3,7 +3,9 @@
 import shutil
 from pathlib import Path
 from typing import Any
+from zipfile import is_zipfile
 
+from data_prep.errors import InputError
 from data_prep.files import staged_folder
 from finetune.models.lora import ADAPTER_FILES
 from finetune.run import Run
@@ -18,6 +20,13 @@ def checkpoint(run: Path, step: int) -> Path:
 
 def saved_steps(run: Path) -> list[int]:
     return sorted(int(folder.name.removeprefix("checkpoint-")) for folder in run.glob("checkpoint-[0-9]*"))
+
+
+def require_whole(folder: Path) -> None:
+    """A checkpoint is saved whole, but a copy of it may not be. torch saves zip archives."""
+    for file in folder.glob("*.pt*"):
+        if not is_zipfile(file):
+            raise InputError(f"{file} is damaged or cut off: remove {folder.name} to go on without it")
 
 
 def clear_staging(run: Path) -> None:

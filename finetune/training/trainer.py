@@ -20,6 +20,7 @@ from finetune.evaluation.mistakes import worst_mistakes
 from finetune.evaluation.thresholds import choose_thresholds
 from finetune.models.hardware import on_gpu
 from finetune.models.head import HEAD
+from finetune.models.loading import reading_weights
 from finetune.models.lora import ADAPTER_FILES, save_adapter
 from finetune.objectives import Objective
 from finetune.recipe import Recipe
@@ -183,7 +184,9 @@ class _ObjectiveTrainer(Trainer):
         last = None
         if saved := checkpoints.saved_steps(self.run.folder):
             last = checkpoints.checkpoint(self.run.folder, saved[-1])
-            set_peft_model_state_dict(self.model, load_file(last / ADAPTER_FILES[1]))
+            checkpoints.require_whole(last)
+            with reading_weights(last):
+                set_peft_model_state_dict(self.model, load_file(last / ADAPTER_FILES[1]))
         self.train(resume_from_checkpoint=last and str(last))
 
     def _load_from_checkpoint(self, *_: Any) -> None:
