@@ -45,6 +45,7 @@ def overrides(tiny_model, small_data, tmp_path):
             "output_dir": tmp_path / "run",
             "dtype": "float32",
             "max_steps": 2,
+            "lora_layer_share": 1,
             "report_to": "none",
         }
         return [f"{key}={value}" for key, value in (values | changes).items()]

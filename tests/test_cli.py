@@ -69,7 +69,7 @@ def test_a_gated_model_is_one_line(tmp_path):
 
     with serving(Gate) as address:
         hub = {"HF_ENDPOINT": address, "HF_HUB_OFFLINE": "0", "HF_HOME": str(tmp_path), "HF_TOKEN": ""}
-        result = smallprint("train", "llama_cookies", "dataset=sample", folder=tmp_path, **hub)
+        result = smallprint("train", "llama_cookies", "dataset=sample", folder=tmp_path, WANDB_MODE="", **hub)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert "is gated" in result.stderr and "HF_TOKEN" in result.stderr
 
