@@ -16,7 +16,9 @@ FAMILY = {"demo": "smollm2", "encoder": "bert"}
 @pytest.mark.parametrize("name", sorted(path.stem for path in SHIPPED.glob("*.yaml")))
 def test_a_shipped_recipe_runs_end_to_end(overrides, name):
     prefix = name.split("_")[0]
-    recipe = load_recipe(name, overrides(FAMILY.get(prefix, prefix), lora_layer_share=load_recipe(name).lora_layer_share))
+    recipe = load_recipe(
+        name, overrides(FAMILY.get(prefix, prefix), lora_layer_share=load_recipe(name).lora_layer_share)
+    )
     run = train(recipe)
     merge(run)
     report = evaluate(run)
