@@ -1,0 +1,100 @@
+"""The commands that train and measure a model."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from data_prep.errors import InputError
+from smallprint.commands import AsJson, Overrides, RecipeName, Result, command
+
+
+@command
+def plan(
+    recipe: RecipeName,
+    overrides: Overrides = None,
+    processes: Annotated[int, typer.Option(min=1, help="How many GPUs will share the steps.")] = 1,
+    as_json: AsJson = False,
+) -> Iterator[Result]:
+    """Show a recipe's parameters, memory and steps, and which GPUs fit. Loads no weights."""
+    from finetune.recipe import load_recipe
+
+    loaded = load_recipe(recipe, overrides or [])
+
+    from finetune.plan import plan
+    from smallprint.tables import plan_table
+
+    result = plan(loaded, processes)
+    yield {**asdict(result), "gpus": result.gpus} if as_json else plan_table(result)
+
+
+@command
+def train(recipe: RecipeName, overrides: Overrides = None) -> Iterator[Result]:
+    """Fine-tune a model, and print the run's folder."""
+    from finetune.recipe import load_recipe
+    from finetune.train import train
+
+    yield train(load_recipe(recipe, overrides or [])).folder
+
+
+@command
+def merge(
+    run: Annotated[Path, typer.Argument(help="A run's folder.")],
+    out: Annotated[Path | None, typer.Option(help="A new folder for the model.", show_default="RUN/merged")] = None,
+    dtype: Annotated[
+        Literal["auto", "float32", "bfloat16"], typer.Option(help="How to save: auto is float32 up to 8 GiB.")
+    ] = "auto",
+) -> Iterator[Result]:
+    """Add a run's adapter to its unquantised base, and print the merged model's folder."""
+    from finetune.run import Run
+
+    opened = Run.open(run)
+
+    from finetune.merge import merge
+
+    yield merge(opened, out, dtype)
+
+
+@command
+def evaluate(
+    run: Annotated[str, typer.Argument(help="A run's folder or, with --folds, a recipe.")],
+    overrides: Overrides = None,
+    folds: Annotated[int | None, typer.Option(min=2, help="Cross-validate the recipe, and pool the folds.")] = None,
+    split: Annotated[Literal["test", "validation"], typer.Option(help="Use validation while choosing.")] = "test",
+    as_json: AsJson = False,
+) -> Iterator[Result]:
+    """Compare the tuned model with its base and with TF-IDF."""
+    from finetune.recipe import load_recipe
+    from finetune.run import Run
+
+    if folds and split != "test":
+        raise InputError("--folds tests every row once, so it takes no --split")
+    if folds and Path(run).is_dir():
+        raise InputError(f"--folds takes a recipe, not a run: {run} is a folder")
+    if overrides and not folds:
+        raise InputError("a trained run takes no overrides; they go with --folds K RECIPE")
+    target = load_recipe(run, overrides or []) if folds else Run.open(run)
+
+    from finetune.evaluation.report import print_table
+    from finetune.evaluation.runs import cross_validate, evaluate
+
+    report = evaluate(target, split) if isinstance(target, Run) else cross_validate(target, folds or 0)
+    yield report if as_json else partial(print_table, report)
+
+
+@command
+def sweep(
+    file: Annotated[str, typer.Argument(help="A sweep in W&B's format, or the name of a shipped one.")],
+    overrides: Overrides = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The trials' folder.", show_default="checkpoints/sweeps/NAME")
+    ] = None,
+    count: Annotated[int | None, typer.Option(min=1, help="Run no more trials than this.")] = None,
+) -> Iterator[Result]:
+    """Run a sweep with no W&B account, and write its dashboard."""
+    from finetune.sweep import print_trials, run_sweep
+
+    yield partial(print_trials, run_sweep(file, overrides or [], out, count))

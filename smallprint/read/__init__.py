@@ -1,0 +1,1 @@
+"""A whole policy in, its data practices out."""
