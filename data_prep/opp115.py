@@ -5,14 +5,13 @@ import io
 import json
 import re
 import zipfile
-import zlib
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
-from typing import Any
 
-from data_prep.errors import InputError
+from data_prep.download import members, opened_archive, require_counts
+from data_prep.opp115_facts import Attributes, Facts, all_facts, data_type_facts
 from data_prep.rows import Row
 
 URL = "https://usableprivacy.org/static/data/OPP-115_v1_0.zip"
@@ -22,58 +21,32 @@ LICENCE = (
 )
 POLICIES, SEGMENTS = 115, 3792
 
-_DATA_TYPES = {
-    "computer information": "computer_information",
-    "contact": "contact",
-    "cookies and tracking elements": "cookies",
-    "demographic": "demographic",
-    "financial": "financial",
-    "generic personal information": "generic_personal",
-    "health": "health",
-    "ip address and device ids": "ip_and_device_ids",
-    "location": "location",
-    "other": "other",
-    "personal identifier": "personal_identifier",
-    "social media data": "social_media",
-    "survey data": "survey",
-    "unspecified": "unspecified",
-    "user profile": "user_profile",
-    "user online activities": "online_activities",
-}
-# What a practice says of its data type, by category and Does/Does Not. The task's own labels carry no prefix.
-_PREFIXES = {
-    ("Third Party Sharing/Collection", "Does"): "",
-    ("Third Party Sharing/Collection", "Does Not"): "not_shared:",
-    ("First Party Collection/Use", "Does"): "collected:",
-    ("First Party Collection/Use", "Does Not"): "not_collected:",
-}
+FactsOf = Callable[[str, Attributes], Facts]
+
 _TAG_OR_WORD = re.compile(r"</?(?:strong|br|ul|ol|li|p|blockquote|body|html)\s*/?>|(?P<word><?[^\s<]+|<)")
 
 
-def read_opp115(archive: Path, policies: int = POLICIES, segments: int = SEGMENTS) -> list[Row]:
-    remedy = "delete it and download it again"
-    try:
-        with zipfile.ZipFile(archive) as files:
-            rows = [row for page in _policy_pages(files) for row in _read_policy(files, page)]
-    except (zipfile.BadZipFile, zlib.error, EOFError):
-        raise InputError(f"{archive} is cut off or is not a zip archive: {remedy}") from None
-    except (LookupError, ValueError, csv.Error) as error:
-        raise InputError(f"{archive} is not the OPP-115 corpus ({error}): {remedy}") from None
+def read_opp115(
+    archive: Path, policies: int = POLICIES, segments: int = SEGMENTS, facts: FactsOf = data_type_facts
+) -> list[Row]:
+    with opened_archive(archive, "OPP-115") as files:
+        rows = [
+            row for page in members(files, "sanitized_policies", "html") for row in _read_policy(files, page, facts)
+        ]
     found = len({row["policy_id"] for row in rows}), len(rows)
-    if found != (policies, segments):
-        raise InputError(
-            f"{archive} holds {found[0]} policies and {found[1]} segments, not {policies} and {segments}: {remedy}"
-        )
+    require_counts(archive, found, (policies, segments), ("policies", "segments"))
     return rows
 
 
-def _policy_pages(files: zipfile.ZipFile) -> list[PurePosixPath]:
-    paths = map(PurePosixPath, files.namelist())
-    # Archives made on a Mac hold a `._` twin of each file.
-    return sorted(path for path in paths if path.match("sanitized_policies/[!.]*.html"))
+def read_practices(archive: Path, policies: int = POLICIES, segments: int = SEGMENTS) -> list[Row]:
+    """The same segments, labelled with every fact but their categories."""
+    rows = read_opp115(archive, policies, segments, all_facts)
+    for row in rows:
+        row["labels"] = [fact for fact in row["votes"] if not fact.startswith("category:")]
+    return rows
 
 
-def _read_policy(files: zipfile.ZipFile, page: PurePosixPath) -> Iterator[Row]:
+def _read_policy(files: zipfile.ZipFile, page: PurePosixPath, facts: FactsOf) -> Iterator[Row]:
     segments = files.read(str(page)).decode().split("|||")
     # Text and labels are joined by file name: the annotations' policy-id column is a different number.
     table = files.read(str(page.parent.parent / "annotations" / f"{page.stem}.csv")).decode()
@@ -81,25 +54,23 @@ def _read_policy(files: zipfile.ZipFile, page: PurePosixPath) -> Iterator[Row]:
     for record in csv.reader(io.StringIO(table, newline="")):
         practices[int(record[4])].append((record[2], record[5], json.loads(record[6])))
     for number, markup in enumerate(segments):
-        yield _row(page.stem, number, markup, practices[number])
+        yield _row(page.stem, number, markup, practices[number], facts)
 
 
-def _row(policy_id: str, segment_id: int, markup: str, practices: list[tuple[str, str, dict[str, Any]]]) -> Row:
+def _row(
+    policy_id: str, segment_id: int, markup: str, practices: list[tuple[str, str, Attributes]], facts: FactsOf
+) -> Row:
     text, sources = _plain_text(markup)
     voters = defaultdict(set)
     spans = set()
     for annotator, category, attributes in practices:
         voters["category:" + re.sub(r"\W+", "_", category.lower())].add(annotator)
-        prefix = _PREFIXES.get((category, attributes.get("Does/Does Not", {}).get("value", "Does")))
-        if prefix is None:
-            continue
-        data_type = attributes["Personal Information Type"]
-        fact = prefix + _DATA_TYPES[data_type["value"].lower()]
-        voters[fact].add(annotator)
-        start, end = data_type.get("startIndexInSegment", -1), data_type.get("endIndexInSegment", -1)
-        # A few offsets are known to be wrong; their text gives them away.
-        if 0 <= start < end and markup[start:end] == data_type.get("selectedText"):
-            spans.add((bisect_left(sources, start), bisect_left(sources, end), fact))
+        for fact, shown in facts(category, attributes):
+            voters[fact].add(annotator)
+            start, end = shown.get("startIndexInSegment", -1), shown.get("endIndexInSegment", -1)
+            # A few offsets are known to be wrong; their text gives them away.
+            if 0 <= start < end and markup[start:end] == shown.get("selectedText"):
+                spans.add((bisect_left(sources, start), bisect_left(sources, end), fact))
     return {
         "policy_id": policy_id,
         "segment_id": segment_id,

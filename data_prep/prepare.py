@@ -5,20 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from data_prep import opp115
-from data_prep.download import find_archive
+from data_prep.corpora import CORPORA
 from data_prep.errors import InputError
 from data_prep.files import read_versioned, staged_folder, write_json
 from data_prep.jsonl import read_rows
 from data_prep.rows import Row, fingerprint, write_rows
-from data_prep.split import SHARES, SplitBy, Splits, split_rows
+from data_prep.split import SHARES, SplitBy, Splits, complete_splits
+from data_prep.tasks import Task, load_task
 
 FORMAT_VERSION = 1
-CORPORA = ("opp115", "sample")
+AUTO = "auto"
 MANIFEST = "dataset.json"
 
-_SAMPLE = Path(__file__).parent / "sample" / "segments.jsonl"
-_SAMPLE_LICENCE = "smallprint's sample is model-written and model-labelled, under the MIT licence."
 _OWN_LICENCE = "The data came from a user's own file; its terms apply."
 
 log = logging.getLogger(__name__)
@@ -47,30 +45,44 @@ class Prepared:
             write_json(staging / MANIFEST, manifest)
 
 
+def task_for(source: str, task: str = AUTO) -> Task:
+    """The named task or, by default, the one that goes with the data."""
+    if task != AUTO:
+        return load_task(task)
+    return load_task(CORPORA[source].task if source in CORPORA else "shared")
+
+
 def load_corpus(source: str, labels: Sequence[str]) -> tuple[list[Row], str]:
-    """All rows of a corpus, a JSON Lines file or a prepared folder, and their licence."""
-    path = Path(source)
-    if source == "opp115":
-        log.info(opp115.LICENCE)
-        return opp115.read_opp115(find_archive(opp115.URL, opp115.LICENCE)), opp115.LICENCE
-    if source == "sample":
-        return read_rows(_SAMPLE, labels), _SAMPLE_LICENCE
-    if path.is_dir():
-        prepared = load_prepared(path, labels)
-        return [row for rows in prepared.splits.values() for row in rows], prepared.licence
-    if path.is_file():
-        return read_rows(path, labels), _OWN_LICENCE
-    raise InputError(f"no data set {source!r}: name {', '.join(CORPORA)}, a JSON Lines file or a prepared folder")
+    """All rows of a corpus, a file or a prepared folder, and their licence."""
+    parts, licence = _load_parts(source, labels)
+    return [row for rows in parts.values() for row in rows], licence
 
 
 def prepare(
     source: str, labels: Sequence[str], by: SplitBy = "policy", seed: int = 0, stratify: Sequence[str] | None = None
 ) -> Prepared:
-    """Split `source`, stratified on `stratify` or else all labels. A prepared folder keeps the split that it has."""
-    if source not in CORPORA and Path(source).is_dir():
-        return load_prepared(Path(source), labels)
-    rows, licence = load_corpus(source, labels)
-    return Prepared(split_rows(rows, stratify or labels, by, seed), licence)
+    """Split `source`, stratified on `stratify` or else all labels. Data that comes with a split keeps it."""
+    parts, licence = _load_parts(source, labels)
+    return Prepared(complete_splits(parts, stratify or labels, by, seed), licence)
+
+
+def _load_parts(source: str, labels: Sequence[str]) -> tuple[Splits, str]:
+    path = Path(source)
+    if corpus := CORPORA.get(source):
+        if source != "sample":
+            log.info(corpus.licence)
+        parts = corpus.read()
+        # A task may ask about some of a corpus's labels only.
+        for rows in parts.values():
+            for row in rows:
+                row["labels"] = [label for label in row["labels"] if label in labels]
+        return parts, corpus.licence
+    if path.is_dir():
+        prepared = load_prepared(path, labels)
+        return prepared.splits, prepared.licence
+    if path.is_file():
+        return {"train": read_rows(path, labels)}, _OWN_LICENCE
+    raise InputError(f"no data set {source!r}: name {', '.join(CORPORA)}, a JSON Lines file or a prepared folder")
 
 
 def load_prepared(folder: Path, labels: Sequence[str]) -> Prepared:

@@ -22,6 +22,17 @@ def split_rows(rows: Sequence[Row], labels: Sequence[str], by: SplitBy = "policy
     return dict(zip(SHARES, parts, strict=True))
 
 
+def complete_splits(given: Splits, labels: Sequence[str], by: SplitBy = "policy", seed: int = 0) -> Splits:
+    """Keep the splits that came with the data, and take those that are missing out of its training rows."""
+    missing = [name for name in SHARES if name != "train" and not given.get(name)]
+    if len(missing) == 2:
+        return split_rows(given["train"], labels, by, seed)
+    if missing:
+        train, carved = partition(given["train"], labels, [0.8, 0.2], by, seed)
+        given = given | {"train": train, missing[0]: carved}
+    return {name: given[name] for name in SHARES}
+
+
 def fold_splits(rows: Sequence[Row], labels: Sequence[str], folds: int, by: SplitBy, seed: int) -> list[Splits]:
     """Each row is tested once. A fifth of each fold's other rows is its validation set."""
     tests = partition(rows, labels, [1 / folds] * folds, by, seed)

@@ -7,13 +7,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from data_prep.corpora import CORPORA
 from data_prep.errors import InputError, first_problem, unknown
 from data_prep.files import parse_yaml, read_yaml
-from data_prep.prepare import CORPORA, Prepared, prepare
+from data_prep.prepare import AUTO, Prepared, prepare, task_for
 from data_prep.rows import label_matrix
 from data_prep.sampling import Sampling
 from data_prep.split import SplitBy
-from data_prep.tasks import SHIPPED_TASKS, load_task
+from data_prep.tasks import SHIPPED_TASKS, Task
 
 # A wheel carries the recipes inside this package; a checkout has them beside it.
 _PACKAGE = Path(__file__).parent
@@ -28,6 +29,7 @@ Names = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
 Share = Annotated[float, Field(gt=0, le=1)]
 Count = Annotated[int, Field(gt=0)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
+ObjectiveName = Literal["completion", "classification", "tagging"]
 Precision = Literal["auto", "float32", "bfloat16"]
 
 
@@ -38,13 +40,13 @@ class Recipe(BaseModel):
 
     model_name_or_path: str = Field(min_length=1)
     model_revision: str | None = None
-    objective: Literal["completion", "classification"] = "completion"
+    objective: ObjectiveName = "completion"
     dtype: Precision = "auto"
     load_in_4bit: bool = False
     max_length: int = Field(1024, ge=16)
 
     dataset: str = "opp115"
-    task: str = "shared"
+    task: str = AUTO
     attributes: Names = ["all"]
     split: SplitBy = "policy"
     split_seed: Seed = 0
@@ -99,14 +101,18 @@ class Recipe(BaseModel):
         )
 
     @property
+    def loaded_task(self) -> Task:
+        return task_for(self.dataset, self.task)
+
+    @property
     def labels(self) -> list[str]:
-        selected = load_task(self.task).select(None if self.attributes == ["all"] else self.attributes)
+        selected = self.loaded_task.select(None if self.attributes == ["all"] else self.attributes)
         return [label.name for label in selected]
 
     @property
     def stratified_on(self) -> list[str]:
         """By policy, all labels, so that every recipe gets the same split. By segment, its own, as in the thesis."""
-        return self.labels if self.split == "segment" else load_task(self.task).names
+        return self.labels if self.split == "segment" else self.loaded_task.names
 
 
 # Names from older releases of TRL and transformers that are too far from today's to be suggested by spelling.
@@ -148,7 +154,7 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
         origin = "override" if error.errors()[0]["loc"][0] in changes else path
         raise InputError(f"{origin}: {first_problem(error)}") from None
     if recipe.objective == "completion":
-        load_task(recipe.task).template(recipe.prompt)
+        recipe.loaded_task.template(recipe.prompt)
     output_dir = Path(recipe.output_dir).expanduser()
     if sweep := os.environ.get("WANDB_SWEEP_ID"):  # Each trial of `wandb agent` gets a folder of its own.
         output_dir = Path(f"{output_dir}-sweep-{sweep}") / os.environ.get("WANDB_RUN_ID", "")
@@ -158,7 +164,7 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
             "output_dir": str(output_dir),
             "model_name_or_path": _anchored(recipe.model_name_or_path),
             "dataset": recipe.dataset if recipe.dataset in CORPORA else _anchored(recipe.dataset),
-            "task": recipe.task if recipe.task in SHIPPED_TASKS else _anchored(recipe.task),
+            "task": recipe.task if recipe.task in (AUTO, *SHIPPED_TASKS) else _anchored(recipe.task),
         }
     )
 
@@ -180,7 +186,7 @@ def _anchored(name: str) -> str:
 
 
 def prepare_data(recipe: Recipe) -> Prepared:
-    return prepare(recipe.dataset, load_task(recipe.task).names, recipe.split, recipe.split_seed, recipe.stratified_on)
+    return prepare(recipe.dataset, recipe.loaded_task.names, recipe.split, recipe.split_seed, recipe.stratified_on)
 
 
 def check_positives(recipe: Recipe, data: Prepared) -> None:

@@ -119,7 +119,7 @@ class Run:
         changes = [f"{key} was {was[key]}, not {now[key]}" for key in was if was[key] != now[key]]
         if data.fingerprints != self.manifest["data"]:
             changes.append("the data has changed")
-        if load_task(recipe.task) != load_task(str(self.folder / "task.yaml")):
+        if recipe.loaded_task != load_task(str(self.folder / "task.yaml")):
             changes.append("the task has changed")
         if not self.is_finished and processes not in (None, self.manifest["processes"]):
             changes.append(f"it ran on {self.manifest['processes']} processes, not {processes}")
@@ -130,7 +130,7 @@ class Run:
         resolved = recipe.model_dump(exclude={"resume_from_checkpoint"})
         with staged_folder(self.folder) as staging:
             write_text(staging / "recipe.yaml", yaml.safe_dump(resolved, sort_keys=False))
-            write_text(staging / "task.yaml", yaml.safe_dump(load_task(recipe.task).model_dump(), sort_keys=False))
+            write_text(staging / "task.yaml", yaml.safe_dump(recipe.loaded_task.model_dump(), sort_keys=False))
             data.save(staging / "data")
             manifest = {
                 "format_version": FORMAT_VERSION,

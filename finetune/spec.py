@@ -11,7 +11,7 @@ from data_prep.errors import InputError, first_problem
 from data_prep.files import read_versioned, write_json, write_text
 from data_prep.prepare import Prepared
 from data_prep.rows import Row, label_of
-from data_prep.tasks import Label, around_text, load_task
+from data_prep.tasks import Label, around_text
 from finetune.recipe import Precision, Recipe
 
 FORMAT_VERSION = 1
@@ -45,7 +45,7 @@ class ModelSpec(BaseModel):
 
     @classmethod
     def of(cls, recipe: Recipe, data: Prepared, revision: str | None = None) -> Self:
-        task = load_task(recipe.task)
+        task = recipe.loaded_task
         rows, labels = data.splits["train"], recipe.labels
         spec = cls(
             objective=recipe.objective,

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from data_prep.errors import InputError
 from data_prep.prepare import Prepared
-from data_prep.tasks import load_task
 from finetune.console import user_facing
 from finetune.recipe import Recipe, check_positives, load_recipe, prepare_data
 from finetune.run import Run
@@ -68,7 +67,7 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
     set_seed(recipe.seed)
     model = load_weights(objective.auto_class, name, revision, choose_dtype(recipe.dtype), recipe.load_in_4bit)
     model = objective.prepare(model)
-    objective.start(model, rows, load_task(recipe.task).select(spec.labels))
+    objective.start(model, rows, recipe.loaded_task.select(spec.labels))
     model = add_lora(model, recipe)
     fuse_lora(model)
     trainer = build_trainer(model, arguments, objective, run, schedule)

@@ -12,7 +12,6 @@ from data_prep.files import write_json, write_text
 from data_prep.prepare import Prepared, load_corpus
 from data_prep.rows import policy_groups, to_jsonl
 from data_prep.split import fold_splits
-from data_prep.tasks import load_task
 from finetune.evaluation.metrics import Predictions, compare
 from finetune.evaluation.report import render_html
 from finetune.evaluation.systems import score_systems
@@ -37,7 +36,7 @@ def cross_validate(recipe: Recipe, folds: int) -> dict[str, Any]:
     """Train one run per fold and pool their test rows. Called again, it goes on from where it stopped."""
     if folds < 2:
         raise InputError("cross-validation needs at least 2 folds")
-    rows, licence = load_corpus(recipe.dataset, load_task(recipe.task).names)
+    rows, licence = load_corpus(recipe.dataset, recipe.loaded_task.names)
     folder = Path(f"{recipe.output_dir}-{folds}-folds")
     data = [
         Prepared(splits, licence)

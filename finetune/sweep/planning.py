@@ -7,7 +7,6 @@ from pathlib import Path
 
 from data_prep.errors import InputError, unknown
 from data_prep.prepare import Prepared
-from data_prep.tasks import load_task
 from finetune.recipe import SHIPPED, Recipe, check_positives, find_recipe, load_recipe, prepare_data
 from finetune.run import FREE_ON_RESUME
 from finetune.sweep.definition import read_definition
@@ -57,5 +56,5 @@ def _check_metric(name: str, recipe: Recipe) -> None:
 
 def _identity(recipe: Recipe, data: Prepared) -> str:
     """A name from all that decides the result, so that a trial is reused exactly when it would come out the same."""
-    deciding = [recipe.model_dump(exclude=FREE_ON_RESUME), data.fingerprints, load_task(recipe.task).model_dump()]
+    deciding = [recipe.model_dump(exclude=FREE_ON_RESUME), data.fingerprints, recipe.loaded_task.model_dump()]
     return hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()[:10]

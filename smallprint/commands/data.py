@@ -15,15 +15,14 @@ def prepare(
     source: Annotated[str, typer.Argument(help="opp115, sample, or a JSON Lines file of rows.")],
     out: Annotated[Path, typer.Option(help="A new folder for train.jsonl, validation.jsonl and test.jsonl.")],
     split: Annotated[Literal["policy", "segment"], typer.Option(help="What stays together in one split.")] = "policy",
-    task: Annotated[str, typer.Option(help="A shipped task or a task file, for the labels.")] = "shared",
+    task: Annotated[str, typer.Option(help="A shipped task or a task file, for the labels.")] = "auto",
     seed: Annotated[int, typer.Option(min=0, help="Seeds the split.")] = 0,
 ) -> Iterator[Result]:
     """Split a corpus 60/20/20, stratified over all labels."""
-    from data_prep.prepare import prepare
-    from data_prep.tasks import load_task
+    from data_prep.prepare import prepare, task_for
     from smallprint.tables import counts_table
 
-    labels = load_task(task).names
+    labels = task_for(source, task).names
     data = prepare(source, labels, split, seed)
     data.save(out)
     yield counts_table(data, labels)

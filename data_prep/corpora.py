@@ -1,0 +1,48 @@
+"""The corpora that a recipe can name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from data_prep import mapp, opp115, piextract
+from data_prep.download import find_archive
+from data_prep.jsonl import read_rows
+from data_prep.split import Splits
+from data_prep.tasks import load_task
+
+_SAMPLE = Path(__file__).parent / "sample" / "segments.jsonl"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    # Rows by the split that their publisher gave them. Those with none are under "train".
+    read: Callable[[], Splits]
+    licence: str
+    task: str
+
+
+def _opp115(read: Callable[[Path], list], task: str) -> Corpus:
+    return Corpus(lambda: {"train": read(find_archive(opp115.URL, opp115.LICENCE))}, opp115.LICENCE, task)
+
+
+def _mapp(*languages: str) -> Corpus:
+    return Corpus(lambda: mapp.read_mapp(find_archive(mapp.URL, mapp.LICENCE), languages), mapp.LICENCE, "mapp")
+
+
+CORPORA = {
+    "opp115": _opp115(opp115.read_opp115, "shared"),
+    "opp115-practices": _opp115(opp115.read_practices, "practices"),
+    "mapp": _mapp("English", "German"),
+    "mapp-en": _mapp("English"),
+    "mapp-de": _mapp("German"),
+    "piextract": Corpus(
+        lambda: piextract.read_piextract(find_archive(piextract.URL, piextract.LICENCE, piextract.FILE)),
+        piextract.LICENCE,
+        "phrases",
+    ),
+    "sample": Corpus(
+        lambda: {"train": read_rows(_SAMPLE, load_task("shared").names)},
+        "smallprint's sample is model-written and model-labelled, under the MIT licence.",
+        "shared",
+    ),
+}
