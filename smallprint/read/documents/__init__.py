@@ -1,0 +1,17 @@
+"""A policy in any format in, segments like the training data's out."""
+
+from smallprint.read.documents.document import MAX_BYTES, Document, NotAPolicy, TooLarge
+from smallprint.read.documents.formats import SUFFIXES, parse_document
+from smallprint.read.documents.markup import parse_html
+from smallprint.read.documents.screening import require_policy
+
+__all__ = [
+    "MAX_BYTES",
+    "SUFFIXES",
+    "Document",
+    "NotAPolicy",
+    "TooLarge",
+    "parse_document",
+    "parse_html",
+    "require_policy",
+]

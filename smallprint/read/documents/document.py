@@ -1,0 +1,58 @@
+"""What every format is read into, and the limits that they share."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+from data_prep.errors import InputError
+
+MAX_BYTES = 20 * 2**20
+MAX_CHARACTERS = 1_000_000
+MAX_BLOCKS = 50_000
+MAX_TAGS = 400_000
+CELL_SEPARATOR = " | "
+
+Kind = Literal["heading", "paragraph", "item", "header_row", "row"]
+
+# Control characters, and those that only steer layout: soft hyphens, zero widths, direction marks, icon fonts.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u206f"
+    "\ud800-\uf8ff\ufdd0-\ufdef\ufeff\ufff9-\ufffc\ufffe\uffff\U000e0000-\U0010ffff]"
+)
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+BULLET = re.compile(r"[•◦▪▫■□●○‣·∙➢►✓✔\uf0a7\uf0b7\uf0d8\uf0fc]\s*|[-*+\u2013\u2014]\s+|o\s+(?=[A-Z])")
+NUMBER = re.compile(r"(?:\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4}|[IVX]{1,4})[.)]|\d{1,2}(?:\.\d{1,2}){1,3}\.?)\s+")
+
+
+class NotAPolicy(InputError):
+    """A document that can be opened, but should get no grade."""
+
+
+class TooLarge(InputError):
+    """Past a limit of size or nesting."""
+
+
+@dataclass(frozen=True)
+class Document:
+    source: str
+    title: str
+    segments: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Block:
+    """One line of a segment. `level` orders nested list items: larger is deeper."""
+
+    kind: Kind
+    text: str
+    level: int = 0
+
+
+def clean(text: str) -> str:
+    return " ".join(_UNPRINTABLE.sub("", text).translate(_LIGATURES).split())
+
+
+def limit(count: int, most: int, unit: str) -> None:
+    if count > most:
+        raise TooLarge(f"more than the limit of {most:,} {unit}")

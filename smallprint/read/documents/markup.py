@@ -1,0 +1,42 @@
+"""Bytes as text, and HTML as a tree, within limits."""
+
+import re
+
+import charset_normalizer
+from lxml import etree, html
+from w3lib.encoding import html_to_unicode
+
+from smallprint.read.documents.document import MAX_BYTES, MAX_TAGS, TooLarge, limit
+
+MAX_DEPTH = 512  # as in Chromium
+
+# Browsers carry on past these, but libxml2 leaves what follows out of the tree.
+_EARLY_END = re.compile(r"</(?:body|html)\s{0,20}>", re.I)
+
+
+def limit_size(content: bytes | str) -> None:
+    if len(content) > MAX_BYTES:
+        raise TooLarge(f"larger than the limit of {MAX_BYTES // 2**20} MiB")
+
+
+def decode(content: bytes | str, content_type: str | None) -> str:
+    if isinstance(content, str):
+        return content
+    return html_to_unicode(
+        content_type, content, auto_detect_fun=lambda raw: charset_normalizer.detect(raw)["encoding"]
+    )[1]
+
+
+def parse_html(content: bytes | str, content_type: str | None = None) -> html.HtmlElement:
+    """The root of a page, which is a bare <html> if the page is empty."""
+    limit_size(content)
+    text = decode(content, content_type)
+    limit(text.count("<"), MAX_TAGS, "tags")
+    # Without huge_tree, libxml2 stops silently at a depth of 256, or at one large inline image.
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    root = etree.fromstring(_EARLY_END.sub("", text).encode(errors="replace"), parser)
+    if root is None:
+        return html.Element("html")
+    if root.xpath(f"boolean({'/*' * (MAX_DEPTH + 1)})"):
+        raise TooLarge(f"nested deeper than the limit of {MAX_DEPTH} elements")
+    return root
