@@ -1,0 +1,1 @@
+"""Reaching the web on behalf of pages that are not trusted."""
