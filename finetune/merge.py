@@ -10,9 +10,8 @@ import torch
 
 from data_prep.errors import InputError
 from data_prep.files import staged_folder, write_json
-from data_prep.rows import label_matrix
+from finetune.evaluation.cases import thresholds_for
 from finetune.evaluation.stored_scores import StoredScores
-from finetune.evaluation.thresholds import choose_thresholds
 from finetune.models.hardware import GIB, host_memory
 from finetune.models.loading import load_config, load_tokenizer
 from finetune.models.lora import adapted_layers, load_adapter
@@ -54,8 +53,9 @@ def merge(run: Run | str | Path, out: str | Path | None = None, dtype: Precision
         # The adapter's thresholds belong to other weights.
         if fits_unquantised(spec):
             scores = StoredScores.of_merged(run, staging, lambda: tuned_scorer(staging, "Choosing thresholds"))
-            truth = label_matrix(run.data.splits["validation"], spec.labels)
-            save_thresholds(staging, spec.labels, choose_thresholds(truth, scores("validation")))
+            save_thresholds(
+                staging, spec.labels, thresholds_for(spec, run.data.splits["validation"], scores("validation"))
+            )
         else:
             log.info("The merged model is too large to score here; `smallprint evaluate` chooses its thresholds.")
     run.record_merge(out)

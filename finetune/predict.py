@@ -7,6 +7,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from data_prep.errors import InputError
+from finetune.phrases import highest_by_text, phrases_by_text
 from finetune.run import Run
 from finetune.spec import SPEC_FILE, THRESHOLDS_FILE, ModelSpec, load_thresholds
 
@@ -30,25 +31,32 @@ def find_model(path: str | Path) -> Path:
 def predict(model: str | Path, rows: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
     """Each row, which needs a `text`, with its `scores` and `predicted` labels, in order and as they are ready."""
     folder = find_model(model)
-    labels = ModelSpec.load(folder).labels
-    thresholds = load_thresholds(folder, labels)
+    spec = ModelSpec.load(folder)
+    thresholds = load_thresholds(folder, spec.labels)
 
     from finetune.scoring import tuned_scorer
 
     scorer = tuned_scorer(folder)
     for chunk in _chunks(rows):
-        for row, scores in zip(chunk, scorer([row["text"] for row in chunk]), strict=True):
-            # An empty text says nothing, whatever a model makes of the bare question.
-            scores *= bool(row["text"].strip())
-            yield with_predictions(row, labels, scores, scores >= thresholds)
+        yield from with_predictions(chunk, spec, scorer([row["text"] for row in chunk]), thresholds)
 
 
-def with_predictions(row: Mapping[str, Any], labels: Sequence[str], scores: NDArray, yes: NDArray) -> dict[str, Any]:
-    return {
-        **row,
-        "scores": dict(zip(labels, scores.tolist(), strict=True)),
-        "predicted": [label for label, is_yes in zip(labels, yes, strict=True) if is_yes],
-    }
+def with_predictions(
+    rows: Sequence[Mapping[str, Any]], spec: ModelSpec, scores: NDArray, thresholds: NDArray
+) -> Iterator[dict[str, Any]]:
+    labels, phrases = spec.labels, None
+    if spec.objective == "tagging":
+        phrases = phrases_by_text(scores, len(rows), labels, thresholds)
+        scores = highest_by_text(scores, len(rows), len(labels))
+    for index, row in enumerate(rows):
+        # An empty text says nothing, whatever a model makes of the bare question.
+        own = scores[index] * bool(row["text"].strip())
+        yield {
+            **row,
+            "scores": dict(zip(labels, own.tolist(), strict=True)),
+            "predicted": [label for label, is_yes in zip(labels, own >= thresholds, strict=True) if is_yes],
+            **({"phrases": phrases[index]} if phrases else {}),
+        }
 
 
 def _chunks(rows: Iterable[Mapping[str, Any]]) -> Iterator[list[Mapping[str, Any]]]:

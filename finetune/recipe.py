@@ -190,6 +190,9 @@ def prepare_data(recipe: Recipe) -> Prepared:
 
 
 def check_positives(recipe: Recipe, data: Prepared) -> None:
+    spans = (span for row in data.splits["train"] for span in row.get("spans", []))
+    if recipe.objective == "tagging" and {span["label"] for span in spans}.isdisjoint(recipe.labels):
+        raise InputError(f"{recipe.dataset}: tagging learns from the rows' `spans`, and no training row has one")
     for split, need in (("train", "nothing to learn from"), ("validation", "no way to choose thresholds")):
         if not label_matrix(data.splits[split], recipe.labels).any():
             labels = ", ".join(recipe.labels)

@@ -1,7 +1,8 @@
-"""Scorers: texts in, one probability per text and label out."""
+"""Scorers: texts in, one probability per text and label out. A tagger gives phrases instead."""
 
 import gc
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,14 @@ from numpy.typing import NDArray
 
 from data_prep.rows import Row, label_matrix
 from finetune.evaluation.linear import LinearLabels
+from finetune.evaluation.linear_tagger import LinearTagger, Words
 from finetune.models.hardware import choose_dtype, device_memories
 from finetune.models.loading import load_config, load_tokenizer, load_weights
 from finetune.models.lora import ADAPTER_FILES, fuse_lora, load_adapter
 from finetune.models.memory import scoring_bytes
 from finetune.objectives import OBJECTIVES, objective_for
 from finetune.objectives.classification import Classification
+from finetune.objectives.tagging import Tagging
 from finetune.spec import ModelSpec
 
 Scorer = Callable[[Sequence[str]], NDArray]
@@ -44,11 +47,13 @@ def tuned_scorer(folder: Path, progress: str | None = None, in_4bit: bool = Fals
 def base_scorer(
     spec: ModelSpec, in_4bit: bool, training_rows: Sequence[Row], embedded: dict[str, NDArray], progress: str
 ) -> Scorer:
-    """The base with the same prompts. It has no head, so for classification it gets a linear one, frozen itself.
+    """The base with the same prompts. It has no head, so for the other objectives it gets a linear one, frozen itself.
 
     `embedded` keeps its embedding of each text, which every fold of a cross-validation needs again.
     """
     objective, model = _load(spec, spec.base_model, spec.base_revision, in_4bit)
+    if isinstance(objective, Tagging):
+        return LinearTagger(partial(_token_states, objective, model, progress), training_rows, spec.labels)
     if not isinstance(objective, Classification):
         return lambda texts: objective.scores(model, texts, progress)
 
@@ -59,6 +64,17 @@ def base_scorer(
 
     probe = LinearLabels(features([row["text"] for row in training_rows]), label_matrix(training_rows, spec.labels))
     return lambda texts: probe(features(texts))
+
+
+def _token_states(objective: Tagging, model: Any, progress: str, texts: Sequence[str]) -> Words:
+    states = {
+        (window.text, start, end): state
+        for window, hidden in objective.token_states(model, texts, progress)
+        for (start, end), state in zip(window.offsets, hidden, strict=True)
+        if start < end
+    }
+    places = sorted(states)
+    return places, np.stack([states[place] for place in places])
 
 
 def free_memory() -> None:

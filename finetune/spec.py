@@ -12,7 +12,7 @@ from data_prep.files import read_versioned, write_json, write_text
 from data_prep.prepare import Prepared
 from data_prep.rows import Row, label_of
 from data_prep.tasks import Label, around_text
-from finetune.recipe import Precision, Recipe
+from finetune.recipe import ObjectiveName, Precision, Recipe
 
 FORMAT_VERSION = 1
 SPEC_FILE, THRESHOLDS_FILE = "smallprint.json", "thresholds.json"
@@ -28,7 +28,7 @@ class Question(BaseModel):
 
 class ModelSpec(BaseModel):
     format_version: int = FORMAT_VERSION
-    objective: Literal["completion", "classification"]
+    objective: ObjectiveName
     base_model: str
     base_revision: str | None
     load_in_4bit: bool
@@ -42,6 +42,22 @@ class ModelSpec(BaseModel):
     rendered_prompt: str | None = None
     # What a classification head learns beside the labels.
     extra_facts: list[str] = []
+    # The roles that its labels name, as `collected` in `collected:cookies`. A bare label has the empty role.
+    roles: list[str] = [""]
+
+    @property
+    def subjects(self) -> list[str]:
+        return list(dict.fromkeys(subject for _, subject in map(self._parts, self.labels)))
+
+    @property
+    def factors(self) -> list[tuple[int, int]]:
+        """The number of each label's subject and of its role."""
+        subjects = self.subjects
+        return [(subjects.index(subject), self.roles.index(role)) for role, subject in map(self._parts, self.labels)]
+
+    def _parts(self, label: str) -> tuple[str, str]:
+        role, _, subject = label.rpartition(":")
+        return (role, subject) if role and role in self.roles else ("", label)
 
     @classmethod
     def of(cls, recipe: Recipe, data: Prepared, revision: str | None = None) -> Self:
@@ -61,9 +77,10 @@ class ModelSpec(BaseModel):
         if recipe.objective == "completion":
             template = task.template(recipe.prompt)
             spec.questions = {label.name: _question(template, label, recipe, rows) for label in task.select(labels)}
-        else:
+        elif recipe.objective == "classification":
+            spec.roles = sorted({label.rpartition(":")[0] for label in labels})
             facts = {fact for row in rows for fact in row.get("votes", {})}
-            spec.extra_facts = sorted(fact for fact in facts if label_of(fact) not in task.names)
+            spec.extra_facts = sorted(fact for fact in facts if {fact, label_of(fact)}.isdisjoint(task.names))
         return spec
 
     @classmethod

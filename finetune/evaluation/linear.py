@@ -14,11 +14,10 @@ from data_prep.rows import Row, label_matrix
 class LinearLabels:
     """One classifier per label. A label with a single class in training is a constant."""
 
-    def __init__(self, features: Any, truth: NDArray[np.bool_]) -> None:
+    def __init__(self, features: Any, truth: NDArray[np.bool_], **changes: Any) -> None:
+        settings = {"C": 10, "class_weight": "balanced", "solver": "liblinear", "random_state": 0} | changes
         self._classifiers = [
-            LogisticRegression(C=10, class_weight="balanced", solver="liblinear", random_state=0).fit(features, column)
-            if 0 < column.sum() < len(column)
-            else float(column[0])
+            LogisticRegression(**settings).fit(features, column) if 0 < column.sum() < len(column) else float(column[0])
             for column in truth.T
         ]
 

@@ -9,13 +9,12 @@ import numpy as np
 
 from data_prep.errors import InputError
 from data_prep.files import write_json, write_text
-from data_prep.prepare import Prepared, load_corpus
-from data_prep.rows import policy_groups, to_jsonl
+from data_prep.prepare import Prepared, load_corpus, prepare, task_for
+from data_prep.rows import Row, fingerprint, policy_groups, to_jsonl
 from data_prep.split import fold_splits
 from finetune.evaluation.metrics import Predictions, compare
 from finetune.evaluation.report import render_html
 from finetune.evaluation.systems import score_systems
-from finetune.predict import with_predictions
 from finetune.recipe import Recipe, check_positives
 from finetune.run import Run
 from finetune.train import train
@@ -26,10 +25,20 @@ Split = Literal["test", "validation"]
 log = logging.getLogger(__name__)
 
 
-def evaluate(run: Run | str | Path, split: Split = "test") -> dict[str, Any]:
-    """Score tuned, base and TF-IDF, and write the report into the run. It is merged first if it has not been."""
+def evaluate(run: Run | str | Path, split: Split = "test", on: str | None = None) -> dict[str, Any]:
+    """Score tuned, base and TF-IDF, and write the report into the run. It is merged first if it has not been.
+
+    With `on`, the rows are that split of another data set. The thresholds stay those of the run's own validation.
+    """
     run = Run.open(run)
-    return _report([run], split, run.folder)
+    return _report([run], [_other_rows(run, on, split) if on else run.data.splits[split]], split, run.folder, on)
+
+
+def _other_rows(run: Run, dataset: str, split: Split) -> list[Row]:
+    labels = task_for(dataset).names
+    if set(labels).isdisjoint(run.spec.labels):
+        raise InputError(f"{dataset} has none of the labels of {run.folder}: it has {', '.join(labels)}")
+    return prepare(dataset, labels, run.recipe.split, run.recipe.split_seed).splits[split]
 
 
 def cross_validate(recipe: Recipe, folds: int) -> dict[str, Any]:
@@ -49,38 +58,52 @@ def cross_validate(recipe: Recipe, folds: int) -> dict[str, Any]:
         log.info("Fold %d of %d", number, folds)
         settings = {"output_dir": str(folder / f"fold-{number}"), "resume_from_checkpoint": True}
         runs.append(train(recipe.model_copy(update=settings), fold))
-    return _report(runs, "test", folder)
+    return _report(runs, [run.data.splits["test"] for run in runs], "test", folder)
 
 
-def _report(runs: Sequence[Run], split: Split, folder: Path) -> dict[str, Any]:
+def _report(
+    runs: Sequence[Run], parts: list[list[Row]], split: Split, folder: Path, on: str | None = None
+) -> dict[str, Any]:
+    """`parts` holds the rows to score with each run. They are from the data set `on`, if that is named."""
     embedded: dict[str, Any] = {}
-    spec, scored = runs[0].spec, [score_systems(run, split, embedded) for run in runs]
-    rows = [row for run in runs for row in run.data.splits[split]]
+    rows, spec = [row for part in parts for row in part], runs[0].spec
+    stored_as = f"{split}-{fingerprint(rows)[:12]}" if on else split
+    scored = [score_systems(run, stored_as, part, embedded) for run, part in zip(runs, parts, strict=True)]
+    cases = [case for each in scored for case in each.cases]
+    # A label that the other data set does not have cannot be judged on it.
+    labels = [label for label in task_for(on).names if label in spec.labels] if on else spec.labels
+    columns = [spec.labels.index(label) for label in labels]
     systems = {
         name: Predictions(
-            np.concatenate([each.systems[name].scores for each in scored]),
-            np.concatenate([each.systems[name].predicted for each in scored]),
+            np.concatenate([each.systems[name].scores[:, columns] for each in scored]),
+            np.concatenate([each.systems[name].predicted[:, columns] for each in scored]),
         )
         for name in scored[0].systems
     }
     notes = scored[0].notes
-    if split == "validation":
+    if on:
+        notes.append(
+            f"These rows are from {on}. Every system was trained, and its thresholds chosen, on the run's data."
+        )
+    elif split == "validation":
         notes.append(
             "These are the validation rows, on which thresholds and checkpoints were chosen: figures are high."
         )
     report = {
         "format_version": FORMAT_VERSION,
-        **compare(rows, spec.labels, systems),
+        **compare(cases, labels, systems),
         "title": folder.resolve().name,
         "meaning": spec.meaning,
         "model": spec.base_model,
         "split": {
             "scored": split,
-            "by": runs[0].data.split_by,
+            "by": Prepared({"train": runs[0].data.splits["train"], split: parts[0]}, "").split_by
+            if on
+            else runs[0].data.split_by,
             "folds": len(runs) if len(runs) > 1 else None,
             "test_rows": len(rows),
             "test_policies": int(policy_groups(rows).max()) + 1,
-            "test_texts_in_training": sum(_seen_in_training(run, split) for run in runs),
+            "test_texts_in_training": sum(map(_seen_in_training, runs, parts)),
         },
         "thresholds": [
             {name: dict(zip(spec.labels, cuts.tolist(), strict=True)) for name, cuts in each.thresholds.items()}
@@ -89,16 +112,14 @@ def _report(runs: Sequence[Run], split: Split, folder: Path) -> dict[str, Any]:
         "notes": notes,
         "licence": spec.licence,
     }
-    suffix = "" if split == "test" else f"-{split}"
+    suffix = (f"-on-{Path(on).resolve().stem}" if on else "") + ("" if split == "test" else f"-{split}")
     write_json(folder / f"report{suffix}.json", report)
-    write_text(folder / f"report{suffix}.html", render_html(report, rows, spec.labels, systems))
-    tuned = systems["tuned"]
-    predictions = map(with_predictions, rows, [spec.labels] * len(rows), tuned.scores, tuned.predicted)
-    write_text(folder / f"predictions{suffix}.jsonl", to_jsonl(predictions))
+    write_text(folder / f"report{suffix}.html", render_html(report, cases, labels, systems))
+    write_text(folder / f"predictions{suffix}.jsonl", to_jsonl(row for each in scored for row in each.predictions))
     log.info("Report: %s", folder / f"report{suffix}.html")
     return report
 
 
-def _seen_in_training(run: Run, split: Split) -> int:
+def _seen_in_training(run: Run, rows: list[Row]) -> int:
     training = {row["text"] for row in run.data.splits["train"]}
-    return sum(row["text"] in training for row in run.data.splits[split])
+    return sum(row["text"] in training for row in rows)

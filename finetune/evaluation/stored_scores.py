@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from data_prep.files import read_json, write_text
+from data_prep.rows import Row
 from finetune.run import Run
 
 
@@ -23,11 +24,12 @@ class StoredScores:
     def of_merged(cls, run: Run, model: Path, load: Callable[[], Callable[[Sequence[str]], NDArray]]) -> Self:
         return cls(run, f"merged-{read_json(model / 'merge.json')['id']}", load)
 
-    def __call__(self, split: str) -> NDArray:
+    def __call__(self, split: str, rows: Sequence[Row] | None = None) -> NDArray:
+        """The scores of one of the run's splits, or of other `rows` that go by that name."""
         file = self._run.folder / "scores" / f"{self._weights}.{split}.json"
         with suppress(FileNotFoundError, ValueError):
             return np.array(json.loads(file.read_bytes()))
-        scores = self._scorer()([row["text"] for row in self._run.data.splits[split]])
+        scores = self._scorer()([row["text"] for row in rows or self._run.data.splits[split]])
         file.parent.mkdir(exist_ok=True)
         write_text(file, json.dumps(scores.tolist()))
         return scores

@@ -1,17 +1,20 @@
 """The three systems of every report, each with thresholds of its own from the validation split."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from numpy.typing import NDArray
 
-from data_prep.rows import label_matrix
+from data_prep.rows import Row
+from finetune.evaluation.cases import as_cases, thresholds_for
 from finetune.evaluation.linear import TfidfScorer
+from finetune.evaluation.linear_tagger import tfidf_tagger
 from finetune.evaluation.metrics import Predictions
 from finetune.evaluation.stored_scores import StoredScores
-from finetune.evaluation.thresholds import choose_thresholds
 from finetune.merge import merge
+from finetune.predict import with_predictions
 from finetune.run import Run
 from finetune.scoring import base_scorer, fits_unquantised, tuned_scorer
 from finetune.spec import save_thresholds
@@ -19,15 +22,18 @@ from finetune.spec import save_thresholds
 
 @dataclass(frozen=True)
 class Scored:
+    cases: Sequence[Row]
     systems: dict[str, Predictions]
     thresholds: dict[str, NDArray]
     notes: list[str]
+    # The rows with the tuned model's answers.
+    predictions: list[dict[str, Any]]
 
 
-def score_systems(run: Run, split: str, embedded: dict[str, NDArray]) -> Scored:
+def score_systems(run: Run, split: str, rows: Sequence[Row], embedded: dict[str, NDArray]) -> Scored:
+    """Score `rows`, whose scores the run keeps under the name `split`."""
     run.require_finished()
     spec, training_rows = run.spec, run.data.splits["train"]
-    truth = label_matrix(run.data.splits["validation"], spec.labels)
     merged = (run.merged or merge(run)) if fits_unquantised(spec) else None
     in_4bit = merged is None
     notes = []
@@ -38,6 +44,12 @@ def score_systems(run: Run, split: str, embedded: dict[str, NDArray]) -> Scored:
         )
     if spec.objective == "classification":
         notes.append("The base model has no head: base is a logistic regression on its frozen mean hidden states.")
+    if spec.objective == "tagging":
+        notes.append(
+            "A phrase counts only with its exact start, end and label. Base and tfidf are logistic regressions on each "
+            "word: on the frozen model's hidden state, and on TF-IDF of the words around it."
+        )
+    tfidf = tfidf_tagger if spec.objective == "tagging" else TfidfScorer
 
     def in_turn() -> Iterator[tuple[str, StoredScores]]:
         if merged:
@@ -46,13 +58,16 @@ def score_systems(run: Run, split: str, embedded: dict[str, NDArray]) -> Scored:
             yield "tuned", StoredScores(run, "adapter-4bit", lambda: tuned_scorer(run.adapter, "Scoring tuned", True))
         base = partial(base_scorer, spec, in_4bit, training_rows, embedded, "Scoring base")
         yield "base", StoredScores(run, "base-4bit" if in_4bit else "base", base)
-        yield "tfidf", StoredScores(run, "tfidf", lambda: TfidfScorer(training_rows, spec.labels))
+        yield "tfidf", StoredScores(run, "tfidf", lambda: tfidf(training_rows, spec.labels))
 
-    systems, thresholds = {}, {}
+    scores, thresholds = {}, {}
     # Each model loads on first use, when the one before it has been let go.
     for name, stored in in_turn():
-        thresholds[name] = choose_thresholds(truth, stored("validation"))
-        systems[name] = Predictions(stored(split), stored(split) >= thresholds[name])
+        thresholds[name] = thresholds_for(spec, run.data.splits["validation"], stored("validation"))
+        scores[name] = stored(split, rows)
     if merged:
         save_thresholds(merged, spec.labels, thresholds["tuned"])
-    return Scored(systems, thresholds, notes)
+    cases, by_case = as_cases(spec, rows, scores)
+    systems = {name: Predictions(each, each >= thresholds[name]) for name, each in by_case.items()}
+    predictions = list(with_predictions(rows, spec, scores["tuned"], thresholds["tuned"]))
+    return Scored(cases, systems, thresholds, notes, predictions)

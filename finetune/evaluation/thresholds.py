@@ -8,6 +8,8 @@ from scipy.special import expit, logit
 
 # A label with this many validation positives gets a threshold halfway between its own and the shared one.
 SHRINKAGE_POSITIVES = 10
+# The validation F1 that a tagger may give up for recall.
+_F1_FOR_RECALL = 0.005
 
 
 def choose_thresholds(truth: NDArray[np.bool_], scores: NDArray) -> NDArray:
@@ -20,6 +22,16 @@ def choose_thresholds(truth: NDArray[np.bool_], scores: NDArray) -> NDArray:
     shared = _best_cut(truth, margins, trust)
     own = [_best_cut(truth[:, [i]], margins[:, [i]], [1]) if count else shared for i, count in enumerate(positives)]
     return expit(trust * np.array(own) + (1 - trust) * shared)
+
+
+def generous_threshold(truth: NDArray[np.bool_], scores: NDArray) -> float:
+    """The lowest cut for all labels whose micro F1 is about the best: a missed phrase hurts more than a wrong one."""
+    proposed = scores > 0
+    if not (truth & proposed).any():
+        return 0.5
+    order = np.argsort(-scores[proposed])
+    f1 = 2 * truth[proposed][order].cumsum() / (np.arange(1, len(order) + 1) + truth.sum())
+    return float(scores[proposed][order][np.flatnonzero(f1 >= f1.max() - _F1_FOR_RECALL)[-1]]) * 0.999
 
 
 def _best_cut(truth: NDArray[np.bool_], margins: NDArray, weights: Iterable[float]) -> float:

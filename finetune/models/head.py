@@ -1,9 +1,10 @@
-"""The classification head. A label holds if its subject is spoken of, and in the role that the task asks about.
+"""The classification head. A label holds if its subject is spoken of, and in the role that the label asks about.
 
-Being spoken of is learnt from mentions in any role, which are several times as many as the label's positives. The
-role is judged by weights that all labels share, so a rare label gains from the common ones.
+Being spoken of is learnt from mentions in any role, which are several times as many as the label's positives. A
+role is judged by weights that all of its labels share, so a rare label gains from the common ones.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -16,7 +17,7 @@ HEAD = "label_head"
 class HeadOutput(NamedTuple):
     # By text and label.
     log_probabilities: Tensor
-    # By text and fact: each label's subject is spoken of, the text has some label, then the extra facts.
+    # By text and fact: each subject is spoken of, the text has some label in each role, then the extra facts.
     fact_logits: Tensor
     # By text, token and fact.
     log_attention: Tensor
@@ -25,21 +26,28 @@ class HeadOutput(NamedTuple):
 
 
 class LabelHead(nn.Module):
-    def __init__(self, hidden_size: int, labels: int, extra_facts: int) -> None:
+    def __init__(self, hidden_size: int, factors: Sequence[tuple[int, int]], extra_facts: int) -> None:
+        """`factors` holds the number of each label's subject and of its role."""
         super().__init__()
-        self.labels = labels
-        self.attention = nn.Linear(hidden_size, labels + 1 + extra_facts, bias=False)
-        self.evidence = nn.Linear(hidden_size, labels + 1 + extra_facts)
-        self.role = nn.Linear(hidden_size, 1)
+        self.subject_of, self.role_of = (list(numbers) for numbers in zip(*factors, strict=True))
+        self.subjects, roles = max(self.subject_of) + 1, max(self.role_of) + 1
+        self.attention = nn.Linear(hidden_size, self.subjects + roles + extra_facts, bias=False)
+        self.evidence = nn.Linear(hidden_size, self.subjects + roles + extra_facts)
+        self.role = nn.Linear(hidden_size, roles)
 
     def forward(self, hidden: Tensor, real: Tensor) -> HeadOutput:
-        # Hidden states differ a hundredfold in size between models; this brings them to the same length.
-        hidden = functional.layer_norm(hidden.to(torch.float32), hidden.shape[-1:]) * (8 / hidden.shape[-1] ** 0.5)
+        hidden = normalised(hidden)
         log_attention = self.attention(hidden).masked_fill(~real[..., None], -1e4).log_softmax(dim=1)
         attention = log_attention.exp()
         facts = (attention * self.evidence(hidden)).sum(dim=1)
-        # The text's role as a whole, corrected by the words where each label's attention falls.
-        roles = facts[:, self.labels, None] + (attention[..., : self.labels] * self.role(hidden)).sum(dim=1)
-        log_probabilities = functional.logsigmoid(facts[:, : self.labels]) + functional.logsigmoid(roles)
+        # The text's roles as a whole, corrected by the words where each subject's attention falls.
+        corrections = (attention.mT @ self.role(hidden))[:, self.subject_of, self.role_of]
+        roles = facts[:, self.subjects :][:, self.role_of] + corrections
+        log_probabilities = functional.logsigmoid(facts[:, self.subject_of]) + functional.logsigmoid(roles)
         mean = (hidden.detach() * real[..., None]).sum(dim=1) / real.sum(dim=1, keepdim=True)
         return HeadOutput(log_probabilities, facts, log_attention, mean)
+
+
+def normalised(hidden: Tensor) -> Tensor:
+    """Hidden states differ a hundredfold in size between models; this brings them to the same length."""
+    return functional.layer_norm(hidden.to(torch.float32), hidden.shape[-1:]) * (8 / hidden.shape[-1] ** 0.5)

@@ -5,9 +5,14 @@ from typing import Any
 from finetune.objectives.base import Objective
 from finetune.objectives.classification import Classification
 from finetune.objectives.completion import Completion
+from finetune.objectives.tagging import Tagging
 from finetune.spec import ModelSpec
 
-OBJECTIVES: dict[str, type[Objective]] = {"completion": Completion, "classification": Classification}
+OBJECTIVES: dict[str, type[Objective]] = {
+    "completion": Completion,
+    "classification": Classification,
+    "tagging": Tagging,
+}
 
 
 def objective_for(spec: ModelSpec, tokenizer: Any, config: Any) -> Objective:

@@ -10,7 +10,6 @@ import numpy as np
 import torch
 from accelerate.utils import gather_object
 from numpy.typing import NDArray
-from scipy.special import expit
 from tqdm import tqdm
 
 from data_prep.errors import InputError
@@ -73,18 +72,24 @@ class Objective(ABC):
     def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]: ...
 
     @abstractmethod
-    def margins(self, model: Any, windows: list[Any]) -> torch.Tensor:
-        """Log odds of YES, by window and label."""
-
     def scores(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
         """A probability per text and label."""
-        return expit(self.highest(lambda windows: self.margins(model, windows), model, texts, progress))
 
-    @torch.no_grad()
     def highest(
         self, measure: Callable[[list[Any]], torch.Tensor], model: Any, texts: Sequence[str], progress: str | None
     ) -> NDArray:
-        """Each text's highest measures over its windows. Processes take the batches in turns."""
+        """Each text's highest measures over its windows."""
+        results = self.measured(lambda windows: measure(windows).double().cpu().numpy(), model, texts, progress)
+        highest = np.full((len(texts), results[0][1].shape[1] if results else len(self.spec.labels)), -np.inf)
+        for owners, values in results:
+            np.maximum.at(highest, owners, values)
+        return highest
+
+    @torch.no_grad()
+    def measured(
+        self, measure: Callable[[list[Any]], Any], model: Any, texts: Sequence[str], progress: str | None
+    ) -> list[tuple[list[int], Any]]:
+        """Each batch's owners and its measure. Processes take the batches in turns."""
         model.eval()
         distributed = torch.distributed.is_available() and torch.distributed.is_initialized()
         rank, processes = (torch.distributed.get_rank(), torch.distributed.get_world_size()) if distributed else (0, 1)
@@ -96,15 +101,11 @@ class Objective(ABC):
             while turn := list(islice(batches, processes)):
                 # A sharded model needs every process in every pass, so one with nothing to do repeats a batch.
                 owners, windows = turn[rank % len(turn)]
-                results.append((owners, measure(windows).double().cpu().numpy()))
+                results.append((owners, measure(windows)))
                 new = {owner for batch in turn for owner in batch[0]} - seen
                 bar.update(sum(len(texts[owner]) for owner in new))
                 seen |= new
-        results = gather_object(results) if distributed else results
-        highest = np.full((len(texts), results[0][1].shape[1] if results else len(self.spec.labels)), -np.inf)
-        for owners, values in results:
-            np.maximum.at(highest, owners, values)
-        return highest
+        return gather_object(results) if distributed else results
 
 
 def usable_length(config: Any, wanted: int) -> int:

@@ -1,23 +1,20 @@
 """The classification objective: a head with one output per label, on an encoder or a causal model."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import torch
 from numpy.typing import NDArray
-from safetensors.torch import load_file
+from scipy.special import expit
 from torch import Tensor
 from torch.nn import functional
-from transformers import AutoModel
 
 from data_prep.rows import Row, label_of
 from data_prep.tasks import Label
-from finetune.models.hardware import on_gpu, under_fsdp
-from finetune.models.head import HEAD, HeadOutput, LabelHead
-from finetune.models.loading import reading_weights
-from finetune.models.tree import ROUND_TO
-from finetune.objectives.base import Example, Objective, ScoringBatch, unwrapped
+from finetune.models.hardware import under_fsdp
+from finetune.models.head import HEAD, LabelHead
+from finetune.objectives.base import Example, ScoringBatch
+from finetune.objectives.headed import Headed
 from finetune.prompts import TextGuard, Tokens, overlapping_windows
 from finetune.spec import ModelSpec
 
@@ -26,49 +23,35 @@ _TARGET_BY_VOTES = (0.0, 0.75, 0.95, 1.0)
 _POSITIVE_WEIGHT = 2.0
 _SPAN_WEIGHT = 0.4
 _DEFINITION_LOGIT = 4.0
-_MASKED_SHARE = 0.05
 
 
-class Classification(Objective):
-    auto_class = AutoModel
+class Classification(Headed):
+    masked_share = 0.05
 
     def __init__(self, spec: ModelSpec, tokenizer: Any, config: Any) -> None:
         super().__init__(spec, tokenizer, config)
-        self.max_length = min(self.max_length, tokenizer.model_max_length)
         self._guard = TextGuard(tokenizer)
-        self._any_label = len(spec.labels)
-        self._facts = len(spec.labels) + 1 + len(spec.extra_facts)
+        self._subjects = spec.subjects
+        self._first_extra = len(self._subjects) + len(spec.roles)
+        self._facts = self._first_extra + len(spec.extra_facts)
+        self._label_columns = {
+            label: [subject, len(self._subjects) + role]
+            for label, (subject, role) in zip(spec.labels, spec.factors, strict=True)
+        }
 
     @classmethod
-    def with_new_weights(cls, spec: ModelSpec, model: Any) -> Any:
-        head = LabelHead(model.config.hidden_size, len(spec.labels), len(spec.extra_facts))
-        model.add_module(HEAD, head.to(model.device))
-        return model
-
-    def prepare(self, model: Any) -> Any:
-        for module in model.modules():
-            # Drawing dropout masks is slow on a CPU. Masking tokens regularises for far less.
-            if isinstance(module, torch.nn.Dropout):
-                module.p = 0.0
-        if not on_gpu():  # The fused kernel's backward pass is the slower one on a CPU.
-            model.set_attn_implementation("eager")
-        model.config.use_cache = False
-        # As a hook, the head runs inside whatever wraps the model for several processes.
-        model.register_forward_hook(_apply_head, with_kwargs=True)
-        return self.with_new_weights(self.spec, model)
-
-    def restore(self, model: Any, merged: Path) -> None:
-        with reading_weights(file := merged / f"{HEAD}.safetensors"):
-            getattr(model, HEAD).load_state_dict(load_file(file))
+    def new_head(cls, spec: ModelSpec, hidden_size: int) -> LabelHead:
+        return LabelHead(hidden_size, spec.factors, len(spec.extra_facts))
 
     @torch.no_grad()
     def start(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
-        """Begin at each fact's base rate, looking for words like those of each label's definition."""
+        """Begin at each fact's base rate, looking for words like those of each subject's definition."""
         head = getattr(model, HEAD)
         for weight in head.parameters():
             weight.mul_(0.1)
         head.evidence.bias.copy_(torch.stack([self._targets(row)[1] for row in rows]).mean(dim=0).logit(1e-4))
-        # A sharded model is not on its device yet, and one label has no others to differ from.
+        labels = [labels[head.subject_of.index(subject)] for subject in range(head.subjects)]
+        # A sharded model is not on its device yet, and one subject has no others to differ from.
         if len(labels) > 1 and not under_fsdp():
             definitions = [self._guard(f"{label.question.rstrip('?')}: {label.definition}") for label in labels]
             tokens = self.tokenizer(definitions, truncation=True, max_length=self.max_length).input_ids
@@ -80,12 +63,11 @@ class Classification(Objective):
 
     def _columns(self, fact: str) -> list[int]:
         """The head's facts that follow from a row's label, or from a name in its votes or spans."""
-        labels, extra = self.spec.labels, self.spec.extra_facts
-        if fact in labels:
-            return [labels.index(fact), self._any_label]
-        if label_of(fact) in labels:
-            return [labels.index(label_of(fact))]
-        return [self._any_label + 1 + extra.index(fact)] if fact in extra else []
+        if fact in self._label_columns:
+            return self._label_columns[fact]
+        if label_of(fact) in self._subjects:
+            return [self._subjects.index(label_of(fact))]
+        return [self._first_extra + self.spec.extra_facts.index(fact)] if fact in self.spec.extra_facts else []
 
     def _targets(self, row: Row) -> tuple[Tensor, Tensor]:
         """Targets for the labels and for the head's facts."""
@@ -126,11 +108,7 @@ class Classification(Objective):
         return self._run(model, batch["inputs"]).fact_logits
 
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
-        inputs = batch["inputs"]
-        if (mask_token := self.tokenizer.mask_token_id) is not None and unwrapped(model).training:
-            masked = torch.rand(inputs["input_ids"].shape) < _MASKED_SHARE
-            inputs = inputs | {"input_ids": inputs["input_ids"].masked_fill(masked, mask_token)}
-        output = self._run(model, inputs)
+        output = self._run(model, self._masked(model, batch["inputs"]))
         logits = torch.cat([_log_odds(output.log_probabilities), output.fact_logits], dim=1)
         targets, weights, spans = (batch[key].to(logits.device) for key in ("targets", "weights", "spans"))
         errors = functional.binary_cross_entropy_with_logits(
@@ -142,20 +120,18 @@ class Classification(Objective):
 
     def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]:
         size = self.max_length - self.tokenizer.num_special_tokens_to_add()
-        owners: list[int] = []
-        windows: list[Tokens] = []
-        for owner, text in texts:
-            for stretch in overlapping_windows(self.tokenizer, self._guard(text), size):
-                owners.append(owner)
-                windows.append(self.tokenizer(stretch, truncation=True, max_length=self.max_length).input_ids)
-                if len(windows) * max(ROUND_TO, *map(len, windows)) >= self.scoring_tokens:
-                    yield owners, windows
-                    owners, windows = [], []
-        if owners:
-            yield owners, windows
+        windows = (
+            (owner, self.tokenizer(stretch, truncation=True, max_length=self.max_length).input_ids)
+            for owner, text in texts
+            for stretch in overlapping_windows(self.tokenizer, self._guard(text), size)
+        )
+        return self._batched(windows, len)
 
-    def margins(self, model: Any, windows: list[Tokens]) -> Tensor:
-        return _log_odds(self._run(model, self._padded(windows)).log_probabilities)
+    def scores(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
+        def margins(windows: list[Tokens]) -> Tensor:
+            return _log_odds(self._run(model, self._padded(windows)).log_probabilities)
+
+        return expit(self.highest(margins, model, texts, progress))
 
     def embeddings(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
         """Each text's mean hidden state at unit length, which does not involve the head."""
@@ -165,23 +141,6 @@ class Classification(Objective):
 
         return self.highest(embed, model, texts, progress)
 
-    def _padded(self, sequences: list[Tokens]) -> dict[str, Tensor]:
-        # An empty text has no tokens in some tokenizers; it gets one, as attention needs somewhere to look.
-        lengths = torch.tensor([max(len(sequence), 1) for sequence in sequences])
-        width = min(-(-int(lengths.max()) // ROUND_TO) * ROUND_TO, self.max_length)
-        filler = self.tokenizer.pad_token_id or 0
-        input_ids = torch.tensor([sequence + [filler] * (width - len(sequence)) for sequence in sequences])
-        return {"input_ids": input_ids, "attention_mask": (torch.arange(width) < lengths[:, None]).long()}
-
-    def _run(self, model: Any, inputs: dict[str, Tensor]) -> HeadOutput:
-        device = unwrapped(model).get_input_embeddings().weight.device
-        return model(**{key: value.to(device) for key, value in inputs.items()})
-
 
 def _log_odds(log_probabilities: Tensor) -> Tensor:
     return log_probabilities - log_probabilities.clamp(max=-1e-12).expm1().neg().log()
-
-
-def _apply_head(model: Any, _: Any, inputs: dict[str, Tensor], output: Any) -> HeadOutput:
-    real = inputs["attention_mask"].bool()
-    return getattr(model, HEAD)(output.last_hidden_state.to(real.device), real)

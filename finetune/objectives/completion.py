@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from typing import Any
 
 import torch
+from numpy.typing import NDArray
+from scipy.special import expit
 from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
@@ -77,7 +79,11 @@ class Completion(Objective):
         if owners:
             yield owners, windows
 
+    def scores(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
+        return expit(self.highest(lambda windows: self.margins(model, windows), model, texts, progress))
+
     def margins(self, model: Any, windows: list[list[Tokens]]) -> Tensor:
+        """Log odds of YES, by window and label."""
         prompts = [prompt for window in windows for prompt in window]
         first_tokens = [answer[0] for answer in self.prompter.answers]
         no, yes = self._logits(model, prompts, [1] * len(prompts), first_tokens).unbind(dim=-1)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 
 import numpy as np
@@ -14,13 +15,13 @@ from data_prep.sampling import Visit, epochs
 from finetune.recipe import Recipe
 
 MAX_EXAMPLES = 20_000_000
-# Classification batches are padded, so this many of them at a time are sorted by length.
+# A head's batches are padded, so this many of them at a time are sorted by length.
 _SORTED_BATCHES = 20
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """An example is one answer for the completion objective, and one visit to a row for classification."""
+    """An example is one answer for the completion objective, and one visit to a row for the others."""
 
     recipe: Recipe
     rows: Sequence[Row]
@@ -33,7 +34,7 @@ class Schedule:
     def first_epoch(self) -> list[Visit]:
         return next(self._epochs())
 
-    @property
+    @cached_property
     def steps_per_epoch(self) -> float:
         return len(self.first_epoch()) / self.update_size
 

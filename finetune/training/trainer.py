@@ -15,9 +15,9 @@ from trl import SFTConfig, SFTTrainer
 from data_prep.errors import InputError
 from data_prep.files import write_json
 from data_prep.rows import label_matrix
+from finetune.evaluation.cases import as_cases, thresholds_for
 from finetune.evaluation.metrics import Predictions, summarise
 from finetune.evaluation.mistakes import worst_mistakes
-from finetune.evaluation.thresholds import choose_thresholds
 from finetune.models.hardware import on_gpu
 from finetune.models.head import HEAD
 from finetune.models.loading import reading_weights
@@ -121,17 +121,17 @@ class _ObjectiveTrainer(Trainer):
         rows, labels, step = self.run.data.splits["validation"], self.objective.spec.labels, self.state.global_step
         scores = self.objective.scores(self.model, [row["text"] for row in rows], "Validating")
         _require_finite(scores.sum(), step)
-        truth = label_matrix(rows, labels)
-        self._thresholds = {step: choose_thresholds(truth, scores)}
-        predictions = Predictions(scores, scores >= self._thresholds[step])
-        summary = summarise(truth, predictions, labels)
+        self._thresholds = {step: thresholds_for(self.objective.spec, rows, scores)}
+        cases, by_case = as_cases(self.objective.spec, rows, {"tuned": scores})
+        predictions = Predictions(by_case["tuned"], by_case["tuned"] >= self._thresholds[step])
+        summary = summarise(label_matrix(cases, labels), predictions, labels)
         metrics = {f"validation/{key}": summary[key] for key in ("macro_f1", "micro_f1", "macro_average_precision")}
         for label, figures in summary["attributes"].items():
             measured = [key for key in ("precision", "recall", "f1") if figures[key] is not None]
             metrics |= {f"validation/{label}/{key}": figures[key] for key in measured}
         metrics["validation/best_macro_f1"] = max(entry.get(F1, 0) for entry in [*self.state.log_history, metrics])
         self.log(metrics)
-        self.tracker.log_mistakes(worst_mistakes(rows, labels, predictions, _LOGGED_MISTAKES), step)
+        self.tracker.log_mistakes(worst_mistakes(cases, labels, predictions, _LOGGED_MISTAKES), step)
         self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
 

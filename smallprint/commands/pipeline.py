@@ -64,14 +64,15 @@ def evaluate(
     overrides: Overrides = None,
     folds: Annotated[int | None, typer.Option(min=2, help="Cross-validate the recipe, and pool the folds.")] = None,
     split: Annotated[Literal["test", "validation"], typer.Option(help="Use validation while choosing.")] = "test",
+    on: Annotated[str | None, typer.Option(metavar="DATA", help="Score that split of another data set.")] = None,
     as_json: AsJson = False,
 ) -> Iterator[Result]:
     """Compare the tuned model with its base and with TF-IDF."""
     from finetune.recipe import load_recipe
     from finetune.run import Run
 
-    if folds and split != "test":
-        raise InputError("--folds tests every row once, so it takes no --split")
+    if folds and (on or split != "test"):
+        raise InputError("--folds tests every row once, so it takes no --split or --on")
     if folds and Path(run).is_dir():
         raise InputError(f"--folds takes a recipe, not a run: {run} is a folder")
     if overrides and not folds:
@@ -81,7 +82,7 @@ def evaluate(
     from finetune.evaluation.report import print_table
     from finetune.evaluation.runs import cross_validate, evaluate
 
-    report = evaluate(target, split) if isinstance(target, Run) else cross_validate(target, folds or 0)
+    report = evaluate(target, split, on) if isinstance(target, Run) else cross_validate(target, folds or 0)
     yield report if as_json else partial(print_table, report)
 
 

@@ -1,0 +1,71 @@
+"""The tagging head: for each label, a conditional random field over the ways to mark phrases that do not overlap.
+
+A phrase scores its first token as a start, its last as an end, and all of them as inside. Each label has a field of
+its own, so labels overlap freely, but they share most of those scores, so a rare label need not learn where phrases
+begin and end. One more field learns the phrases of any label.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from finetune.models.head import normalised
+
+_IMPOSSIBLE = -1e4
+_LEAST_PROBABILITY = 0.02
+
+
+class SpanOutput(NamedTuple):
+    # By text, token and field: the scores for a start, for being inside, and for an end.
+    potentials: Tensor
+    # By text and token, without the head.
+    hidden: Tensor
+
+
+class SpanHead(nn.Module):
+    def __init__(self, hidden_size: int, labels: int) -> None:
+        super().__init__()
+        self.shared = nn.Linear(hidden_size, 3)
+        self.own = nn.Linear(hidden_size, (labels + 1) * 3)
+
+    def forward(self, hidden: Tensor, real: Tensor) -> SpanOutput:
+        hidden = normalised(hidden)
+        return SpanOutput(self.shared(hidden)[:, :, None] + self.own(hidden).unflatten(-1, (-1, 3)), hidden.detach())
+
+
+def log_likelihood(potentials: Tensor, offsets: Tensor, marks: Tensor) -> Tensor:
+    """By text and field. `marks` has the shape of `potentials`, and says which of them the true phrases use."""
+    return (potentials * marks).sum(dim=(1, 3)) - _before(_within_text(potentials, offsets))[:, -1]
+
+
+def likely_phrases(potentials: Tensor, offsets: Tensor) -> Iterator[tuple[int, int, int, int, float]]:
+    """The text, first and last token, label and exact probability of every phrase worth a thought."""
+    potentials = _within_text(potentials[:, :, :-1].double(), offsets)
+    start, inside, end = potentials.unbind(dim=-1)
+    before, after = _before(potentials), _before(potentials.flip(1, 3)).flip(1)
+    so_far = inside.cumsum(dim=1)
+    opening = before[:, :-1] + start + inside - so_far - before[:, -1:]
+    closing = after[:, 1:] + end + so_far
+    # Few tokens are likely to start a phrase at all, which keeps the pairs of tokens few.
+    starts = (opening + closing.flip(1).logcumsumexp(dim=1).flip(1)).exp() >= _LEAST_PROBABILITY
+    for text, first, label in starts.nonzero().tolist():
+        probabilities = (opening[text, first, label] + closing[text, first:, label]).exp()
+        for length in (probabilities >= _LEAST_PROBABILITY).nonzero()[:, 0].tolist():
+            yield text, first, first + length, label, min(float(probabilities[length]), 1.0)
+
+
+def _within_text(potentials: Tensor, offsets: Tensor) -> Tensor:
+    """Padding and control tokens cover no characters, and can be in no phrase."""
+    return potentials.masked_fill((offsets[..., 1] <= offsets[..., 0])[..., None, None], _IMPOSSIBLE)
+
+
+def _before(potentials: Tensor) -> Tensor:
+    """For each gap between tokens, the log of the summed weight of all ways to mark the tokens before it."""
+    closed = [potentials.new_zeros(potentials[:, 0, :, 0].shape)]
+    unclosed = closed[0] + _IMPOSSIBLE
+    for start, inside, end in potentials.permute(1, 3, 0, 2):
+        unclosed = torch.logaddexp(closed[-1] + start, unclosed) + inside
+        closed.append(torch.logaddexp(closed[-1], unclosed + end))
+    return torch.stack(closed, dim=1)

@@ -1,0 +1,88 @@
+"""What the objectives that put a new head on an encoder or a causal model have in common."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, ClassVar
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from transformers import AutoModel
+
+from finetune.models.hardware import on_gpu
+from finetune.models.head import HEAD
+from finetune.models.loading import reading_weights
+from finetune.models.tree import ROUND_TO
+from finetune.objectives.base import Objective, ScoringBatch, unwrapped
+from finetune.prompts import Tokens
+from finetune.spec import ModelSpec
+
+
+class Headed(Objective):
+    auto_class = AutoModel
+    masked_share: ClassVar[float]
+
+    def __init__(self, spec: ModelSpec, tokenizer: Any, config: Any) -> None:
+        super().__init__(spec, tokenizer, config)
+        self.max_length = min(self.max_length, tokenizer.model_max_length)
+
+    @classmethod
+    @abstractmethod
+    def new_head(cls, spec: ModelSpec, hidden_size: int) -> nn.Module: ...
+
+    @classmethod
+    def with_new_weights(cls, spec: ModelSpec, model: Any) -> Any:
+        model.add_module(HEAD, cls.new_head(spec, model.config.hidden_size).to(model.device))
+        return model
+
+    def prepare(self, model: Any) -> Any:
+        for module in model.modules():
+            # Drawing dropout masks is slow on a CPU. Masking tokens regularises for far less.
+            if isinstance(module, nn.Dropout):
+                module.p = 0.0
+        if not on_gpu():  # The fused kernel's backward pass is the slower one on a CPU.
+            model.set_attn_implementation("eager")
+        model.config.use_cache = False
+        # As a hook, the head runs inside whatever wraps the model for several processes.
+        model.register_forward_hook(_apply_head, with_kwargs=True)
+        return self.with_new_weights(self.spec, model)
+
+    def restore(self, model: Any, merged: Path) -> None:
+        with reading_weights(file := merged / f"{HEAD}.safetensors"):
+            getattr(model, HEAD).load_state_dict(load_file(file))
+
+    def _batched(self, windows: Iterable[tuple[int, Any]], length: Callable[[Any], int]) -> Iterator[ScoringBatch]:
+        owners: list[int] = []
+        batch: list[Any] = []
+        for owner, window in windows:
+            owners.append(owner)
+            batch.append(window)
+            if len(batch) * max(ROUND_TO, *map(length, batch)) >= self.scoring_tokens:
+                yield owners, batch
+                owners, batch = [], []
+        if owners:
+            yield owners, batch
+
+    def _padded(self, sequences: list[Tokens]) -> dict[str, Tensor]:
+        # An empty text has no tokens in some tokenizers; it gets one, as attention needs somewhere to look.
+        lengths = torch.tensor([max(len(sequence), 1) for sequence in sequences])
+        width = min(-(-int(lengths.max()) // ROUND_TO) * ROUND_TO, self.max_length)
+        filler = self.tokenizer.pad_token_id or 0
+        input_ids = torch.tensor([sequence + [filler] * (width - len(sequence)) for sequence in sequences])
+        return {"input_ids": input_ids, "attention_mask": (torch.arange(width) < lengths[:, None]).long()}
+
+    def _masked(self, model: Any, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
+        if (mask_token := self.tokenizer.mask_token_id) is None or not unwrapped(model).training:
+            return inputs
+        masked = torch.rand(inputs["input_ids"].shape) < self.masked_share
+        return inputs | {"input_ids": inputs["input_ids"].masked_fill(masked, mask_token)}
+
+    def _run(self, model: Any, inputs: dict[str, Tensor]) -> Any:
+        device = unwrapped(model).get_input_embeddings().weight.device
+        return model(**{key: value.to(device) for key, value in inputs.items()})
+
+
+def _apply_head(model: Any, _: Any, inputs: dict[str, Tensor], output: Any) -> Any:
+    real = inputs["attention_mask"].bool()
+    return getattr(model, HEAD)(output.last_hidden_state.to(real.device), real)

@@ -1,0 +1,97 @@
+"""The tagging objective: a head that marks the exact words for each label."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from data_prep.rows import Row, Span
+from data_prep.tasks import Label
+from finetune.models.head import HEAD
+from finetune.models.span_head import SpanHead, log_likelihood
+from finetune.models.windows import Window, Windows, padded_offsets, phrases_in
+from finetune.objectives.base import Example, ScoringBatch
+from finetune.objectives.headed import Headed
+from finetune.phrases import without_overlaps
+from finetune.spec import ModelSpec
+
+# Few tokens start a phrase.
+_FIRST_START_SCORE = -4.0
+
+
+class Tagging(Headed):
+    masked_share = 0.08
+
+    def __init__(self, spec: ModelSpec, tokenizer: Any, config: Any) -> None:
+        super().__init__(spec, tokenizer, config)
+        self._windows = Windows(tokenizer.backend_tokenizer, self.max_length)
+
+    @classmethod
+    def new_head(cls, spec: ModelSpec, hidden_size: int) -> SpanHead:
+        return SpanHead(hidden_size, len(spec.labels))
+
+    @torch.no_grad()
+    def start(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
+        head = getattr(model, HEAD)
+        for weight in head.parameters():
+            weight.mul_(0.1)
+        head.shared.bias.copy_(torch.tensor([_FIRST_START_SCORE, -1.0, 0.0]))
+
+    def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
+        """Every label is learnt whenever a row is visited, from all of the row's windows."""
+        windows = [window for number, (row, _) in enumerate(examples) for window in self._windows(number, row["text"])]
+        inputs = self._padded([window.tokens for window in windows])
+        offsets = padded_offsets(windows, inputs["input_ids"].shape[1])
+        fields = [*([label] for label in self.spec.labels), self.spec.labels]
+        marks = torch.zeros(*offsets.shape[:2], len(fields), 3, dtype=torch.bool)
+        for index, window in enumerate(windows):
+            spans = examples[window.text][0].get("spans", [])
+            for field, labels in enumerate(fields):
+                _mark(marks[index, :, field], window, [span for span in spans if span["label"] in labels])
+        return {"inputs": inputs, "offsets": offsets, "marks": marks, "count": len(examples)}
+
+    def logits(self, model: Any, batch: dict[str, Any]) -> Tensor:
+        return self._run(model, batch["inputs"]).potentials
+
+    def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
+        potentials = self._run(model, self._masked(model, batch["inputs"])).potentials
+        return -log_likelihood(potentials, *(batch[key].to(potentials.device) for key in ("offsets", "marks"))).sum()
+
+    def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]:
+        windows = ((number, window) for number, text in texts for window in self._windows(number, text))
+        return self._batched(windows, lambda window: len(window.tokens))
+
+    def scores(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
+        """The phrases in `texts`, in the form of `finetune.phrases`."""
+
+        def tag(windows: list[Window]) -> list[Any]:
+            return list(phrases_in(windows, self._encoded(model, windows).potentials))
+
+        return without_overlaps(each for _, found in self.measured(tag, model, texts, progress) for each in found)
+
+    def token_states(self, model: Any, texts: Sequence[str], progress: str | None) -> list[tuple[Window, NDArray]]:
+        """Each window with its tokens' hidden states, which do not involve the head."""
+
+        def embed(windows: list[Window]) -> list[tuple[Window, NDArray]]:
+            states = self._encoded(model, windows).hidden.cpu().numpy()
+            return [(window, each[: len(window.tokens)]) for window, each in zip(windows, states, strict=True)]
+
+        return [each for _, batch in self.measured(embed, model, texts, progress) for each in batch]
+
+    def _encoded(self, model: Any, windows: list[Window]) -> Any:
+        return self._run(model, self._padded([window.tokens for window in windows]))
+
+
+def _mark(marks: Tensor, window: Window, spans: list[Span]) -> None:
+    """Set the start, inside and end of each span. Of two that overlap, the longer is learnt."""
+    for span in sorted(spans, key=lambda span: span["start"] - span["end"]):
+        tokens = [
+            index
+            for index, (start, end) in enumerate(window.offsets)
+            if max(start, span["start"]) < min(end, span["end"])
+        ]
+        # A token that covers no characters cannot be inside a phrase.
+        if tokens and tokens[-1] - tokens[0] == len(tokens) - 1 and not marks[tokens].any():
+            marks[tokens[0], 0] = marks[tokens, 1] = marks[tokens[-1], 2] = True
