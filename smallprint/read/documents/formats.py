@@ -9,6 +9,7 @@ from smallprint.read.documents.layout import lay_out
 from smallprint.read.documents.lines import text_blocks
 from smallprint.read.documents.markup import decode, limit_size, parse_html
 from smallprint.read.documents.segments import segment
+from smallprint.read.documents.terms import without_terms
 from smallprint.read.documents.webpage import page_blocks
 from smallprint.read.documents.word import word_blocks
 
@@ -38,7 +39,7 @@ def parse_document(content: bytes | str, source: str, content_type: str | None =
         limit(sum(len(block.text) for block in blocks), MAX_CHARACTERS, "characters of text")
     except InputError as error:
         raise type(error)(f"{source}: {error}") from None
-    segments = tuple(segment(blocks))
+    segments = tuple(segment(without_terms(blocks)))
     first_line = segments[0].partition("\n")[0] if segments else ""
     if not title and len(first_line.split()) <= 15:
         title = first_line
@@ -59,7 +60,7 @@ def _read(content: bytes | str, source: str, content_type: str | None) -> tuple[
                 raise InputError(problem)
         if re.match(rb"From: <Saved by|MIME-Version:", content):
             content, content_type = _archived_page(content)
-    text = decode(content, content_type)
+    text = decode(content, content_type).removeprefix("\ufeff")
     if len(_BINARY.findall(text[:4000])) > max(10, len(text[:4000]) / 10):
         raise InputError("damaged, or not HTML, PDF, DOCX, Markdown or text")
     name, media_type = source.lower(), (content_type or "").lower()

@@ -15,6 +15,8 @@ _BREAKING = re.compile(
     rf"{_HEADING.pattern}|address|article|aside|blockquote|body|br|center|d[dlt]|details|dialog|div|fieldset|figcaption"
     r"|figure|footer|form|header|hr|html|li|main|menu|nav|noscript|[ou]l|p|pre|section|t[dhr]|table|template"
 )
+_WORD_END = re.compile(r"[a-z]{2}[.:?]?$")
+_CAPITALISED = re.compile(r"[A-Z][a-z ]")
 _LONGEST_BOLD_HEADING = 20
 _LONGEST_CELL = 1500
 
@@ -50,8 +52,13 @@ class _Page:
     characters: int = 0
 
     def write(self, text: str | None, style: _Style) -> None:
-        if text:
-            self.cells[-1].append((text, style))
+        if not text:
+            return
+        cell = self.cells[-1]
+        # Elements that only a style sheet sets apart: <span>Cookies</span><span>We use ...
+        if cell and _WORD_END.search(cell[-1][0][-3:]) and _CAPITALISED.match(text):
+            text = " " + text
+        cell.append((text, style))
 
     def end_line(self, style: _Style) -> None:
         cells, self.cells = self.cells, [[]]

@@ -74,13 +74,14 @@ def join_lines(lines: Sequence[Line]) -> list[Block]:
         first, text = paragraph[0], _unbroken(paragraph, vocabulary)
         in_list = bool(blocks) and (blocks[-1].kind == "item" or blocks[-1].text.endswith(":"))
         indent = min(line.indent for line in paragraph)
+        title = first.heading and len(text.split()) <= 20
         kind: Kind = "paragraph"
         # A browser prints bullets as drawings, which leaves only the indent.
-        if BULLET.match(text) or (in_list and indent > margin + 1.5):
+        if BULLET.match(text) or (in_list and 1.5 < indent - margin < 20 and not title):
             kind = "item"
         elif CELL_SEPARATOR in text:
             kind = "row"
-        elif first.heading and len(text.split()) <= 20:
+        elif title:
             kind = "heading"
         else:
             margin = indent

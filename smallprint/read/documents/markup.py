@@ -2,7 +2,6 @@
 
 import re
 
-import charset_normalizer
 from lxml import etree, html
 from w3lib.encoding import html_to_unicode
 
@@ -20,11 +19,7 @@ def limit_size(content: bytes | str) -> None:
 
 
 def decode(content: bytes | str, content_type: str | None) -> str:
-    if isinstance(content, str):
-        return content
-    return html_to_unicode(
-        content_type, content, auto_detect_fun=lambda raw: charset_normalizer.detect(raw)["encoding"]
-    )[1]
+    return content if isinstance(content, str) else html_to_unicode(content_type, content)[1]
 
 
 def parse_html(content: bytes | str, content_type: str | None = None) -> html.HtmlElement:

@@ -6,6 +6,7 @@ import threading
 from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 import pypdfium2 as pdfium
@@ -23,7 +24,6 @@ from smallprint.read.documents.document import (
     limit,
 )
 from smallprint.read.documents.lines import Line, join_lines
-from smallprint.read.sentences import ends_like_a_sentence
 
 MAX_PAGES = 300
 
@@ -123,7 +123,7 @@ def _lines(pages: list[list[_Printed]]) -> list[Line]:
     # The step from line to line within a paragraph.
     steps = [
         step
-        for line, after in zip(printed, printed[1:], strict=False)
+        for line, after in pairwise(printed)
         if after.text[0].islower() and 0 < (step := line.bottom - after.bottom) < 3 * height
     ]
     leading = median(steps) if steps else 1.2 * height
@@ -138,7 +138,7 @@ def _lines(pages: list[list[_Printed]]) -> list[Line]:
             room = (edge - line.right) / character
             if line.right - line.left < 25 * character:
                 room = max(room, 30)
-            next_cell = 0 < -step < 12 * height and line.left > before.right and not ends_like_a_sentence(line.text[:1])
+            next_cell = 0 < -step < 12 * height and line.left > before.right
             lines.append(
                 Line(
                     CELL_SEPARATOR + line.text if next_cell else line.text,

@@ -6,19 +6,19 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from smallprint.read.documents.document import BULLET, NUMBER, Block, clean
+from smallprint.read.documents.document import Block
+from smallprint.read.documents.kinds import with_kinds
 from smallprint.read.sentences import ends_like_a_sentence, sentence_spans
 
 MAX_WORDS = 200
 _PIECE_WORDS = 80
 _CONTEXT_WORDS = 80
-_FRAGMENT_WORDS = 12
 _LISTED = ("item", "header_row", "row")
 
 
 def segment(blocks: Iterable[Block]) -> Iterator[str]:
     group: list[Block] = []
-    for block in _with_kinds(blocks):
+    for block in with_kinds(blocks):
         if group and _starts_group(group[-1], block):
             yield from _fit(group)
             group = []
@@ -32,53 +32,12 @@ def _size(text: str) -> int:
     return max(text.count(" ") + 1, len(text) // 8)
 
 
-def _with_kinds(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Tell the headings and list items that their format left unmarked."""
-    previous = Block("heading", "")
-    bulleted = explicit_list = False
-    for block in blocks:
-        bullet = BULLET.match(block.text)
-        text = clean(block.text[bullet.end() :]) if bullet else block.text
-        if not any(map(str.isalnum, text)):
-            bulleted = bool(bullet)  # its text is in the next cell
-            continue
-        kind, level = block.kind, block.level
-        if (bullet or bulleted) and kind in ("paragraph", "heading"):
-            kind = "item"
-        if kind == "paragraph":
-            short = _size(text) <= _FRAGMENT_WORDS and not ends_like_a_sentence(text)
-            introduced = previous.text.endswith(":") and previous.kind != "heading"
-            in_list = previous.kind == "item" and not explicit_list
-            if introduced or (in_list and _continues_list(previous.text, text)):
-                kind, level = "item", previous.level + introduced
-            elif short and not text.endswith(":"):
-                kind = "heading"
-            elif NUMBER.match(text) and text[0] == "(":
-                kind = "item"
-            explicit_list = False
-        else:
-            explicit_list = True
-        if kind == "row" and previous.kind not in ("row", "header_row") and not re.search(r"[.\d@]", text):
-            kind = "header_row"
-        previous, bulleted = Block(kind, text, level), False
-        yield previous
-
-
-def _continues_list(item: str, text: str) -> bool:
-    if NUMBER.match(item) and NUMBER.match(text):
-        return True
-    if text.endswith(":"):
-        return False
-    unfinished = item.endswith((";", ",", " and", " or"))
-    alike = not ends_like_a_sentence(item) and not ends_like_a_sentence(text) and _size(text) <= 2 * _FRAGMENT_WORDS
-    return unfinished or alike or text[0].islower()
-
-
 def _starts_group(previous: Block, block: Block) -> bool:
     if previous.kind == "heading":
         return False
     if block.kind == "paragraph":
-        return not block.text.split()[0].islower()
+        # A sentence that was broken in two goes on in lower case.
+        return ends_like_a_sentence(previous.text) or not block.text[0].islower()
     return block.kind == "heading" or (block.kind == "header_row" and previous.kind == "row")
 
 
