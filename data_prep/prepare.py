@@ -5,13 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from data_prep.corpora import CORPORA
 from data_prep.errors import InputError
 from data_prep.files import read_versioned, staged_folder, write_json
 from data_prep.jsonl import read_rows
+from data_prep.readers.columns import NO_HINTS, Hints
+from data_prep.readers.dataset import find_labels, read_splits
+from data_prep.readers.label_names import Vocabulary
 from data_prep.rows import Row, fingerprint, write_rows
 from data_prep.split import SHARES, SplitBy, Splits, complete_splits
-from data_prep.tasks import Task, load_task
+from data_prep.tasks import Task, load_task, task_of_labels
 
 FORMAT_VERSION = 1
 AUTO = "auto"
@@ -26,6 +31,8 @@ log = logging.getLogger(__name__)
 class Prepared:
     splits: Splits
     licence: str
+    # Saved with the rows, so that a recipe needs to name only their folder.
+    task: Task | None = None
 
     @property
     def split_by(self) -> SplitBy:
@@ -42,32 +49,48 @@ class Prepared:
             for name, rows in self.splits.items():
                 write_rows(staging / f"{name}.jsonl", rows)
             manifest = {"format_version": FORMAT_VERSION, "licence": self.licence}
-            write_json(staging / MANIFEST, manifest)
+            write_json(staging / MANIFEST, manifest | ({"task": self.task.model_dump()} if self.task else {}))
 
 
-def task_for(source: str, task: str = AUTO) -> Task:
+def task_for(source: str, task: str = AUTO, hints: Hints = NO_HINTS) -> Task:
     """The named task or, by default, the one that goes with the data."""
     if task != AUTO:
         return load_task(task)
-    return load_task(CORPORA[source].task if source in CORPORA else "shared")
+    if source in CORPORA:
+        return load_task(CORPORA[source].task)
+    path, shared = Path(source).expanduser(), load_task("shared")
+    # Missing data is reported when its rows are asked for: a recipe may be loaded without it.
+    if not (path.is_file() or path.is_dir()):
+        return shared
+    if (path / MANIFEST).exists() and (saved := _read_manifest(path)[1]):
+        return saved
+    names = find_labels(path, hints, shared.names)
+    return shared if all(map(Vocabulary(shared.names).find, names)) else task_of_labels(names)
 
 
 def load_corpus(source: str, labels: Sequence[str]) -> tuple[list[Row], str]:
-    """All rows of a corpus, a file or a prepared folder, and their licence."""
-    parts, licence = _load_parts(source, labels)
+    """All rows of a corpus, a file or a folder, and their licence."""
+    parts, licence = _load_parts(source, labels, NO_HINTS)
     return [row for rows in parts.values() for row in rows], licence
 
 
 def prepare(
-    source: str, labels: Sequence[str], by: SplitBy = "policy", seed: int = 0, stratify: Sequence[str] | None = None
+    source: str,
+    labels: Sequence[str],
+    by: SplitBy = "policy",
+    seed: int = 0,
+    stratify: Sequence[str] | None = None,
+    hints: Hints = NO_HINTS,
 ) -> Prepared:
     """Split `source`, stratified on `stratify` or else all labels. Data that comes with a split keeps it."""
-    parts, licence = _load_parts(source, labels)
+    parts, licence = _load_parts(source, labels, hints)
     return Prepared(complete_splits(parts, stratify or labels, by, seed), licence)
 
 
-def _load_parts(source: str, labels: Sequence[str]) -> tuple[Splits, str]:
-    path = Path(source)
+def _load_parts(source: str, labels: Sequence[str], hints: Hints) -> tuple[Splits, str]:
+    path = Path(source).expanduser()
+    if hints != NO_HINTS and (source in CORPORA or (path / MANIFEST).exists()):
+        raise InputError(f"{source} is already made of rows, so it has no columns or sheets to name")
     if corpus := CORPORA.get(source):
         if source != "sample":
             log.info(corpus.licence)
@@ -77,17 +100,22 @@ def _load_parts(source: str, labels: Sequence[str]) -> tuple[Splits, str]:
             for row in rows:
                 row["labels"] = [label for label in row["labels"] if label in labels]
         return parts, corpus.licence
-    if path.is_dir():
+    if (path / MANIFEST).exists():
         prepared = load_prepared(path, labels)
         return prepared.splits, prepared.licence
-    if path.is_file():
-        return {"train": read_rows(path, labels)}, _OWN_LICENCE
-    raise InputError(f"no data set {source!r}: name {', '.join(CORPORA)}, a JSON Lines file or a prepared folder")
+    if path.is_file() or path.is_dir():
+        return read_splits(path, labels, hints), _OWN_LICENCE
+    raise InputError(f"no data set {source!r}: name {', '.join(CORPORA)}, a file or a folder")
 
 
 def load_prepared(folder: Path, labels: Sequence[str]) -> Prepared:
-    splits = {name: read_rows(folder / f"{name}.jsonl", labels) for name in SHARES}
-    licence = _OWN_LICENCE
-    if (folder / MANIFEST).exists():
-        licence = read_versioned(folder / MANIFEST, FORMAT_VERSION)["licence"]
-    return Prepared(splits, licence)
+    licence, task = _read_manifest(folder) if (folder / MANIFEST).exists() else (_OWN_LICENCE, None)
+    return Prepared({name: read_rows(folder / f"{name}.jsonl", labels) for name in SHARES}, licence, task)
+
+
+def _read_manifest(folder: Path) -> tuple[str, Task | None]:
+    manifest = read_versioned(folder / MANIFEST, FORMAT_VERSION)
+    try:
+        return manifest["licence"], Task.model_validate(manifest["task"]) if "task" in manifest else None
+    except (KeyError, ValidationError):
+        raise InputError(f"{folder / MANIFEST} is damaged, or was not written by smallprint") from None

@@ -1,6 +1,7 @@
 """Tasks: a set of labels and the prompt that asks about each."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
@@ -75,3 +76,18 @@ def load_task(name: str) -> Task:
         return Task.model_validate(read_yaml(path))
     except ValidationError as error:
         raise InputError(f"{path}: {first_problem(error)}") from None
+
+
+def task_of_labels(names: Sequence[str]) -> Task:
+    """A task for labels that have nothing but a name."""
+    topics = {name: name.replace("_", " ") for name in names}
+    return Task(
+        meaning="the segment was given this label in the user's data",
+        prompts={
+            "text_first": "Privacy policy excerpt:\n{text}\n\nAnswer YES or NO. Is the excerpt about {question}",
+            "question_first": (
+                "You review privacy policies. Answer only YES or NO.\nIs the excerpt below about {question}\n\n{text}"
+            ),
+        },
+        labels=[Label(name=name, definition=topic, question=f"{topic.rstrip('?')}?") for name, topic in topics.items()],
+    )

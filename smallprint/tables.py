@@ -1,14 +1,19 @@
-"""The command line's small tables."""
+"""The command line's tables."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+from typing import IO, TYPE_CHECKING, Any
 
 from rich import box
 from rich.table import Column, Table
 from rich.text import Text
 
+from data_prep.errors import InputError
 from data_prep.prepare import Prepared
 from data_prep.rows import label_matrix, policy_groups
+from data_prep.spreadsheet_text import as_text
 
 if TYPE_CHECKING:
     from finetune.plan import Plan
@@ -18,7 +23,8 @@ def counts_table(data: Prepared, labels: Sequence[str]) -> Table:
     parts = [*data.splits.values(), [row for rows in data.splits.values() for row in rows]]
     columns = (Column(name, justify="right") for name in [*data.splits, "all"])
     table = Table(Column(f"split by {data.split_by}", overflow="fold"), *columns, box=box.SIMPLE)
-    table.add_row("policies", *(str(policy_groups(rows).max() + 1) for rows in parts))
+    if any(row["policy_id"] for row in parts[-1]):
+        table.add_row("policies", *(str(policy_groups(rows).max() + 1) for rows in parts))
     table.add_row("segments", *(str(len(rows)) for rows in parts), end_section=True)
     positives = [label_matrix(rows, labels).sum(axis=0) for rows in parts]
     for index, label in enumerate(labels):
@@ -36,3 +42,29 @@ def plan_table(plan: "Plan") -> Table:
     table.add_row("steps", f"{plan.steps:,}")
     table.add_row("fits on one", "\n".join(plan.gpus) or "no single GPU: use load_in_4bit, or accelerate_fsdp.yaml")
     return table
+
+
+def write_predictions(rows: Iterable[dict[str, Any]], columns: Sequence[str], file: IO[str]) -> None:
+    """CSV of the user's `columns`, or else the first row's, then the predicted labels and a score for each label."""
+    if isinstance(file, io.TextIOWrapper):
+        file.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    # Quotes keep a cell whole, and so inert, in a spreadsheet that splits at semicolons.
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    header: dict[str, None] = {}
+    for number, row in enumerate(rows, start=1):
+        cells = {key: value for key, value in row.items() if key != "scores"}
+        cells["predicted"] = "; ".join(row["predicted"])
+        cells |= {f"score_{label}": score for label, score in row["scores"].items()}
+        if not header:
+            header = dict.fromkeys(key for key in [*columns, *cells] if key != "scores")
+            writer.writerow(map(as_text, header))
+        if late := cells.keys() - header.keys():
+            raise InputError(f"row {number} has a key that the first had not, {min(late)!r}: pass a file, not a pipe")
+        writer.writerow(_cell(cells.get(key)) for key in header)
+        file.flush()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    return as_text(value) if isinstance(value, str) else value

@@ -1,46 +1,77 @@
 """The commands that read users' rows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import tee
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from data_prep.errors import InputError
 from smallprint.commands import Result, command
+
+_FILES = "CSV, TSV, XLSX, JSON Lines, Parquet or a Label Studio export"
+# The keys of data_prep.corpora.CORPORA, which takes too long to import for `--help`.
+_CORPORA = "opp115, opp115-practices, mapp, mapp-en, mapp-de, piextract, sample"
+_PANEL = "Where a file leaves it open"
+
+TextColumn = Annotated[str | None, typer.Option(help="The column of texts.", rich_help_panel=_PANEL)]
+LabelColumns = Annotated[
+    list[str] | None,
+    typer.Option(help="A column of label names, or of yes and no for one label. Repeatable.", rich_help_panel=_PANEL),
+]
+PolicyColumn = Annotated[str | None, typer.Option(help="The column that names the policy.", rich_help_panel=_PANEL)]
+SplitColumn = Annotated[str | None, typer.Option(help="The column of train, validation, test.", rich_help_panel=_PANEL)]
+Sheet = Annotated[str | None, typer.Option(help="The workbook's sheet.", rich_help_panel=_PANEL)]
 
 
 @command
 def prepare(
-    source: Annotated[str, typer.Argument(help="opp115, sample, or a JSON Lines file of rows.")],
+    source: Annotated[
+        str, typer.Argument(help=f"A corpus ({_CORPORA}), a file ({_FILES}), or a folder with a file for each split.")
+    ],
     out: Annotated[Path, typer.Option(help="A new folder for train.jsonl, validation.jsonl and test.jsonl.")],
     split: Annotated[Literal["policy", "segment"], typer.Option(help="What stays together in one split.")] = "policy",
-    task: Annotated[str, typer.Option(help="A shipped task or a task file, for the labels.")] = "auto",
+    task: Annotated[str, typer.Option(help="A shipped task or a task file. By default, the data's labels.")] = "auto",
     seed: Annotated[int, typer.Option(min=0, help="Seeds the split.")] = 0,
+    text_column: TextColumn = None,
+    label_column: LabelColumns = None,
+    policy_column: PolicyColumn = None,
+    split_column: SplitColumn = None,
+    sheet: Sheet = None,
 ) -> Iterator[Result]:
-    """Split a corpus 60/20/20, stratified over all labels."""
+    """Turn a corpus or your own data into rows, split as they came or else 60/20/20."""
     from data_prep.prepare import prepare, task_for
+    from data_prep.readers.columns import Hints
     from smallprint.tables import counts_table
 
-    labels = task_for(source, task).names
-    data = prepare(source, labels, split, seed)
+    hints = Hints(text_column, tuple(label_column or ()), policy_column, split_column, sheet)
+    loaded = task_for(source, task, hints)
+    data = replace(prepare(source, loaded.names, split, seed, hints=hints), task=loaded)
     data.save(out)
-    yield counts_table(data, labels)
+    yield counts_table(data, loaded.names)
 
 
 @command
 def predict(
     model: Annotated[Path, typer.Argument(help="A run, its adapter or a merged model.")],
-    file: Annotated[Path, typer.Argument(help='JSON Lines, each with a "text".')],
+    file: Annotated[Path, typer.Argument(help=f"{_FILES}. /dev/stdin reads JSON Lines from a pipe.")],
+    output_format: Annotated[Literal["jsonl", "csv"], typer.Option("--format", help="What to print.")] = "jsonl",
+    text_column: TextColumn = None,
+    sheet: Sheet = None,
 ) -> Iterator[Result]:
-    """Print each row with its scores and predicted labels, as JSON Lines."""
-    from data_prep.jsonl import read_records
+    """Print each row with its scores and predicted labels, and a tagger's phrases."""
+    from data_prep.readers.columns import Hints
+    from data_prep.readers.texts import checked_columns, read_texts
     from finetune.predict import find_model, predict
+    from smallprint.tables import write_predictions
 
-    folder = find_model(model)
-    if file.is_file():  # A bad line is reported before the model loads. A pipe can be read only once.
-        for _ in read_records(file):
-            pass
-    elif file.is_dir() or not file.exists():
-        raise InputError(f"{file} is not a file")
-    yield from predict(folder, (record for _, record in read_records(file)))
+    folder, hints = find_model(model), Hints(text=text_column, sheet=sheet)
+    columns = checked_columns(file, hints)
+    records, texts = tee(read_texts(file, hints))
+    results = zip(predict(folder, ({"text": text} for _, text in texts)), records, strict=True)
+    rows = (record | {key: result[key] for key in result if key != "text"} for result, (record, _) in results)
+    if output_format == "csv":
+        yield lambda console: write_predictions(rows, columns, console.file)
+    else:
+        yield from rows

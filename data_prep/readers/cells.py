@@ -1,0 +1,84 @@
+"""What a cell says, however it was typed or stored."""
+
+import ast
+import datetime
+import math
+import re
+import unicodedata
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from data_prep.jsonl import DECODER, whole
+
+SPLITS = {
+    **dict.fromkeys(["train", "training"], "train"),
+    **dict.fromkeys(["validation", "valid", "val", "dev", "development"], "validation"),
+    **dict.fromkeys(["test", "testing"], "test"),
+}
+_VERDICTS = {
+    **dict.fromkeys(["yes", "y", "true", "t", "x", "✓", "✔", "ja", "wahr", "oui", "vrai"], True),
+    **dict.fromkeys(["no", "n", "false", "f", "-", "nein", "falsch", "non", "faux"], False),
+}
+_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2013\u2014", "''\"\"---")
+_WORD_BREAK = re.compile(r"[\s_]+|(?<=[^\W\d])-(?=[^\W\d])")
+_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
+_LONGEST_LITERAL = 10_000
+
+
+def written(value: Any) -> str:
+    """The cell as one would type it."""
+    return "" if value is None else str(whole(value)).strip()
+
+
+def identifier(value: Any) -> str:
+    """An id, without the `.0` that it gains in a column of floats."""
+    text = unicodedata.normalize("NFC", written(value))
+    return number[1] if (number := _WHOLE_NUMBER.fullmatch(text)) else text
+
+
+@lru_cache(maxsize=4096)
+def folded(name: str) -> str:
+    """What stays of a name whatever its case, spacing, typography and final full stop."""
+    plain = unicodedata.normalize("NFKC", name).casefold().translate(_TYPOGRAPHY)
+    return _WORD_BREAK.sub(" ", plain).strip().removesuffix(".")
+
+
+def verdict(value: Any) -> bool | None:
+    """Yes or no, or None for anything else, an empty cell included."""
+    word = folded(written(value)[:20])
+    with suppress(ValueError):
+        return {1.0: True, 0.0: False}.get(float(word.replace(",", ".")))
+    return _VERDICTS.get(word)
+
+
+def split_named(value: Any) -> str | None:
+    return SPLITS.get(folded(written(value)[:20]))
+
+
+def unpacked(value: Any) -> Any:
+    """The list or object in a cell that holds one as JSON or as Python prints it. Any other cell as it is."""
+    if isinstance(value, str) and (text := value.strip())[:1] in ("[", "{"):
+        with suppress(ValueError, RecursionError):
+            return DECODER.decode(text)
+        if len(text) <= _LONGEST_LITERAL:
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                # NumPy prints no commas, and Python would join the strings into one.
+                literal = ast.literal_eval(re.sub(r"""(['"])\s+(['"])""", r"\1, \2", text))
+                return sorted(literal) if isinstance(literal, set) else literal
+    return value
+
+
+def as_json(value: Any) -> Any:
+    """A workbook's or a Parquet file's value in a type that JSON has."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, dict):
+        return {str(key): as_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_json(item) for item in value]
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)

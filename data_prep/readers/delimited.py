@@ -1,0 +1,97 @@
+"""CSV and TSV."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import TextIO
+
+import charset_normalizer
+
+from data_prep.errors import InputError
+from data_prep.jsonl import MAX_LINE_CHARACTERS, Record
+from data_prep.readers.columns import Hints
+from data_prep.readers.grid import SAMPLE_ROWS, Line, filled, grid_records, named_header, within_width
+
+_SEPARATORS = "\t,;|"
+# With every code page to choose from, a few accents in English text are often read as another alphabet's.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_BLOCK_BYTES = 1 << 20
+# Splitting counts as likelier than not, where it gives this share of the rows the same width.
+_EVEN_SHARE = 0.6
+
+
+def read_delimited(path: Path, hints: Hints) -> Iterator[Record]:
+    csv.field_size_limit(MAX_LINE_CHARACTERS)
+    with path.open(encoding=_encoding(path), newline="") as file:
+        try:
+            separator = max(_SEPARATORS, key=lambda each: _fit(file, each, hints))
+            quoted = separator != "\t" or not _is_plain_tsv(file)
+            yield from grid_records(_lines(file, separator, quoted), str(path), hints, separated=True)
+        except UnicodeError:
+            raise InputError(f"{path}: mixes encodings, or is cut off; save it as UTF-8") from None
+
+
+def _encoding(path: Path) -> str:
+    with path.open("rb") as file:
+        sample = next((block for block in iter(lambda: file.read(_BLOCK_BYTES), b"") if not block.isascii()), b"")
+    if len(sample) == _BLOCK_BYTES:  # It may end inside a character.
+        sample = sample.rstrip(bytes(range(128, 256)))
+    if (match := charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS).best()) is None:
+        raise InputError(f"{path}: not text in UTF-8, UTF-16 or Windows-1252; save it as CSV in UTF-8")
+    return match.encoding
+
+
+def _lines(file: TextIO, separator: str, quoted: bool = True, strict: bool = True) -> Iterator[Line]:
+    def physical_lines() -> Iterator[str]:
+        file.seek(0)
+        while line := file.readline(MAX_LINE_CHARACTERS + 1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise csv.Error("field larger than field limit")
+            yield line.removeprefix("\ufeff")
+
+    number = 0
+    rows = csv.reader(
+        physical_lines(),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=strict,
+    )
+    try:
+        for number, cells in enumerate(rows, start=1):
+            if number > 1 or not "".join(cells[:1]).startswith("sep="):
+                yield within_width(cells, file.name, number)
+    except csv.Error as error:
+        cause = 'a quote is not closed, or is not doubled ("") inside a quoted cell'
+        if "limit" in str(error):
+            cause = f"longer than the limit of {MAX_LINE_CHARACTERS:,} characters, or a quote is not closed"
+        raise InputError(f"{file.name}, row {number + 1}: {cause}") from None
+
+
+def _fit(file: TextIO, separator: str, hints: Hints) -> tuple[int, float, float]:
+    """How well a separator explains the first rows: by known names, then even widths, then not being punctuation."""
+    sample: list[Line] = []
+    with suppress(InputError):
+        sample.extend(line for line in islice(_lines(file, separator, strict=False), SAMPLE_ROWS) if filled(line[1]))
+    if not sample:
+        return 0, 0, 0
+    position, known = named_header(sample, hints)
+    widths = Counter(len(cells) for _, cells in sample)
+    width = len(sample[position][1]) if known else max(widths, key=lambda each: (widths[each], each))
+    evenness = widths[width] / len(sample) * (1 if known or width > 1 else _EVEN_SHARE)
+    file.seek(0)
+    start = file.read(_BLOCK_BYTES // 16)
+    return known, evenness, -start.count(f"{separator} ") / (start.count(separator) or 1)
+
+
+def _is_plain_tsv(file: TextIO) -> bool:
+    """Most programs quote nothing in TSV, and then a text may open with a quotation mark of its own."""
+    try:
+        for _ in _lines(file, "\t"):
+            pass
+    except InputError:
+        return len({len(cells) for _, cells in _lines(file, "\t", quoted=False) if cells}) == 1
+    return False

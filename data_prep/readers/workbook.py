@@ -1,0 +1,108 @@
+"""Excel workbooks."""
+
+import datetime
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from data_prep.errors import InputError
+from data_prep.jsonl import Record
+from data_prep.readers.cells import as_json, folded, split_named
+from data_prep.readers.columns import Hints, bare, listed
+from data_prep.readers.grid import SAMPLE_ROWS, Line, filled, grid_records, named_header, within_width
+
+MAX_UNPACKED_BYTES = 1 << 30
+_MAX_ROWS = 1 << 20  # Excel's own.
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
+_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
+
+
+def read_workbook(path: Path, hints: Hints) -> Iterator[Record]:
+    with _opened(path) as book:
+        sheet = _chosen_sheet(book, path, hints)
+        origin = f"{path}, sheet {sheet.title!r}"
+        yield from grid_records(_lines(sheet, origin, _merged_down(sheet)), origin, hints)
+
+
+def split_sheets(path: Path) -> dict[str, str]:
+    """The split of each sheet that is named after one, if there is one for training."""
+    with _opened(path) as book:
+        splits = {title: split for title in book.sheetnames if (split := split_named(title))}
+    return splits if "train" in splits.values() else {}
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    import openpyxl
+
+    # openpyxl warns of each feature that it would not save again.
+    warnings.filterwarnings("ignore", module="openpyxl")
+    try:
+        with path.open("rb") as file:
+            if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > MAX_UNPACKED_BYTES:
+                raise InputError(f"{path}: unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GiB")
+            yield openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, SyntaxError, TypeError, ValueError):
+        raise InputError(f"{path} is damaged, or is no XLSX workbook; save it as XLSX or CSV") from None
+
+
+def _chosen_sheet(book: Any, path: Path, hints: Hints) -> Any:
+    if hints.sheet:
+        for sheet in book.worksheets:
+            if folded(sheet.title) == folded(hints.sheet):
+                return sheet
+        raise InputError(f"{path} has no sheet {hints.sheet!r}; its sheets are {listed(book.sheetnames)}")
+    sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    ranks = [_likeness_to_data(sheet, path, hints) for sheet in sheets]
+    best = [sheet for sheet, rank in zip(sheets, ranks, strict=True) if rank == max(ranks)]
+    if len(best) > 1 and any(max(ranks)):
+        titles = listed(sheet.title for sheet in best)
+        raise InputError(f"{path}: cannot tell which sheet holds the data, of {titles}: name it with --sheet")
+    return best[0]
+
+
+def _likeness_to_data(sheet: Any, path: Path, hints: Hints) -> tuple[bool, ...]:
+    sample = [line for line in islice(_lines(sheet, str(path), {}), SAMPLE_ROWS) if filled(line[1])]
+    position, known = named_header(sample, hints)
+    has_text = known > 0 and bool(hints.text_names & {bare(cell) for cell in filled(sample[position][1]).values()})
+    return has_text, not has_text and any(len(filled(cells)) > 1 for _, cells in sample), bool(sample)
+
+
+def _lines(sheet: Any, origin: str, merged: dict[int, dict[int, int]]) -> Iterator[Line]:
+    sheet.reset_dimensions()  # Some programs state a size that is too small.
+    carried: dict[int, tuple[int, Any]] = {}
+    for number, values in enumerate(islice(sheet.iter_rows(values_only=True), _MAX_ROWS), start=1):
+        cells = [_value(value) for value in within_width(values, origin, number)[1]]
+        carried = {index: held for index, held in carried.items() if held[0] >= number}
+        carried |= {index: (last, cells[index]) for index, last in merged.get(number, {}).items() if index < len(cells)}
+        for index, (_, value) in carried.items():
+            cells += [None] * (index + 1 - len(cells))
+            cells[index] = value
+        yield number, cells
+
+
+def _merged_down(sheet: Any) -> dict[int, dict[int, int]]:
+    """The last row of each merged cell, by its first row and column. openpyxl skips them when it streams."""
+    from openpyxl.utils import column_index_from_string
+
+    merged: dict[int, dict[int, int]] = {}
+    with sheet._get_source() as source:
+        window = b""
+        while block := source.read(1 << 20):
+            window = window[-64:] + block
+            for column, first, last in _MERGED.findall(window):
+                merged.setdefault(int(first), {})[column_index_from_string(column.decode()) - 1] = int(last)
+    return merged
+
+
+def _value(value: Any) -> Any:
+    if isinstance(value, str):
+        return _ESCAPED_CONTROL.sub(lambda match: chr(int(match[1], 16)), value)
+    # Excel stores a date as its midnight.
+    return as_json(value.date() if isinstance(value, datetime.datetime) and value.time() == datetime.time() else value)
