@@ -6,7 +6,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from rich.text import Text
+
 from data_prep.errors import InputError
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Text that neither rich nor the terminal will interpret."""
+    return Text("".join(character if character.isprintable() else " " for character in text), style)
 
 
 @contextmanager

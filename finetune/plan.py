@@ -12,7 +12,8 @@ from transformers import AutoConfig
 from data_prep.errors import InputError
 from data_prep.files import read_yaml
 from finetune.models.hardware import GIB, choose_dtype, device_memories, host_memory, on_gpu, under_fsdp
-from finetune.models.loading import OutOfReach, load_config
+from finetune.models.hub import OutOfReach
+from finetune.models.loading import load_config
 from finetune.models.lora import adapted_layers, add_lora
 from finetune.models.memory import RUNTIME_BYTES, activation_bytes, creep_bytes, meta_model
 from finetune.models.quantisation import stored_bytes

@@ -1,8 +1,12 @@
 import os
+import subprocess
+import sys
 from functools import cache
 
 import pytest
 from hypothesis import settings
+
+from data_prep.errors import InputError
 
 # Tests run the same everywhere: on one CPU thread, with no key and no corpus folder but their own.
 os.environ |= {"CUDA_VISIBLE_DEVICES": "", "OMP_NUM_THREADS": "1", "HF_HUB_OFFLINE": "1", "WANDB_MODE": "offline"}
@@ -58,3 +62,16 @@ def quick_recipe(overrides):
     from finetune.recipe import load_recipe
 
     return lambda family="llama", **changes: load_recipe("demo", overrides(family, **changes))
+
+
+@pytest.fixture(scope="session")
+def reader():
+    """The shipped models. Their base is fetched once, by another process, since this one is kept off the network."""
+    from smallprint.read.reader import Reader
+
+    try:
+        (shared := Reader()).load()
+    except InputError:
+        script = "from smallprint.read.reader import Reader; Reader().load()"
+        subprocess.run([sys.executable, "-c", script], env=os.environ | {"HF_HUB_OFFLINE": "0"}, check=True)
+    return shared

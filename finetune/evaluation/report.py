@@ -9,11 +9,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from rich.console import Console
 
 from data_prep.rows import Row, label_matrix
+from finetune.console import plain
 from finetune.evaluation import wording
 from finetune.evaluation.curves import STYLES, Curve, draw_curves
 from finetune.evaluation.metrics import LABEL_FIGURES, Predictions
 from finetune.evaluation.mistakes import worst_mistakes
-from finetune.evaluation.terminal import detail_table, difference_table, f1_table, plain
+from finetune.evaluation.terminal import detail_table, difference_table, f1_table
 
 MISTAKES_SHOWN = 20
 

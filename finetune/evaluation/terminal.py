@@ -6,15 +6,11 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from finetune.console import plain
 from finetune.evaluation.metrics import OVERALL_FIGURES
 from finetune.evaluation.wording import FIGURE_NAMES, all_thin, attributes_of, interval, number, verdict
 
 DETAIL_FIGURES = ("precision", "recall", "average_precision")
-
-
-def plain(text: str, style: str = "") -> Text:
-    """Text that neither rich nor the terminal will interpret."""
-    return Text("".join(character if character.isprintable() else " " for character in text), style)
 
 
 def detail_table(report: dict[str, Any]) -> Table:

@@ -25,9 +25,12 @@ def choose_dtype(name: str = "auto") -> torch.dtype:
     if name != "auto":
         return getattr(torch, name)
     if on_gpu():
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+        return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
+    return cpu_dtype()
+
+
+def cpu_dtype() -> torch.dtype:
+    native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
     return torch.bfloat16 if native else torch.float32
 
 

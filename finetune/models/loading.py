@@ -1,4 +1,4 @@
-"""Finding a model's files, and loading it onto this process's device."""
+"""Loading a model onto this process's device."""
 
 import os
 from collections.abc import Iterator
@@ -7,24 +7,19 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import hf_hub_download
-from huggingface_hub.errors import GatedRepoError, HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
 from safetensors import SafetensorError
 from transformers import AutoConfig, AutoTokenizer
 
 from data_prep.errors import InputError
 from finetune.models.hardware import keep_freed_memory, on_gpu, under_fsdp
+from finetune.models.hub import model_file
 from finetune.models.quantisation import load_4bit
-
-
-class OutOfReach(InputError):
-    """The model may well exist, but its files cannot be had from here."""
 
 
 def load_config(name: str, revision: str | None = None) -> tuple[Any, str | None]:
     """A model's configuration, and the commit that it is from. No weights are fetched."""
     is_local = Path(name).is_dir()
-    folder = Path(name) if is_local else _hub_folder(name, revision)
+    folder = model_file(name, "config.json", revision).parent
     if not (folder / "config.json").is_file():
         raise InputError(f"{name} is not a model folder: it has no config.json")
     try:
@@ -34,21 +29,6 @@ def load_config(name: str, revision: str | None = None) -> tuple[Any, str | None
     if getattr(config, "quantization_config", None):
         raise InputError(f"{name} is already quantised and could not be merged: use its original with load_in_4bit")
     return config, None if is_local else folder.name
-
-
-def _hub_folder(name: str, revision: str | None) -> Path:
-    try:
-        return Path(hf_hub_download(name, "config.json", revision=revision)).parent
-    except GatedRepoError:
-        raise OutOfReach(
-            f"{name} is gated: accept its terms at https://huggingface.co/{name}, then set HF_TOKEN or `hf auth login`"
-        ) from None
-    except HFValidationError:
-        raise InputError(f"{name} is neither a folder nor the name of a Hugging Face model") from None
-    except (HfHubHTTPError, LocalEntryNotFoundError):
-        raise OutOfReach(
-            f"{name} is not a folder, and Hugging Face did not supply it: check the name, the network and HF_TOKEN"
-        ) from None
 
 
 def load_tokenizer(name: str, revision: str | None = None) -> Any:

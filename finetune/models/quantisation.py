@@ -15,6 +15,7 @@ from transformers.quantizers.quantizer_bnb_4bit import Bnb4BitHfQuantizer
 from transformers.quantizers.quantizers_utils import get_module_from_name, should_convert_module
 
 from data_prep.errors import InputError
+from finetune.models.hardware import under_fsdp
 from finetune.models.quantised_experts import QuantisedExperts, is_fused_experts
 
 _METHOD = "bitsandbytes_4bit"
@@ -82,7 +83,7 @@ def _skipped_modules(model: PreTrainedModel) -> list[str]:
 def _refuse_fsdp2(dtype: torch.dtype) -> None:
     # FSDP2 copies 16-bit shards through fp32 on CUDA, which rewrites packed bytes that happen to spell NaN:
     # https://github.com/bitsandbytes-foundation/bitsandbytes/issues/1945
-    uses_fsdp2 = os.environ.get("ACCELERATE_USE_FSDP", "").lower() == "true" and os.environ.get("FSDP_VERSION") == "2"
+    uses_fsdp2 = under_fsdp() and os.environ.get("FSDP_VERSION") == "2"
     if uses_fsdp2 and dtype != torch.float32 and torch.cuda.is_available():
         raise InputError("FSDP2 corrupts 4-bit weights on CUDA: set fsdp_version to 1 in the accelerate configuration")
 

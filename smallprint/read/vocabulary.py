@@ -1,5 +1,7 @@
 """The words that readers see for data types, purposes, practices and questions."""
 
+from smallprint.read.reading import Practice
+
 DATA_TYPES = {
     "contact": "Contact details",
     "financial": "Financial data",
@@ -32,7 +34,7 @@ PURPOSES = {
     "legal": "legal requirements",
     "merger": "a merger or sale",
 }
-PRACTICES = {
+PRACTICES: dict[Practice, str] = {
     "collected": "Collected",
     "shared": "Shared with or collected by third parties",
     "denied": "Says it does not share",

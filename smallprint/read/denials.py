@@ -1,0 +1,95 @@
+"""What a sentence denies, as in "we do not sell your location".
+
+These are rules because OPP-115 has too few denials of a particular type of data to learn from: four of location.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from smallprint.read import negation
+from smallprint.read.lexicon import types_in
+from smallprint.read.negation import Clause, negated_clauses, words
+
+Denied = Literal["denied", "not_collected"]
+
+_SELLS, _SHARES, _GIVES = words(negation.SELLING), words(negation.SHARING), words(negation.GIVING)
+_COLLECTS, _ALLOWS, _USES = words(negation.COLLECTING), words(negation.ALLOWING), words(negation.USING)
+_IN_ORDER_TO_COLLECT = words(rf"to (?:{negation.COLLECTING})")
+_ABOUT_CHILDREN = words(r"child(?:ren)?|minors?|under (?:the age|age|1[368]|thirteen)")
+_EXCEPTION = words(
+    r"except|exceptions?|unless|other than|apart from|otherwise than|save (?:as|for|where)|beyond|"
+    r"without (?:\w+ ){0,4}(?:consent|permission|authori[sz]ation|approval|notice)|in ways|for any other"
+)
+_SOME_CASES = words(r"if|when|for (?!any )(?:\S+ ){0,4}(?:purposes?|marketing|advertising|use|money)")
+_ADVERTISING = words(r"advertis\w+|ad (?:networks?|partners?|compan\w+)|market(?:ing|ers)|promotional|data brokers?")
+_OTHERS_TOO = words(r"any ?one|anybody|any other|including|analytics|or other")
+_OTHERS = r"third[ -]part\w+|advertisers?|ad networks?|partners?|compan(?:y|ies)|vendors?|providers?"
+_RECIPIENT = words(
+    rf"{_OTHERS}|any ?one|anybody|else\w*|others|advertising|business|outside\w*|external|brokers?|marketers|"
+    r"organi[sz]ations?|across"
+)
+_OTHERS_AS_SUBJECT = re.compile(rf"\b(?:{_OTHERS}) (?:do|does|will|can|may)? ?$", re.IGNORECASE)
+_TRACKING = words(r"track(?:s|ers?|ing)?|follow|cookies?|pixels?|beacons?|analytics|ad(?:vertising)? networks?")
+_MORE_THAN_COOKIES = words(r"trackers?|tracking|analytics")
+_REFERS_BACK = words(r"it|them|(?:this|that|these|those|such) (?:information|data|details)")
+_ANY_DATA = words(r"it|them|information|data|details|anything|nothing")
+
+
+@dataclass(frozen=True)
+class Denial:
+    practice: Denied
+    types: list[str]
+    # The denied words, in the sentence.
+    start: int
+    end: int
+    has_exception: bool
+    qualified: bool
+    # Where it is about some purposes only.
+    purposes: list[str]
+
+
+def denials(sentence: str, before: str = "", listed: str = "") -> list[Denial]:
+    """`before` is the previous sentence, which "it" may refer to, and `listed` the items after a closing colon."""
+    if _ABOUT_CHILDREN.search(sentence):  # A promise about children's data is no promise to the reader.
+        return []
+    found = []
+    for clause in negated_clauses(sentence):
+        has_exception = bool(_EXCEPTION.search(sentence))
+        types = types_in(clause.object if has_exception else f"{clause.object} {listed}")
+        if not types and _REFERS_BACK.search(clause.object):
+            types = types_in(sentence[: clause.start]) or types_in(before)
+        if not types and _ANY_DATA.search(clause.object):
+            types = ["unspecified"]
+        purposes = ["advertising", "marketing"] if _ADVERTISING.search(sentence, clause.start, clause.end) else []
+        if _OTHERS_TOO.search(sentence, clause.start, clause.end):
+            purposes = []
+        for practice, denied in _practices(sentence, clause, types):
+            qualified = has_exception or bool(_SOME_CASES.search(sentence, 0, clause.end))
+            qualified |= practice == "denied" and _only_selling(clause.verbs)
+            found.append(Denial(practice, denied, clause.start, clause.end, has_exception, qualified, purposes))
+    return [denial for denial in found if denial.types]
+
+
+def _practices(sentence: str, clause: Clause, types: list[str]) -> Iterator[tuple[Denied, list[str]]]:
+    verbs, text = clause.verbs, sentence[clause.start : clause.end]
+    has_recipient, is_tracking = bool(_RECIPIENT.search(text)), bool(_TRACKING.search(text))
+    if (_ALLOWS.search(verbs) and has_recipient) or _OTHERS_AS_SUBJECT.search(sentence, 0, clause.start):
+        yield "denied", list(dict.fromkeys([*types, *["cookies"] * is_tracking]))
+        return
+    if _SELLS.search(verbs) or _SHARES.search(verbs) or (_GIVES.search(verbs) and has_recipient):
+        yield "denied", types
+    elif is_tracking and _USES.search(verbs) and not _COLLECTS.search(verbs):
+        if has_recipient or _MORE_THAN_COOKIES.search(text):
+            yield "denied", ["cookies"]
+        elif _IN_ORDER_TO_COLLECT.search(text):  # "We do not use cookies to store your name" is about the name.
+            yield "not_collected", [name for name in types if name != "cookies"]
+        elif "cookies" in types and " to " not in text:
+            yield "not_collected", ["cookies"]
+    if _COLLECTS.search(verbs):
+        yield "not_collected", types or ["online_activities"] * is_tracking
+
+
+def _only_selling(verbs: str) -> bool:
+    return bool(_SELLS.search(verbs)) and not (_SHARES.search(verbs) or _GIVES.search(verbs))

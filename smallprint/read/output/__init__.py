@@ -1,0 +1,1 @@
+"""A reading as people see it: in a terminal or on a page."""

@@ -1,0 +1,108 @@
+"""Privee's six questions (Zimmeck and Bellovin, 2014), and its grade."""
+
+from collections.abc import Callable, Sequence
+
+from smallprint.read.negation import words
+from smallprint.read.reading import Answer, Grade, Statement
+from smallprint.read.sentence_view import Sentence
+from smallprint.read.vocabulary import SAFEGUARDS
+
+_ANONYMOUS_TYPES = ("unspecified", "other", "cookies", "computer_information")
+_IDENTIFYING_TYPES = ("generic_personal", "contact", "unspecified")
+
+_NOT = r"(?:not|never|no|\w+n['\u2019]t)"
+_COMBINES = r"combin\w+|supplement\w*|append\w*|merge[sd]?|enrich\w*|augment\w*"
+_OTHER_SOURCES = words(r"(?:other|outside|public\w*|external)(?: \w+){0,2} sources|third[ -]part\w+|brokers?|partners")
+_COMBINING = words(_COMBINES)
+_FROM_OTHER_SOURCES = words(r"from (?:other|outside|external)(?: \w+){0,2} sources|from data brokers")
+_NOT_COMBINING = words(rf"{_NOT} (?:\w+,? ){{0,4}}(?:{_COMBINES}|buy|purchase|build profiles)")
+_AGGREGATED = words(r"aggregated?|anonym\w+|de-identified|non-personal\w*|non-pii")
+_ADS = words(r"ads?|advertis\w+")
+_TRACKERS = words(r"cookies?|beacons?|pixels?|track\w*|behaviou?ral|interest-based|targeted|ad (?:networks?|servers?)")
+_KEEPING = r"retain\w*|retention|keep|kept|stor(?:e|ed)|hold|held|delet\w+|eras\w+|remov\w+|destroy\w*|purg\w+"
+_PERIOD = r"(?:days?|weeks?|months?|years?)\b(?! of age| old)"
+_LIMITED = words(
+    rf"(?:{_KEEPING})\b[^.;]{{0,110}}\b(?:as long as|so long as|no longer (?:needed|necessary|required|useful|than)|"
+    rf"only until|while your account|(?:for|after|within) (?:\S+ ){{1,4}}{_PERIOD})"
+)
+_UNLIMITED = words(rf"(?:{_KEEPING})\b[^.;]{{0,80}}\b(?:indefinitely|forever|permanently|in perpetuity)")
+_ENCRYPTION = words(r"encrypt\w*|ssl|tls|secure sockets? layers?|https(?!:)")
+_NO_ENCRYPTION = words(rf"unencrypted|{_NOT} (?:\w+ ){{0,2}}(?:encrypt\w*|ssl)")
+
+Test = Callable[[Sentence], object]
+
+
+def _profiles(sentence: Sentence) -> object:
+    text = sentence.text
+    is_worded = (_COMBINING.search(text) and _OTHER_SOURCES.search(text)) or _FROM_OTHER_SOURCES.search(text)
+    return is_worded and not _AGGREGATED.search(text) and not _NOT_COMBINING.search(text)
+
+
+def _tracks_for_ads(sentence: Sentence) -> object:
+    return _learnt(sentence, "ad_tracking") and _ADS.search(sentence.text) and not sentence.only_denies
+
+
+def _denies_tracking(sentence: Sentence) -> object:
+    return any({"cookies", "online_activities"}.intersection(denial.types) for denial in sentence.denials)
+
+
+def _discloses_to_advertisers(sentence: Sentence) -> object:
+    return _learnt(sentence, "ad_disclosure") and not sentence.only_denies
+
+
+def _denies_disclosure(sentence: Sentence) -> object:
+    denied = (name for denial in sentence.denials if denial.practice == "denied" for name in denial.types)
+    return any(name in _IDENTIFYING_TYPES for name in denied)
+
+
+def _limits_retention(sentence: Sentence) -> object:
+    return _LIMITED.search(sentence.text)
+
+
+def _encrypts(sentence: Sentence) -> object:
+    return _ENCRYPTION.search(sentence.text) and not _NO_ENCRYPTION.search(sentence.text)
+
+
+def _learnt(sentence: Sentence, question: str, needed: float = 1.0) -> bool:
+    label = f"practice:{question}"
+    return min(sentence.strength[label], sentence.segment_strength[label]) >= needed
+
+
+# What says yes, and what says no.
+_TESTS: dict[str, tuple[Test, Test]] = {
+    "profiling": (_profiles, lambda sentence: _NOT_COMBINING.search(sentence.text)),
+    "ad_tracking": (_tracks_for_ads, _denies_tracking),
+    "ad_disclosure": (_discloses_to_advertisers, _denies_disclosure),
+    "limited_retention": (_limits_retention, lambda sentence: _UNLIMITED.search(sentence.text)),
+    "encryption": (_encrypts, lambda sentence: _NO_ENCRYPTION.search(sentence.text)),
+}
+
+
+def answer_questions(sentences: Sequence[Sentence], statements: Sequence[Statement]) -> dict[str, Answer]:
+    collecting = [each for each in statements if each["practice"] == "collected"]
+    refusing = [each for each in statements if each["practice"] == "not_collected"]
+    answers = {
+        "collection": _answer(
+            {each["segment"] for each in collecting if each["data_type"] not in _ANONYMOUS_TYPES},
+            {each["segment"] for each in refusing if each["data_type"] in _IDENTIFYING_TYPES},
+        )
+    }
+    for question, tests in _TESTS.items():
+        answers[question] = _answer(*({each.segment for each in sentences if test(each)} for test in tests))
+    return answers
+
+
+def _answer(yes: set[int], no: set[int]) -> Answer:
+    """One passage that allows a practice outweighs any that deny it."""
+    return {"value": bool(yes), "stated": bool(yes or no), "evidence": sorted(yes or no)}
+
+
+def points(answers: dict[str, Answer]) -> int:
+    return sum(
+        int(answer["value"]) if question in SAFEGUARDS else -1 if answer["value"] else 1
+        for question, answer in answers.items()
+    )
+
+
+def grade(total: int) -> Grade:
+    return "A" if total > 1 else "C" if total < -1 else "B"

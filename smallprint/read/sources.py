@@ -1,0 +1,54 @@
+"""From what the user named, a file, a folder, a URL or standard input, to documents."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from data_prep.errors import InputError
+from smallprint.read.documents import MAX_BYTES, SUFFIXES, Document, parse_document
+
+STANDARD_INPUT = "-"
+
+
+def is_url(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
+
+
+def expand(sources: Sequence[str]) -> list[str]:
+    """Each folder is replaced by the documents in it and below it."""
+    found = []
+    for source in sources:
+        folder = Path(source)
+        if is_url(source) or not folder.is_dir():
+            found.append(source)
+        elif files := sorted(str(file) for file in folder.rglob("*") if _is_document(file, folder)):
+            found += files
+        else:
+            raise InputError(f"{source} holds no policy: no file in it ends in {', '.join(SUFFIXES)}")
+    return found
+
+
+def _is_document(file: Path, folder: Path) -> bool:
+    # Not hidden files, Word's lock files, or the frames that a browser saves beside a page.
+    parents = file.relative_to(folder).parts[:-1]
+    is_clutter = file.name.startswith((".", "~$")) or any(name[0] == "." or name.endswith("_files") for name in parents)
+    return file.suffix.lower() in SUFFIXES and file.is_file() and not is_clutter
+
+
+def load_document(source: str, resolve: Sequence[str] = ()) -> Document:
+    if is_url(source):
+        from smallprint.web.addresses import AddressRules
+        from smallprint.web.fetch import Fetcher
+
+        fetched = Fetcher(AddressRules(resolve, allowed_hosts=[source])).get(source)
+        return parse_document(fetched.content, source, fetched.content_type)
+    # One byte past the limit is enough for the parser to refuse it.
+    if source == STANDARD_INPUT:
+        return parse_document(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input")
+    try:
+        with Path(source).open("rb") as file:
+            return parse_document(file.read(MAX_BYTES + 1), source)
+    except FileNotFoundError:
+        raise InputError(f"{source}: no such file or folder; a URL starts with https://") from None
+    except OSError as error:
+        raise InputError(f"{source}: {error.strerror}") from None

@@ -1,0 +1,93 @@
+"""From what the classifier, the tagger and the rules found in a segment to its statements about types of data."""
+
+from collections.abc import Iterator, Sequence
+
+from smallprint.read.reading import Practice, Statement
+from smallprint.read.sentence_view import Sentence
+from smallprint.read.vocabulary import DATA_TYPES, PURPOSES, VAGUE_TYPES
+
+# Each practice's prefix among the classifier's labels, and its label in the tagger.
+ROLES: dict[Practice, tuple[str, str]] = {
+    "collected": ("collected:", "collect"),
+    "shared": ("", "share"),
+    "denied": ("not_shared:", "not_share"),
+    "not_collected": ("not_collected:", "not_collect"),
+}
+# How near its threshold the classifier must come for a type that the sentence names, and for one in a tagged phrase.
+_NAMED, _TAGGED = 0.6, 0.1
+
+
+def statements_in(sentences: Sequence[Sentence]) -> list[Statement]:
+    found = [*_affirmed(sentences, "collected"), *_affirmed(sentences, "shared"), *_denied(sentences)]
+    # A sentence may deny the same thing twice.
+    return list({(each["start"], each["practice"], each["data_type"]): each for each in found}.values())
+
+
+def _affirmed(sentences: Sequence[Sentence], practice: Practice) -> Iterator[Statement]:
+    """The classifier judges the segment; the rules keep it from taking a denial for the practice."""
+    for data_type in DATA_TYPES:
+        label = ROLES[practice][0] + data_type
+        if label not in sentences[0].strength:
+            continue
+        strength = sentences[0].segment_strength[label]
+        named = [each for each in sentences if _named(each, data_type)]
+        tagged = [each for each in named if _is_tagged(each, practice, data_type)]
+        if data_type in VAGUE_TYPES:
+            needed, evidence = 1.0, [each for each in sentences if not each.only_denies]
+            # What is left beside a denial must say so by itself.
+            if len(evidence) < len(sentences):
+                strength = min(strength, max((each.strength[label] for each in evidence), default=0))
+        elif named:
+            needed, evidence = (_TAGGED, tagged) if tagged else (_NAMED, named)
+        elif any(name == data_type for each in sentences for name, _, _ in each.mentions):
+            continue  # It is named only to be denied.
+        else:
+            needed, evidence = 1.0, [each for each in sentences if not each.denials]
+        if strength >= needed and evidence:
+            best = max(evidence, key=lambda each: each.strength[label])
+            yield _statement(best, practice, data_type, _purposes(best, practice))
+
+
+def _named(sentence: Sentence, data_type: str) -> list[tuple[int, int]]:
+    places = ((start, end) for name, start, end in sentence.mentions if name == data_type)
+    return [place for place in places if not sentence.is_denied(*place)]
+
+
+def _is_tagged(sentence: Sentence, practice: Practice, data_type: str) -> bool:
+    phrases = [phrase for phrase in sentence.phrases if phrase["label"] == ROLES[practice][1]]
+    return any(
+        each["start"] < end and start < each["end"] for start, end in _named(sentence, data_type) for each in phrases
+    )
+
+
+def _purposes(sentence: Sentence, practice: Practice) -> list[str]:
+    """The segment's purposes, narrowed to those that the sentence itself gives, if it gives any."""
+    labels = {purpose: f"{practice}_for:{purpose}" for purpose in PURPOSES}
+    in_segment = [purpose for purpose, label in labels.items() if sentence.segment_strength[label] >= 1]
+    return [purpose for purpose in in_segment if sentence.strength[labels[purpose]] >= 1] or in_segment
+
+
+def purposes_of(statements: Sequence[Statement], practice: Practice) -> list[str]:
+    given = {purpose for each in statements if each["practice"] == practice for purpose in each["purposes"]}
+    return [purpose for purpose in PURPOSES if purpose in given]
+
+
+def _denied(sentences: Sequence[Sentence]) -> Iterator[Statement]:
+    for sentence in sentences:
+        for denial in sentence.denials:
+            for data_type in denial.types:
+                yield _statement(sentence, denial.practice, data_type, denial.purposes, denial.qualified)
+
+
+def _statement(
+    sentence: Sentence, practice: Practice, data_type: str, purposes: list[str], qualified: bool = False
+) -> Statement:
+    return {
+        "practice": practice,
+        "data_type": data_type,
+        "segment": sentence.segment,
+        "start": sentence.start,
+        "end": sentence.end,
+        "purposes": purposes,
+        "qualified": qualified,
+    }
