@@ -1,0 +1,160 @@
+"""An ablation from its plan to its trials: every setting on validation rows, then each model's best on test rows."""
+
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from data_prep.errors import InputError
+from data_prep.files import staged_folder
+from data_prep.prepare import prepare
+from data_prep.rows import label_matrix
+from data_prep.tasks import load_task
+from finetune.ablation import references
+from finetune.ablation.definition import Definition, LocalSource
+from finetune.ablation.prompting import Prompts
+from finetune.ablation.sample import sample_rows
+from finetune.ablation.settings import Setting, distinct_settings
+from finetune.ablation.trials import Trial
+from finetune.endpoints.batch import write_batches
+from finetune.endpoints.cache import ReplyCache, ask
+from finetune.endpoints.endpoint import Endpoint
+from finetune.endpoints.exchange import Model, Reply, Request
+
+CHARACTERS_PER_TOKEN = 4
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    validation: dict[Setting, Trial]
+    best: Setting
+    test: Trial
+
+
+class Study:
+    def __init__(self, definition: Definition, cache: ReplyCache) -> None:
+        self.definition, self._cache = definition, cache
+        self.task = load_task("shared" if definition.task == "auto" else definition.task)
+        chosen = self.task.select(None if definition.attributes == ["all"] else definition.attributes)
+        self.labels = [label.name for label in chosen]
+        # As a recipe with the same keys is split.
+        stratify = self.labels if definition.split == "segment" else self.task.names
+        self.data = prepare(definition.dataset, self.task.names, definition.split, definition.split_seed, stratify)
+        self.rows = {
+            split: sample_rows(self.data.splits[split], self.labels, size, definition.positive_share, definition.seed)
+            for split, size in (("validation", definition.validation_rows), ("test", definition.test_rows))
+        }
+        for split, rows in self.rows.items():
+            if not label_matrix(rows, self.labels).any():
+                raise InputError(
+                    f"{definition.dataset}: the {split} split has no positives of {', '.join(self.labels)}"
+                )
+        self.prompts = Prompts(definition, self.task, chosen, self.data.splits)
+        self._references = {
+            **{run: references.tuned_run(run, self.data, self.labels, self.task.meaning) for run in definition.runs},
+            "tfidf": references.tfidf(self.data, self.labels),
+            "always YES": references.always_yes(self.labels),
+        }
+        self.models = [_local(each) if isinstance(each, LocalSource) else each for each in definition.models]
+
+    def plan(self) -> list[dict[str, Any]]:
+        """What is still to be asked of each model. Until its best setting is known, the test is that of its dearest."""
+        plans = []
+        for model in self.models:
+            settings = self._settings(model)
+            waiting = self._waiting(model, settings, "validation")
+            candidates = settings if waiting else [_best(self._validate(model, live=False))]
+            tests = [_size(model, self._waiting(model, [setting], "test")) for setting in candidates]
+            plans.append(
+                {
+                    "model": model.name,
+                    "address": model.address if isinstance(model, Endpoint) else None,
+                    "leaves_machine": isinstance(model, Endpoint) and not model.is_loopback,
+                    "settings": len(settings),
+                    "validation": _size(model, waiting),
+                    "test": {figure: max(test[figure] for test in tests) for figure in tests[0]},
+                }
+            )
+        return plans
+
+    def run(self) -> dict[str, Outcome]:
+        for model in self.models:  # Before hours are spent on the models ahead of it.
+            if isinstance(model, Endpoint) and self._waiting(model, self._settings(model), "validation"):
+                model.read_key()
+        outcomes = {}
+        for model in self.models:
+            validation = self._validate(model, live=True)
+            best = _best(validation)
+            outcomes[model.name] = Outcome(validation, best, self._trial(model, best, True, validation[best]))
+            if unload := getattr(model, "unload", None):
+                unload()
+        return outcomes
+
+    def reference_trials(self) -> dict[str, dict[str, Trial]]:
+        """By split and name. Their thresholds come from the same validation rows as a prompt's."""
+        trials: dict[str, dict[str, Trial]] = {split: {} for split in self.rows}
+        for name, scores in self._references.items():
+            chosen_on = None
+            for split, rows in self.rows.items():
+                chosen_on = trials[split][name] = Trial(rows, self.labels, scores(split, rows), True, chosen_on)
+        return trials
+
+    def export(self, folder: Path) -> list[Path]:
+        """Write what endpoints are still to be asked. The test follows once all of validation has come back."""
+        endpoints = [model for model in self.models if isinstance(model, Endpoint) and model.preset.batch_format]
+        if not endpoints:
+            raise InputError("none of the models is an endpoint that takes OpenAI's or Gemini's batch files")
+        with staged_folder(folder) as staging:
+            for number, model in enumerate(endpoints, start=1):
+                waiting = self._waiting(model, self._settings(model), "validation")
+                if all(self._cache.was_exported(key, returned=True) for key in waiting):
+                    waiting |= self._waiting(model, [_best(self._validate(model, live=False))], "test")
+                name = re.sub(r"[^\w.]+", "-", model.name)[:80]
+                write_batches(model, waiting, staging / f"{number}-{name}", self._cache)
+        return sorted(folder.iterdir())
+
+    def _settings(self, model: Model) -> list[Setting]:
+        return distinct_settings(self.definition.grid, model.kinds, len(self.labels))
+
+    def _requests(self, setting: Setting, split: str) -> list[Request]:
+        return self.prompts.requests(setting, [row["text"] for row in self.rows[split]])
+
+    def _waiting(self, model: Model, settings: Sequence[Setting], split: str) -> dict[str, Request]:
+        keyed = ((model.key(request), request) for setting in settings for request in self._requests(setting, split))
+        return {key: request for key, request in keyed if not self._cache.get(key)}
+
+    def _validate(self, model: Model, live: bool) -> dict[Setting, Trial]:
+        return {setting: self._trial(model, setting, live) for setting in self._settings(model)}
+
+    def _trial(self, model: Model, setting: Setting, live: bool, chosen_on: Trial | None = None) -> Trial:
+        split = "test" if chosen_on else "validation"
+        requests = self._requests(setting, split)
+        if live:
+            log.info("%s on %s rows: %s", model.name, split, setting.name)
+            replies = ask(model, requests, self._cache, split)
+        else:
+            replies = [self._cache.get(model.key(request)) or Reply(error="not asked") for request in requests]
+        return Trial.of_replies(self.rows[split], self.labels, requests, replies, chosen_on)
+
+
+def _local(source: LocalSource) -> Model:
+    from finetune.ablation.local import LocalModel  # Endpoints need no torch.
+
+    return LocalModel(source)
+
+
+def _best(trials: dict[Setting, Trial]) -> Setting:
+    """Of equals, the first in the grid."""
+    return max(trials, key=lambda setting: trials[setting].macro_f1)
+
+
+def _size(model: Model, requests: dict[str, Request]) -> dict[str, int]:
+    return {
+        "requests": len(requests),
+        "prompt_tokens": sum(len(request.prompt) for request in requests.values()) // CHARACTERS_PER_TOKEN,
+        "max_reply_tokens": sum(map(model.max_tokens, requests.values())),
+    }

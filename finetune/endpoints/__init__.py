@@ -1,0 +1,1 @@
+"""Asking models through the OpenAI-compatible protocol or batch files, with every reply kept on disk."""

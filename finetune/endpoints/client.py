@@ -1,0 +1,117 @@
+"""Sending requests, a few at a time, and knowing when to stop."""
+
+import json
+import time
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
+from threading import Event, Lock
+from typing import Any
+
+import openai
+
+from data_prep.errors import InputError
+from finetune.endpoints.endpoint import Endpoint
+from finetune.endpoints.exchange import Keep, Reply, Request
+from finetune.endpoints.responses import from_chat_completion
+
+MAX_OUTAGES_IN_A_ROW = 10
+_HEADERS_SENT = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent", "authorization"}
+
+
+def send_all(endpoint: Endpoint, requests: Mapping[str, Request], keep: Keep) -> None:
+    sender = _Sender(endpoint)
+    stopped = Event()
+
+    def send(key: str) -> None:
+        if stopped.is_set():
+            return
+        try:
+            keep(key, sender.send(requests[key]))
+        except BaseException:
+            stopped.set()
+            raise
+
+    first, *rest = requests
+    # Leaving the pool waits for the requests under way, so that what has been paid for is kept.
+    with sender.client, ThreadPoolExecutor(endpoint.concurrency) as pool:
+        try:
+            sender.check_model()
+            pool.submit(send, first).result()  # Alone, so that a wrong key or address costs one request.
+            for done in as_completed([pool.submit(send, key) for key in rest]):
+                done.result()
+        finally:
+            stopped.set()
+
+
+class _Sender:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._endpoint, self._key = endpoint, endpoint.read_key()
+        self._reached, self._outages, self._lock = False, 0, Lock()
+        self.client = openai.OpenAI(
+            base_url=endpoint.address,
+            api_key=self._key or "none",
+            timeout=endpoint.timeout,
+            max_retries=endpoint.retries,
+            # A redirect, or a proxy in front of loopback, would take the text somewhere that the user did not name.
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, trust_env=not endpoint.is_loopback, event_hooks={"request": [self._own_headers]}
+            ),
+        )
+
+    def _own_headers(self, request: Any) -> None:
+        """The client adds headers from OPENAI_ variables, which are no other provider's business."""
+        for name in set(request.headers) - _HEADERS_SENT:
+            del request.headers[name]
+        request.headers["authorization"] = f"Bearer {self._key or 'none'}"
+
+    def check_model(self) -> None:
+        """llama.cpp answers to any name, so another model's replies would be stored under this one's."""
+        if self._endpoint.provider != "llama.cpp":
+            return
+        try:
+            served = [model.id for model in self.client.models.list()]
+        except openai.APIError as error:
+            raise self._stop(self._describe(error)) from None
+        if self._endpoint.model not in served:
+            raise self._stop(f"it serves {', '.join(served)}; name that, or start llama-server with --alias")
+
+    def send(self, request: Request) -> Reply:
+        start = time.perf_counter()
+        try:
+            response = self.client.post("/chat/completions", body=self._endpoint.body(request), cast_to=bytes)
+            reply = from_chat_completion(json.loads(response))
+        except openai.APIError as error:
+            return self._failed(error)
+        except (ValueError, RecursionError):
+            reply = from_chat_completion(None)
+        self._reached, self._outages = True, 0
+        return replace(reply, seconds=time.perf_counter() - start)
+
+    def _failed(self, error: openai.APIError) -> Reply:
+        status, cause = getattr(error, "status_code", None), self._describe(error)
+        # Gemini and Grok refuse a wrong key with 400.
+        if status in (401, 403) or (status == 400 and "api key" in cause.lower()):
+            source = self._endpoint.key_source
+            advice = f"check {source}" if source else "name the variable that holds its key with key_variable"
+            raise self._stop(f"it refused the key: {advice}. {cause}")
+        unreachable = status is None and not self._reached and not isinstance(error, openai.APITimeoutError)
+        if unreachable or status in (*range(300, 400), 402, 404, 405) or error.code == "insufficient_quota":
+            raise self._stop(cause)
+        with self._lock:
+            self._outages += status is None or status == 429 or status >= 500
+            if self._outages >= MAX_OUTAGES_IN_A_ROW:
+                raise self._stop(f"{MAX_OUTAGES_IN_A_ROW} requests in a row failed; run again to go on. {cause}")
+        return Reply(error=cause)
+
+    def _describe(self, error: openai.APIError) -> str:
+        cause = error.message
+        if isinstance(error, openai.APIStatusError):
+            said = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
+            cause = f"HTTP {error.status_code}: {said}"
+        # Servers quote the key that they were sent.
+        cause = cause.replace(self._key, "[key]") if self._key else cause
+        return "".join(character if character.isprintable() else " " for character in cause[:300])
+
+    def _stop(self, cause: str) -> InputError:
+        return InputError(f"{self._endpoint.name} at {self._endpoint.address}: {cause}")

@@ -1,0 +1,105 @@
+"""What a model is asked and what comes back, whether it runs here or behind an endpoint."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+# The odds of YES against NO, a reply that the decoder holds to its format, or a reply that it leaves alone.
+ReplyKind = Literal["probability", "constrained", "free"]
+YES, NO = "YES", "NO"
+MAX_QUOTE_CHARACTERS = 200
+_WORD_TOKENS, _QUOTE_TOKENS = 16, 100
+
+
+@dataclass(frozen=True)
+class Form:
+    """The shape of a reply. One label with no quote is a bare word, and anything more is JSON."""
+
+    labels: tuple[str, ...]
+    quoted: bool = False
+
+    @property
+    def is_word(self) -> bool:
+        return len(self.labels) == 1 and not self.quoted
+
+    @property
+    def max_tokens(self) -> int:
+        if self.is_word:
+            return _WORD_TOKENS
+        return sum(_WORD_TOKENS + len(label.encode()) + _QUOTE_TOKENS * self.quoted for label in self.labels)
+
+    def filled(self, answers: Mapping[str, str], quotes: Mapping[str, str]) -> str:
+        """A reply as it should be written. The quote comes first, so that the answer can rest on it."""
+        if self.is_word:
+            return answers[self.labels[0]]
+        entries = {
+            label: {"quote": quotes[label], "answer": answers[label]} if self.quoted else answers[label]
+            for label in self.labels
+        }
+        return json.dumps(entries, ensure_ascii=False)
+
+    def schema(self, limit_quotes: bool) -> dict[str, Any]:
+        entry: dict[str, Any] = {"type": "string", "enum": [YES, NO]}
+        if self.is_word:
+            return _object({"answer": entry})
+        if self.quoted:
+            limit = {"maxLength": MAX_QUOTE_CHARACTERS} if limit_quotes else {}
+            entry = _object({"quote": {"type": "string", **limit}, "answer": entry})
+        return _object(dict.fromkeys(self.labels, entry))
+
+
+def _object(properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: str
+    form: Form
+    kind: ReplyKind = "probability"
+    temperature: float = 0
+    top_p: float = 1
+    seed: int = 0
+
+    @property
+    def own_seed(self) -> int:
+        """With one seed for all prompts, every answer would be drawn with the same random number."""
+        return int(digest(self.seed, self.prompt)[:7], 16)
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    probability: float | None = None
+    cut_off: bool = False
+    prompt_tokens: int | None = None
+    reply_tokens: int | None = None
+    seconds: float | None = None
+    # Why the request failed. A reply that arrived has none, even if it cannot be read.
+    error: str | None = None
+
+
+Keep = Callable[[str, Reply], None]
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def kinds(self) -> tuple[ReplyKind, ...]:
+        """The kinds of reply that it can give, the most telling first."""
+
+    def key(self, request: Request) -> str:
+        """Equal for requests whose replies cannot differ."""
+
+    def max_tokens(self, request: Request) -> int: ...
+
+    def answer(self, requests: Mapping[str, Request], keep: Keep) -> None:
+        """Hand each reply to `keep`, under its key, as soon as it is there."""
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,73 @@
+"""From a provider's JSON to a reply."""
+
+import math
+from typing import Any
+
+from scipy.special import expit
+
+from finetune.endpoints.exchange import Reply
+
+# With less of the probability than this on YES and NO, the model is not answering, and their odds mean nothing.
+MIN_ANSWER_MASS = 0.02
+# The tokens that each answer can start with. SmolLM2 writes YES as `Y`, `ES`.
+_FIRST_TOKENS = (("NO", "N"), ("YES", "YE", "Y"))
+_MALFORMED = (AttributeError, LookupError, TypeError, ValueError, OverflowError)
+
+
+def from_chat_completion(response: Any) -> Reply:
+    try:
+        choice, usage = response["choices"][0], response.get("usage") or {}
+        return Reply(
+            text=_text(choice["message"].get("content") or choice["message"].get("refusal") or ""),
+            probability=_probability((choice.get("logprobs") or {}).get("content") or []),
+            cut_off=choice.get("finish_reason") == "length",
+            **_token_counts(usage.get("prompt_tokens"), usage.get("total_tokens")),
+        )
+    except _MALFORMED:
+        return Reply(error="the response is not a chat completion")
+
+
+def from_gemini(response: Any) -> Reply:
+    """Gemini's own format, which its batch files use. A blocked prompt has feedback and no candidate."""
+    try:
+        candidate = {} if "blockReason" in response.get("promptFeedback", {}) else response["candidates"][0]
+        parts, usage = candidate.get("content", {}).get("parts", []), response.get("usageMetadata", {})
+        return Reply(
+            text=_text("".join(part.get("text", "") for part in parts if not part.get("thought"))),
+            cut_off=candidate.get("finishReason") == "MAX_TOKENS",
+            **_token_counts(usage.get("promptTokenCount"), usage.get("totalTokenCount")),
+        )
+    except _MALFORMED:
+        return Reply(error="the response is not one of Gemini's")
+
+
+def _text(content: str) -> str:
+    # A reply that is cut off can end in half a character.
+    return content.encode(errors="replace").decode()
+
+
+def _token_counts(prompt: int | None, total: int | None) -> dict[str, Any]:
+    """From the total, since providers differ on whether thinking counts as completion."""
+    if prompt is None or total is None:
+        return {}
+    return {"prompt_tokens": int(prompt), "reply_tokens": int(total) - int(prompt)}
+
+
+def _probability(positions: list[dict[str, Any]]) -> float | None:
+    """The odds of YES against NO at the first word after any thinking, each by its likeliest spelling."""
+    tokens = [position["token"].strip() for position in positions]
+    if "</think>" in tokens:
+        positions = positions[tokens.index("</think>") + 1 :]
+    word = next((each for each in positions if any(map(str.isalpha, each["token"]))), None)
+    if not word or not word.get("top_logprobs"):
+        return None
+    listed = [(each["token"].strip().upper(), each["logprob"]) for each in word["top_logprobs"]]
+    listed = [(token, float(logprob)) for token, logprob in listed if logprob is not None]
+    found = [[logprob for token, logprob in listed if token in firsts] for firsts in _FIRST_TOKENS]
+    if not sum(math.exp(logprob) for each in found for logprob in each) >= MIN_ANSWER_MASS:
+        return None
+    # An answer that is not listed is no likelier than the last that is, nor than all that the list leaves over.
+    left_over = max(1 - sum(math.exp(logprob) for _, logprob in listed), 1e-12)
+    ceiling = min(math.log(left_over), *(logprob for _, logprob in listed))
+    no, yes = (max(each, default=ceiling) for each in found)
+    return float(expit(yes - no))
