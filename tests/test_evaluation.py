@@ -135,3 +135,15 @@ def test_a_rare_labels_threshold_stays_near_the_shared_one():
     common, _, rare, absent = choose_thresholds(truth, scores)
     assert [common, absent] == pytest.approx([0.5, 0.5])
     assert 0.4 < rare < 0.5
+
+
+def test_another_data_set_is_scored_with_the_runs_own_thresholds(quick_recipe):
+    run = train(quick_recipe("bert", objective="classification"))
+    own, other = runs.evaluate(run), runs.evaluate(run, on="sample")
+    assert other["thresholds"] == own["thresholds"] and other["split"]["test_rows"] > own["split"]["test_rows"]
+    assert json.loads((run.folder / "report.json").read_text()) == own
+    lines = (run.folder / "predictions-on-sample.jsonl").read_text().splitlines()
+    for stored, fresh in zip(map(json.loads, lines), predict(run.folder, map(json.loads, lines)), strict=True):
+        assert stored["scores"] == pytest.approx(fresh["scores"], abs=1e-4)
+    with pytest.raises(InputError, match="none of the labels"):
+        runs.evaluate(run, on="piextract")

@@ -10,10 +10,11 @@ from finetune.recipe import SHIPPED, load_recipe
 from finetune.scoring import tuned_scorer
 from finetune.train import train
 
-FAMILY = {"demo": "smollm2", "encoder": "bert"}
+FAMILY = {"demo": "smollm2", "encoder": "bert", "multilingual": "bert", "categories": "bert", "read": "bert"}
+NEEDS_SPANS = {"read_phrases"}  # test_tagging.py runs it.
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in SHIPPED.glob("*.yaml")))
+@pytest.mark.parametrize("name", sorted({path.stem for path in SHIPPED.glob("*.yaml")} - NEEDS_SPANS))
 def test_a_shipped_recipe_runs_end_to_end(overrides, name):
     prefix = name.split("_")[0]
     recipe = load_recipe(

@@ -22,7 +22,7 @@ USING = r"use[sd]?|sets?|places?|loads?|embeds?|runs?|employs?|contains?|include
 
 _VERB = rf"(?:{SELLING}|{SHARING}|{GIVING}|{COLLECTING}|{ALLOWING}|{USING}|process|loan|lend|publish|transmit)\b"
 _FILLER = (
-    r"(?:\w+ly|ever|otherwise|also|now|be|been|and|or|nor|will|do|not|never|away|out|on|we|"
+    r"(?:(?!only|merely|simply|necessarily)\w+ly|ever|otherwise|also|now|be|been|and|or|nor|will|do|not|never|away|out|on|we|"
     r"in the (?:business|practice) of|(?:under|for|in|at) any \w+)\b"
 )
 _VERBS = rf"(?P<verbs>(?:(?:[ ,/]{{1,2}}{_FILLER}){{0,6}}[ ,/]{{1,2}}{_VERB}){{1,8}})"

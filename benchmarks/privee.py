@@ -1,0 +1,57 @@
+"""Example-based F1 of the six answers on Privee's policies, as JSON.
+
+python -m benchmarks.privee tuning|held_out     # needs privee_policies.jsonl in SMALLPRINT_CORPORA
+
+The rules were tuned on the first, third, fifth... policy of the file. The others are held out.
+"""
+
+import argparse
+import json
+import os
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+from sklearn.metrics import f1_score
+
+from data_prep.download import CORPORA_VARIABLE
+from smallprint.read.documents import parse_document
+from smallprint.read.reader import Reader
+from smallprint.read.vocabulary import QUESTIONS
+
+
+def policies(half: str) -> list[dict]:
+    lines = Path(os.environ[CORPORA_VARIABLE], "privee_policies.jsonl").read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) for line in lines[half == "held_out" :: 2]]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("half", choices=["tuning", "held_out"])
+    half, reader = parser.parse_args().half, Reader()
+    chosen = policies(half)
+    readings = [reader.read(parse_document(policy["text"], policy["policy_id"])) for policy in chosen]
+    truth = np.array([[policy["labels"][question] for question in QUESTIONS] for policy in chosen])
+    answers = np.array([[reading["answers"][question]["value"] for question in QUESTIONS] for reading in readings])
+
+    def by_policy(predicted: np.ndarray) -> np.ndarray:
+        return 2 * (truth & predicted).sum(axis=1) / np.maximum(truth.sum(axis=1) + predicted.sum(axis=-1), 1)
+
+    resampled = np.random.default_rng(0).choice(by_policy(answers), (1000, len(chosen))).mean(axis=1)
+    constants = product([False, True], repeat=len(QUESTIONS))
+    result = {
+        "half": half,
+        "policies": len(chosen),
+        "example_f1": by_policy(answers).mean(),
+        "interval": np.percentile(resampled, [2.5, 97.5]).tolist(),
+        "best_constant_answer": max(by_policy(np.array(constant)).mean() for constant in constants),
+        "questions": {
+            question: {"f1": f1_score(true, given), "accuracy": (true == given).mean(), "yes": int(true.sum())}
+            for question, true, given in zip(QUESTIONS, truth.T, answers.T, strict=True)
+        },
+    }
+    print(json.dumps(result, indent=2))
+
+
+if __name__ == "__main__":
+    main()
