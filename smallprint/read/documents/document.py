@@ -15,8 +15,9 @@ CELL_SEPARATOR = " | "
 
 Kind = Literal["heading", "paragraph", "item", "header_row", "row"]
 
-# Control characters, and those that only steer layout: soft hyphens, zero widths, direction marks, icon fonts.
+# Terminal codes, control characters, and those that only steer layout, such as soft hyphens and direction marks.
 _UNPRINTABLE = re.compile(
+    r"\x1b\[[\d;]{0,20}[A-Za-z]|"
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u206f"
     "\ud800-\uf8ff\ufdd0-\ufdef\ufeff\ufff9-\ufffc\ufffe\uffff\U000e0000-\U0010ffff]"
 )
@@ -50,7 +51,11 @@ class Block:
 
 
 def clean(text: str) -> str:
-    return " ".join(_UNPRINTABLE.sub("", text).translate(_LIGATURES).split())
+    return " ".join(printable(text).translate(_LIGATURES).split())
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
 
 
 def limit(count: int, most: int, unit: str) -> None:

@@ -4,7 +4,17 @@ import email
 import re
 
 from data_prep.errors import InputError
-from smallprint.read.documents.document import MAX_BLOCKS, MAX_CHARACTERS, Block, Document, TooLarge, clean, limit
+from smallprint.read.documents.document import (
+    MAX_BLOCKS,
+    MAX_CHARACTERS,
+    Block,
+    Document,
+    TooLarge,
+    clean,
+    limit,
+    printable,
+)
+from smallprint.read.documents.languages import without_translations
 from smallprint.read.documents.layout import lay_out
 from smallprint.read.documents.lines import text_blocks
 from smallprint.read.documents.markup import decode, limit_size, parse_html
@@ -18,6 +28,7 @@ _MARKDOWN_SUFFIXES = (".md", ".markdown")
 SUFFIXES = (*_HTML_SUFFIXES, ".pdf", ".docx", ".txt", *_MARKDOWN_SUFFIXES)
 
 _MAX_MARKDOWN_DEPTH = 40
+_MAX_MARKDOWN_LINKS = 20_000
 _LONGEST_TITLE = 200
 _UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file: save it as DOCX or PDF, without a password",
@@ -39,7 +50,7 @@ def parse_document(content: bytes | str, source: str, content_type: str | None =
         limit(sum(len(block.text) for block in blocks), MAX_CHARACTERS, "characters of text")
     except InputError as error:
         raise type(error)(f"{source}: {error}") from None
-    segments = tuple(segment(without_terms(blocks)))
+    segments = without_translations(tuple(segment(without_terms(blocks))))
     first_line = segments[0].partition("\n")[0] if segments else ""
     if not title and len(first_line.split()) <= 15:
         title = first_line
@@ -61,7 +72,7 @@ def _read(content: bytes | str, source: str, content_type: str | None) -> tuple[
         if re.match(rb"From: <Saved by|MIME-Version:", content):
             content, content_type = _archived_page(content)
     text = decode(content, content_type).removeprefix("\ufeff")
-    if len(_BINARY.findall(text[:4000])) > max(10, len(text[:4000]) / 10):
+    if len(_BINARY.findall(text[:4000])) > max(10, len(text[:4000]) / 20):
         raise InputError("damaged, or not HTML, PDF, DOCX, Markdown or text")
     name, media_type = source.lower(), (content_type or "").lower()
     markdown = name.endswith(_MARKDOWN_SUFFIXES) or "markdown" in media_type
@@ -88,8 +99,10 @@ def _markdown_blocks(text: str) -> list[Block]:
     from markdown_it import MarkdownIt
 
     limit(text.count("\n"), 2 * MAX_BLOCKS, "lines")
+    limit(text.count("["), _MAX_MARKDOWN_LINKS, "links")
     # The parser silently drops what lies deeper than maxNesting.
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_MARKDOWN_DEPTH + 2}).enable("table")
+    text = printable(text).replace("\xa0", " ")
     tokens = parser.parse(re.sub(r"(?m)^([ \t]{0,20})•", r"\1- ", text))
     limit(max((token.level for token in tokens), default=0), _MAX_MARKDOWN_DEPTH, "levels of nesting")
     return [line.block for line in lay_out(parse_html(parser.renderer.render(tokens, parser.options, {})))]

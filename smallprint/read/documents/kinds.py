@@ -69,7 +69,8 @@ def _continues_list(item: str, text: str) -> bool:
     if text.endswith(":"):
         return False
     unfinished = item.endswith((";", ",", " and", " or"))
-    alike = not ends_like_a_sentence(item) and not ends_like_a_sentence(text) and text.count(" ") < 2 * _FRAGMENT_WORDS
+    sentences = ends_like_a_sentence(item) or ends_like_a_sentence(text)
+    alike = not sentences and not item[0].islower() and text.count(" ") < 2 * _FRAGMENT_WORDS
     return unfinished or alike or text[0].islower()
 
 

@@ -18,6 +18,7 @@ _BREAKING = re.compile(
 _WORD_END = re.compile(r"[a-z]{2}[.:?]?$")
 _CAPITALISED = re.compile(r"[A-Z][a-z ]")
 _LONGEST_BOLD_HEADING = 20
+_LONGEST_LINK = 200
 _LONGEST_CELL = 1500
 
 
@@ -77,7 +78,8 @@ class _Page:
                 short = len(text.split()) <= _LONGEST_BOLD_HEADING
                 kind = "header_row" if kind == "row" else "heading" if kind == "paragraph" and short else kind
             blocks = [Block(kind, text, style.level)] if text else []
-        linked = sum(size for size, run in runs if run.link) / size
+        # A link that was never closed runs on over whole paragraphs.
+        linked = sum(size for size, run in runs if run.link and size < _LONGEST_LINK) / size
         self.shown += [Shown(block, style.element, linked) for block in blocks]
         limit(len(self.shown), MAX_BLOCKS, "paragraphs")
 
@@ -142,7 +144,8 @@ def _holds_data(table: HtmlElement) -> bool:
     """Whether its rows are records, and not the columns of the page."""
     if next(table.iterdescendants("table", "h1"), None) is not None or table.get("role") == "presentation":
         return False
-    rows = [[len(cell.text_content().strip()) for cell in row.iterchildren("td", "th")] for row in table.iter("tr")]
+    cells = (row.iterchildren("td", "th") for row in table.xpath("tr|*/tr|*/*/tr"))
+    rows = [[len(cell.text_content().strip()) for cell in row] for row in cells]
     records = sum(sum(size > 1 for size in row) > 1 for row in rows)
     if table.find(".//th") is not None:
         return records > 0

@@ -56,8 +56,8 @@ def _wrap_width(rows: list[str]) -> float:
     )
     if not broken:
         return float("inf")
-    width = broken[len(broken) * 9 // 10]
-    return width if lengths[len(lengths) * 9 // 10] <= width + 15 else float("inf")
+    width = broken[(len(broken) - 1) * 8 // 10]
+    return width if lengths[len(lengths) * 8 // 10] <= width + 15 else float("inf")
 
 
 def join_lines(lines: Sequence[Line]) -> list[Block]:
@@ -92,9 +92,7 @@ def join_lines(lines: Sequence[Line]) -> list[Block]:
 def _continues(line: Line, after: Line) -> bool:
     if after.apart or line.heading != after.heading or BULLET.match(after.text):
         return False
-    if after.text.startswith(CELL_SEPARATOR):
-        return True
-    if CELL_SEPARATOR in line.text and CELL_SEPARATOR in after.text:
+    if CELL_SEPARATOR in line.text or CELL_SEPARATOR in after.text:
         return False
     finished = ends_like_a_sentence(line.text) or line.text.endswith((":", ";", "; and", "; or"))
     if finished and (NUMBER.match(after.text) or after.indent > line.indent + 1.5) and not _is_marked(line):

@@ -1,6 +1,7 @@
 """Bytes as text, and HTML as a tree, within limits."""
 
 import re
+from functools import partial
 
 from lxml import etree, html
 from w3lib.encoding import html_to_unicode
@@ -8,6 +9,7 @@ from w3lib.encoding import html_to_unicode
 from smallprint.read.documents.document import MAX_BYTES, MAX_TAGS, TooLarge, limit
 
 MAX_DEPTH = 512  # as in Chromium
+MAX_ATTRIBUTES = 256
 
 # Browsers carry on past these, but libxml2 leaves what follows out of the tree.
 _EARLY_END = re.compile(r"</(?:body|html)\s{0,20}>", re.I)
@@ -27,11 +29,29 @@ def parse_html(content: bytes | str, content_type: str | None = None) -> html.Ht
     limit_size(content)
     text = decode(content, content_type)
     limit(text.count("<"), MAX_TAGS, "tags")
+    page = _EARLY_END.sub("", text).encode(errors="replace")
     # Without huge_tree, libxml2 stops silently at a depth of 256, or at one large inline image.
-    parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    root = etree.fromstring(_EARLY_END.sub("", text).encode(errors="replace"), parser)
-    if root is None:
-        return html.Element("html")
-    if root.xpath(f"boolean({'/*' * (MAX_DEPTH + 1)})"):
-        raise TooLarge(f"nested deeper than the limit of {MAX_DEPTH} elements")
-    return root
+    parser = partial(html.HTMLParser, encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    etree.fromstring(page, parser(target=_Limits()))
+    root = etree.fromstring(page, parser())
+    return html.Element("html") if root is None else root
+
+
+class _Limits:
+    """Checked in a pass that builds no tree, since adding an element's attributes to one takes quadratic time."""
+
+    depth = attributes = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.depth += 1
+        self.attributes += len(attributes)
+        if self.depth > MAX_DEPTH:
+            raise TooLarge(f"nested deeper than the limit of {MAX_DEPTH} elements")
+        limit(len(attributes), MAX_ATTRIBUTES, "attributes on one element")
+        limit(self.attributes, 2 * MAX_TAGS, "attributes")
+
+    def end(self, tag: str) -> None:
+        self.depth -= 1
+
+    def close(self) -> None:
+        """lxml requires it."""

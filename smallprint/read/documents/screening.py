@@ -2,9 +2,8 @@
 
 import re
 
-import pycld2
-
-from smallprint.read.documents.document import Document, NotAPolicy, clean
+from smallprint.read.documents.document import Document, NotAPolicy
+from smallprint.read.documents.languages import ENGLISH, bytes_by_language
 from smallprint.read.documents.wording import (
     FIRST_PERSON,
     PRIVACY_TITLE,
@@ -14,7 +13,9 @@ from smallprint.read.documents.wording import (
     states_practice,
 )
 
-_LEAST_ENGLISH_PERCENT = 40  # a policy may come with its translation
+COOKIE_WALL = "this is a cookie wall, not the policy: answer it in a browser and save the page behind it"
+
+_LEAST_ENGLISH = 0.75
 _LONGEST_STAND_IN = 300
 # What a site shows instead of the page, by how its title or an early line begins.
 _STAND_INS = {
@@ -24,8 +25,10 @@ _STAND_INS = {
         r"|are you a (?:human|robot)|.{0,60}unusual traffic|.{0,30}complete the (?:captcha|security check)"
     ),
     "this is an error page, not the policy": re.compile(
-        r"(?:http |error:? )*[45][0-2]\d(?:$|\W+(?:error|not|page|forbidden|unauth|bad|internal|service|gate|too|gone))"
-        r"|.{0,40}\b(?:page|file|url)\b.{0,40}(?:not (?:be )?found|(?:not|n.t) exist|can.t be found)|not found|error\W*$"
+        r"(?:http |error:? )*[45][0-2]\d"
+        r"(?:$|\W+(?:error|not|page|forbidden|unauth|bad|internal|service|gate|too|gone))"
+        r"|.{0,40}\b(?:page|file|url)\b.{0,40}(?:not (?:be )?found|(?:not|n.t) exist|can.t be found)"
+        r"|not found|error\W*$"
         r"|.{0,30}(?:can.t|cannot|couldn.t|could not) find (?:the|that|this) page|access denied|forbidden"
         r"|(?:internal )?server error|service (?:temporarily )?unavailable|(?:oops\W+)?something went wrong"
     ),
@@ -37,9 +40,12 @@ _STAND_INS = {
         r"|loading\W*$"
     ),
 }
-_CONSENT_PROMPT = re.compile(
-    r"^(?:i )?(?:accept|agree|allow|reject|decline|got it)(?: \S+){0,6}$|\b(?:accept|reject|allow) all\b(?! cookies)"
-    r"|\b(?:click|select|tap|choos)\w* (?:on |to )?\W?(?:i )?(?:accept|agree|allow)|before you continue|by continuing"
+_CONSENT_BUTTON = re.compile(
+    r"^(?:i )?(?:accept|agree|allow|reject|decline|got it)(?: [^\s.]+){0,6}$"
+    r"|^(?:\S+ ){1,4}(?:accept|reject) all[^.]{0,30}$"
+)
+_CONSENT_REQUEST = re.compile(
+    r"\b(?:click|select|tap|choos)\w* (?:on |to )?\W?(?:i )?(?:accept|agree|allow)|before you continue|by continuing"
     r"|(?:accept|allow|enable) (?:all )?cookies to continue|cookies to .{0,40}experience"
 )
 _BANNER_TOPIC = re.compile(r"cookie|consent|device|our (?:\d+ )?partners|vendors|legitimate interest|personali[sz]ed")
@@ -52,18 +58,12 @@ def require_policy(document: Document) -> None:
 
 
 def _language_problem(document: Document) -> str | None:
-    text = clean(" ".join(document.segments)).encode(errors="replace").decode()
-    try:
-        reliable, _, languages = pycld2.detect(text, isPlainText=True)
-    except pycld2.error:  # it rejects the few code points that are never characters
-        return "its text is garbled"
-    percents = {name.replace("_", " ").title(): percent for name, _, percent, _ in languages if name != "Unknown"}
-    if percents.pop("English", 0) >= _LEAST_ENGLISH_PERCENT or not percents:
+    sizes = bytes_by_language(document.segments)
+    english = sizes.pop(ENGLISH, 0)
+    if english >= _LEAST_ENGLISH * (english + sizes.total()):
         return None
-    language = max(percents, key=percents.__getitem__)
-    if not reliable and len(text) < 500:
-        return None
-    return f"this is in {language.replace('Chineset', 'Chinese')}, and only policies in English can be read"
+    language, size = sizes.most_common(1)[0]
+    return f"this is {'partly ' if english > size / 4 else ''}in {language}, and only policies in English can be read"
 
 
 def _content_problem(document: Document) -> str | None:
@@ -78,8 +78,9 @@ def _content_problem(document: Document) -> str | None:
     if not words:
         return "there is no text in it; if scripts build this page, open it in a browser and save it"
     if _is_cookie_wall(sentences, practices, titled) and (words <= _LONGEST_STAND_IN or len(practices) > words / 150):
-        return "this is a cookie wall, not the policy: answer it in a browser and save the page behind it"
-    if reads_like_terms(sentences):
+        return COOKIE_WALL
+    holds_a_policy = len(practices) >= 10 and count_words(practices) >= words / 4
+    if reads_like_terms(sentences) and not holds_a_policy:
         return "this reads like terms of service or a licence, not a privacy policy"
     if not _is_about_practices(sentences, practices, titled):
         return "this is no privacy policy: it says little or nothing about how personal data is handled"
@@ -91,18 +92,19 @@ def _is_cookie_wall(sentences: list[str], practices: list[str], titled: bool) ->
     if not any("cookie" in sentence or "partners" in sentence for sentence in sentences):
         return False
     beyond_cookies = sum(not _BANNER_TOPIC.search(sentence) for sentence in practices)
-    prompts = sum(bool(_CONSENT_PROMPT.search(sentence)) for sentence in sentences)
-    if titled and (beyond_cookies or len(sentences) > 20):
+    if titled and len(sentences) > 20:
         return False
-    return prompts > 0 and beyond_cookies < min(2 * prompts - 1, 5)
+    if any(map(_CONSENT_BUTTON.search, sentences)):
+        return beyond_cookies < (2 if titled else 3)
+    return not beyond_cookies and any(map(_CONSENT_REQUEST.search, sentences))
 
 
 def _is_about_practices(sentences: list[str], practices: list[str], titled: bool) -> bool:
     share = count_words(practices) / count_words(sentences)
     if titled or any(map(_NAMES_ITSELF.search, sentences)):
-        return share >= (0.1 if len(practices) > 1 else 0.25)
+        return share >= (0.1 if len(practices) > 1 else 0.15)
     # An article about privacy describes practices too, but not its author's.
     own = sum(bool(FIRST_PERSON.search(sentence)) for sentence in practices)
     if own * 3 < len(practices):
         return share >= 0.5 and any("your" in sentence for sentence in practices)
-    return share >= (0.2 if len(practices) > 2 else 0.4)
+    return share >= (0.2 if len(practices) > 2 else 0.3)

@@ -12,6 +12,7 @@ from smallprint.read.documents.wording import (
 )
 
 _FEWEST_PRACTICES = 3
+_NAMES_TERMS = re.compile(r"\b(?:terms|conditions of|agreement)\b")
 _OWN_PRACTICE = re.compile(r"\bwe (?:\w+ ){0,3}(?:collect|share|sell|rent|disclose|transfer|retain|track)\b")
 
 
@@ -25,7 +26,7 @@ def without_terms(blocks: list[Block]) -> list[Block]:
     if len(parts) < 2:
         return blocks
     sentences = [lower_sentences(block.text for block in part) for part in parts]
-    terms = [reads_like_terms(part) for part in sentences]
+    terms = [reads_like_terms(part) and len(_NAMES_TERMS.findall(" ".join(part))) > 1 for part in sentences]
     if not any(
         PRIVACY_TITLE.fullmatch(part[0].text) and not is_terms and sum(map(states_practice, said)) >= _FEWEST_PRACTICES
         for part, said, is_terms in zip(parts, sentences, terms, strict=True)
@@ -40,12 +41,14 @@ def without_terms(blocks: list[Block]) -> list[Block]:
 
 def _about_data(terms: list[Block]) -> list[Block]:
     kept: list[Block] = []
-    keeping = False
+    in_kept_list = False
     for block in terms:
-        introduced = keeping and block.kind not in ("heading", "paragraph")
-        keeping = introduced or any(
-            states_practice(sentence) and _OWN_PRACTICE.search(sentence) for sentence in lower_sentences([block.text])
-        )
-        if keeping:
+        said = lower_sentences([block.text])
+        if in_kept_list and block.kind not in ("heading", "paragraph"):
             kept.append(block)
+        elif any(states_practice(sentence) and _OWN_PRACTICE.search(sentence) for sentence in said):
+            kept.append(Block("paragraph", block.text))
+            in_kept_list = block.text.endswith(":")
+        else:
+            in_kept_list = False
     return kept

@@ -67,10 +67,11 @@ def _blocks(parent: etree._Element) -> Iterator[Block]:
             yield from _blocks(element)
 
 
-def _take_text_boxes(paragraph: etree._Element) -> Iterator[etree._Element]:
-    while (box := paragraph.find(".//{*}txbxContent")) is not None:
+def _take_text_boxes(paragraph: etree._Element) -> list[etree._Element]:
+    boxes = list(paragraph.iter("{*}txbxContent"))
+    for box in boxes:
         box.getparent().remove(box)
-        yield box
+    return boxes
 
 
 def _paragraph(paragraph: etree._Element) -> Iterator[Block]:
@@ -82,9 +83,9 @@ def _paragraph(paragraph: etree._Element) -> Iterator[Block]:
     numbered = _setting(paragraph, "{*}pPr/{*}numPr/{*}numId") not in (None, "0")
     depth = _setting(paragraph, "{*}pPr/{*}numPr/{*}ilvl") or style[-1:]
     for line in filter(None, map(clean, text.split("\n"))):
-        if style.startswith(("Heading", "Title")) and len(line.split()) <= 40:
-            yield Block("heading", line)
-        elif bold and len(line.split()) <= 20 and not (numbered and depth not in ("", "0")):
+        if (style.startswith(("Heading", "Title")) and len(line.split()) <= 40) or (
+            bold and len(line.split()) <= 20 and not (numbered and depth not in ("", "0"))
+        ):
             yield Block("heading", line)
         elif numbered or style.startswith(("ListBullet", "ListNumber")):
             yield Block("item", line, 1 + int(depth) if re.fullmatch("[0-9]", depth) else 1)

@@ -15,16 +15,18 @@ TERMS_TITLE = re.compile(
     re.I,
 )
 FIRST_PERSON = re.compile(r"\b(?:we|our|us|i|this (?:site|website|app|application|extension|service))\b")
-_PERSON = re.compile(r"\b(?:you|your|users?|visitors?|customers?|members?|personal(?:ly)?)\b")
+_PERSON = re.compile(r"\b(?:you|your|users?|visitors?|customers?|members?|personal(?:ly)?|third.part(?:y|ies))\b")
 _DATA = re.compile(
-    r"\b(?:information|data|cookies?|e-?mails?|address(?:es)?|names?|(?:geo)?locations?|details|identifiers?|history"
-    r"|(?:phone|card|security) numbers?|birth|contacts|photos|records|logs|analytics)\b"
+    r"\b(?:information|data|cookies?|e-?mails?|address(?:es)?|names?|(?:geo)?locations?|details|identifiers?"
+    r"|history|(?:phone|card|security) numbers?|birth|contacts|photos|records|logs|analytics)\b"
 )
 _HANDLING = re.compile(
     r"\b(?:collect|gather|shar(?:e|ing)|disclos|sell|sold|rents?\b|stor(?:e[ds]?|ing)\b|retain|process|track|protect"
     r"|transfer|delet|keep|kept|obtain|encrypt|releas|receiv|used (?:to|for|by|only)\b|uses\b|use of (?:cookies|your)"
-    r"|(?:we|may|will|not|also|only|never|partners|parties|advertisers) (?:use|ask|record|log|give|send|provide|save)\b)"
+    r"|(?:we|may|will|not|also|only|never|partners|parties|advertisers) "
+    r"(?:use|ask|record|log|give|send|provide|save)\b)"
 )
+_OF_IT = re.compile(r"\bwe (?:\S+ ){0,3}(?:collect|share|sell|disclose|delete) (?:it|nothing|anything)\b")
 _LEGAL = re.compile(
     r"\b(?:warrant(?:y|ies)|liab(?:le|ility)|indemnif|infring|arbitrat|intellectual property|licen[sc]e|copyright"
     r"|trademark|damages|waive|you agree|you (?:may|shall|must) not|these terms|this agreement|governed by|terminat)"
@@ -41,6 +43,8 @@ def count_words(sentences: Iterable[str]) -> int:
 
 def states_practice(sentence: str) -> bool:
     """Whether a sentence, in lower case, is about handling someone's data."""
+    if _OF_IT.search(sentence):
+        return True
     about_someone = FIRST_PERSON.search(sentence) or _PERSON.search(sentence)
     return bool(about_someone and _DATA.search(sentence) and _HANDLING.search(sentence))
 
