@@ -5,6 +5,8 @@ import datetime
 import math
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -50,6 +52,12 @@ def verdict(value: Any) -> bool | None:
     with suppress(ValueError):
         return {1.0: True, 0.0: False}.get(float(word.replace(",", ".")))
     return _VERDICTS.get(word)
+
+
+def holds_marks(values: Sequence[Any]) -> bool:
+    """Mostly yes and no: one mistyped cell must be reported, and not cost the data a label."""
+    kinds = Counter(verdict(value) is not None for value in values if written(value))
+    return kinds[True] > 2 * kinds[False]
 
 
 def split_named(value: Any) -> str | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from data_prep.errors import InputError
-from data_prep.readers.cells import folded, identifier, split_named, written
+from data_prep.readers.cells import folded, holds_marks, identifier, split_named, written
 
 MAX_COLUMNS = 1000
 
@@ -160,7 +160,9 @@ def _prose_length(values: list[Any]) -> int:
 def _policy_column(columns: Columns, hints: Hints, origin: str) -> str:
     if hints.policy:
         return hinted(columns, hints.policy, origin)
-    found = named([name for name, values in columns.items() if any(map(written, values))], *POLICY)
+    used = [name for name, values in columns.items() if any(map(written, values))]
+    # `website` or `service` may also be a label.
+    found = named([name for name in used if not (bare(name) in POLICY[-1] and holds_marks(columns[name]))], *POLICY)
     if len({_grouping(columns[name]) for name in found}) > 1:
         raise undecided(origin, "the policy", found, "--policy-column")
     return found[0] if found else ""

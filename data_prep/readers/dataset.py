@@ -59,7 +59,7 @@ def read_splits(source: Path, labels: Sequence[str], hints: Hints) -> Splits:
     if "train" not in splits:
         raise InputError(f"{source} has no rows for training, only for {' and '.join(splits)}")
     has_all = (len(row["labels"]) == len(labels) > 1 for rows in splits.values() for row in rows)
-    if len(segments) < len(entries) and all(has_all):
+    if 1 < len(segments) < len(entries) and all(has_all):
         raise InputError(f"{source}: every text has every label; if a column says which hold, rename it to 'value'")
     return splits
 
@@ -168,5 +168,5 @@ def _combine(row: Row, entries: Sequence[Entry], vocabulary: Vocabulary, ignored
     row["labels"] = [label for label in vocabulary.labels if votes[label]]
     if len(by_annotator) > 1:
         row["votes"] = {label: votes[label] for label in row["labels"]}
-    if spans:
+    if entries[0].marks.spans is not None:
         row["spans"] = [Span(start=start, end=end, label=label) for start, end, label in sorted(spans)]

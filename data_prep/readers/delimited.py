@@ -12,12 +12,12 @@ import charset_normalizer
 
 from data_prep.errors import InputError
 from data_prep.jsonl import MAX_LINE_CHARACTERS, Record
-from data_prep.readers.columns import Hints
-from data_prep.readers.grid import SAMPLE_ROWS, Line, filled, grid_records, named_header, within_width
+from data_prep.readers.columns import MAX_COLUMNS, Hints
+from data_prep.readers.grid import SAMPLE_ROWS, Line, grid_records, has_content, named_header, within_width
 
 _SEPARATORS = "\t,;|"
-# With every code page to choose from, a few accents in English text are often read as another alphabet's.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Left to choose freely, the library reads English with a few accents or a euro sign as some other code page.
+_ENCODINGS = (["utf_8", "utf_16"], ["cp1252"])
 _BLOCK_BYTES = 1 << 20
 # Splitting counts as likelier than not, where it gives this share of the rows the same width.
 _EVEN_SHARE = 0.6
@@ -29,7 +29,8 @@ def read_delimited(path: Path, hints: Hints) -> Iterator[Record]:
         try:
             separator = max(_SEPARATORS, key=lambda each: _fit(file, each, hints))
             quoted = separator != "\t" or not _is_plain_tsv(file)
-            yield from grid_records(_lines(file, separator, quoted), str(path), hints, separated=True)
+            lines = (within_width(cells, str(path), number) for number, cells in _lines(file, separator, quoted))
+            yield from grid_records(lines, str(path), hints, separated=True)
         except UnicodeError:
             raise InputError(f"{path}: mixes encodings, or is cut off; save it as UTF-8") from None
 
@@ -39,9 +40,10 @@ def _encoding(path: Path) -> str:
         sample = next((block for block in iter(lambda: file.read(_BLOCK_BYTES), b"") if not block.isascii()), b"")
     if len(sample) == _BLOCK_BYTES:  # It may end inside a character.
         sample = sample.rstrip(bytes(range(128, 256)))
-    if (match := charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS).best()) is None:
-        raise InputError(f"{path}: not text in UTF-8, UTF-16 or Windows-1252; save it as CSV in UTF-8")
-    return match.encoding
+    for encodings in _ENCODINGS:
+        if (match := charset_normalizer.from_bytes(sample, cp_isolation=encodings).best()) is not None:
+            return match.encoding
+    raise InputError(f"{path}: not text in UTF-8, UTF-16 or Windows-1252; save it as CSV in UTF-8")
 
 
 def _lines(file: TextIO, separator: str, quoted: bool = True, strict: bool = True) -> Iterator[Line]:
@@ -63,7 +65,7 @@ def _lines(file: TextIO, separator: str, quoted: bool = True, strict: bool = Tru
     try:
         for number, cells in enumerate(rows, start=1):
             if number > 1 or not "".join(cells[:1]).startswith("sep="):
-                yield within_width(cells, file.name, number)
+                yield number, cells
     except csv.Error as error:
         cause = 'a quote is not closed, or is not doubled ("") inside a quoted cell'
         if "limit" in str(error):
@@ -75,7 +77,8 @@ def _fit(file: TextIO, separator: str, hints: Hints) -> tuple[int, float, float]
     """How well a separator explains the first rows: by known names, then even widths, then not being punctuation."""
     sample: list[Line] = []
     with suppress(InputError):
-        sample.extend(line for line in islice(_lines(file, separator, strict=False), SAMPLE_ROWS) if filled(line[1]))
+        for number, cells in filter(has_content, islice(_lines(file, separator, strict=False), SAMPLE_ROWS)):
+            sample.append((number, cells[:MAX_COLUMNS]))
     if not sample:
         return 0, 0, 0
     position, known = named_header(sample, hints)
@@ -84,7 +87,10 @@ def _fit(file: TextIO, separator: str, hints: Hints) -> tuple[int, float, float]
     evenness = widths[width] / len(sample) * (1 if known or width > 1 else _EVEN_SHARE)
     file.seek(0)
     start = file.read(_BLOCK_BYTES // 16)
-    return known, evenness, -start.count(f"{separator} ") / (start.count(separator) or 1)
+    spaced = start.count(f"{separator} ") / (start.count(separator) or 1)
+    sentences = sum(cells[-1].rstrip().endswith(".") for _, cells in sample) / len(sample)
+    is_punctuation = not known and spaced > 0.9 and (evenness < 1 or sentences > 0.5)
+    return known, 0 if is_punctuation else evenness, -spaced
 
 
 def _is_plain_tsv(file: TextIO) -> bool:

@@ -99,7 +99,7 @@ def _table_entries(records: Sequence[Record], hints: Hints, split: str | None, o
             raise InputError(f"{place}: has labels, but no text in column {roles.text!r}")
         # With a row per label an `id` may count rows, so only Label Studio's tells segments apart.
         segment = _id(record.get(roles.id if is_export else roles.segment))
-        key = folded(row["policy_id"] or ""), segment, row["text"]
+        key = folded(row["policy_id"] or ""), segment, " ".join(row["text"].split())
         yield Entry(place, row, marks, split or _split(record, roles.split, place), key)
     found = {"texts": roles.text, "policies": roles.policy, "splits": "" if split else roles.split}
     log.info("%s: %s.", origin, ", ".join(f"{what} in {name!r}" for what, name in found.items() if name))

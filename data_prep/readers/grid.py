@@ -1,5 +1,6 @@
 """From a grid of cells to records: finding the header, below any title, or that there is none."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -13,6 +14,7 @@ from data_prep.readers.columns import KNOWN, MAX_COLUMNS, TEXT, Hints, bare, num
 SAMPLE_ROWS = 200
 _HEADER_ROWS = 30
 _LONGEST_NAME_WORDS = 4
+_FENCE = re.compile(r"```\w*")
 
 # A row's number, as a spreadsheet shows it, and its cells.
 Line = tuple[int, Sequence[Any]]
@@ -20,6 +22,12 @@ Line = tuple[int, Sequence[Any]]
 
 def filled(cells: Sequence[Any]) -> dict[int, str]:
     return {index: text for index, cell in enumerate(cells) if (text := written(cell))}
+
+
+def has_content(line: Line) -> bool:
+    """Not an empty row, nor the fence around a table that was copied from Markdown."""
+    cells = list(filled(line[1]).values())
+    return bool(cells) and not (len(cells) == 1 and _FENCE.fullmatch(cells[0]))
 
 
 def named_header(sample: Sequence[Line], hints: Hints) -> tuple[int, int]:
@@ -67,15 +75,19 @@ def _find_start(sample: Sequence[Line], hints: Hints) -> tuple[int, bool]:
         above_marks = any(all(verdict(row.get(index, 0)) is not None for row in rows[start + 1 :]) for index in first)
         if len(rows) > start + 1 and (_is_name(first.get(longest, "")) or above_marks):
             return start, True
-    # Texts with no label may come first. A title stands apart from the table, or is a comment.
-    while start and sample[start - 1][0] + 1 == sample[start][0] and rows[start - 1].get(longest, "# ")[:2] != "# ":
+    # Texts with no label may come first. A title stands apart, is a comment, or is the only row with no label.
+    all_labelled = all(len(row) > 1 for row in rows[start:])
+    while start and sample[start - 1][0] + 1 == sample[start][0]:
+        text = rows[start - 1].get(longest, "")
+        if not text or text.startswith("# ") or (all_labelled and _is_name(text)):
+            break
         start -= 1
     return start, False
 
 
 def grid_records(lines: Iterator[Line], origin: str, hints: Hints, separated: bool = False) -> Iterator[Record]:
     """In a `separated` file, a row wider than the table is a sign of a missing quote."""
-    lines = (line for line in lines if any(map(written, line[1])))
+    lines = (line for line in lines if has_content(line))
     if not (sample := list(islice(lines, SAMPLE_ROWS))):
         return
     start, has_header = _find_start(sample, hints)

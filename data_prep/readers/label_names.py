@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 from itertools import combinations, pairwise, zip_longest
 
 from data_prep.errors import InputError, unknown
@@ -114,12 +115,13 @@ class Tally:
         counts = {key: spellings.total() for key, spellings in self._spellings.items()}
         for rare, common in combinations(sorted(counts, key=lambda key: (counts[key], bool(known.find(key)))), 2):
             is_rare = counts[rare] <= max(2, counts[common] / 10) or rare.rstrip("s") == common.rstrip("s")
-            if rare not in trusted and is_rare and is_slip(rare, common):
+            is_stray = counts[rare] <= min(2, counts[common] / 10) and SequenceMatcher(a=rare, b=common).ratio() > 0.85
+            if rare not in trusted and (is_stray or (is_rare and is_slip(rare, common))):
                 raise self._typo(rare, self._name(common))
         # One slip must not cost the data its shipped task.
         strays = [key for key in counts if not known.find(key)]
         meant = [next((name for name in known.labels if is_slip(key, folded(name))), None) for key in strays]
-        if strays and all(meant) and len(counts) >= 2 * len(strays):
+        if strays and all(meant):
             raise self._typo(strays[0], str(meant[0]))
 
     def _typo(self, key: str, meant: str) -> InputError:

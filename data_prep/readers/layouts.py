@@ -1,5 +1,6 @@
 """Where a table keeps its labels: in columns of names, or in a column of yes and no for each label."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
@@ -8,13 +9,16 @@ from typing import Any
 
 from data_prep.errors import InputError
 from data_prep.jsonl import Record
-from data_prep.readers.cells import folded, identifier, unpacked, verdict, written
-from data_prep.readers.columns import LABELS, Columns, Hints, bare, hinted, named, undecided
+from data_prep.readers.cells import folded, holds_marks, identifier, unpacked, verdict, written
+from data_prep.readers.columns import LABELS, Columns, Hints, bare, hinted, listed, named, undecided
 from data_prep.rows import Span
 
 # With a row per label, the column that says whether that label holds.
 _ANSWER = {"value", "answer", "applies", "applicable", "present", "holds", "positive"}
 _UNNAMED = re.compile(r"column \d+|Unnamed: \d+")
+_HANDFUL = 10
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -48,7 +52,8 @@ def label_columns(columns: Columns, hints: Hints, origin: str) -> list[str]:
     used = {name: values for name, values in columns.items() if any(map(written, values))}
     marked = [name for name, values in used.items() if holds_marks(values) and not _is_always_yes(values)]
     of_names = [name for name in used if bare(name).rstrip("0123456789") in LABELS[1] and name not in marked]
-    others = [name for name, values in used.items() if name not in marked and not _is_counter(values)]
+    others = [name for name, values in used.items() if name not in marked and not _never_repeats(values)]
+    others = [name for name in others if len(set(map(written, used[name]))) > 1] or others
     if others and marked == named(marked, _ANSWER):
         marked = []
     if marked and not of_names and not any(map(_UNNAMED.fullmatch, marked)):
@@ -62,19 +67,15 @@ def label_columns(columns: Columns, hints: Hints, origin: str) -> list[str]:
     raise undecided(origin, "the labels", candidates, "--label-column, once for each")
 
 
-def holds_marks(values: Sequence[Any]) -> bool:
-    """Mostly yes and no: one mistyped cell must be reported, and not cost the data a label."""
-    kinds = Counter(verdict(value) is not None for value in values if written(value))
-    return kinds[True] > 2 * kinds[False]
-
-
 def _is_always_yes(values: Sequence[Any]) -> bool:
     """As a column named `reviewed` is."""
-    return len(values) >= 10 and all(map(verdict, values))
+    return len(values) >= _HANDFUL and all(map(verdict, values))
 
 
-def _is_counter(values: Sequence[Any]) -> bool:
-    return len(set(map(written, values))) == len(values) and all(identifier(value).isdigit() for value in values)
+def _never_repeats(values: Sequence[Any]) -> bool:
+    """As row numbers and titles do. In a handful of rows, labels may not either."""
+    is_telling = len(values) >= _HANDFUL or all(identifier(value).isdigit() for value in values)
+    return is_telling and len(set(map(written, values))) == len(values)
 
 
 def read_marks(
@@ -82,6 +83,7 @@ def read_marks(
 ) -> Iterator[Marks | None]:
     """Each record's marks, or None where nobody has filled it in."""
     found = label_columns(columns, hints, origin)
+    log.info("%s: labels in %s.", origin, listed(found))
     marked = [name for name in found if holds_marks(columns[name]) and not _are_classes(name, columns[name])]
     answers = [name for name in named(columns, _ANSWER) if name not in found and holds_marks(columns[name])]
     cells = Counter(verdict(value) for name in marked for value in columns[name])

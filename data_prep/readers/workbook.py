@@ -1,6 +1,7 @@
 """Excel workbooks."""
 
 import datetime
+import html
 import re
 import warnings
 import zipfile
@@ -14,12 +15,13 @@ from typing import Any
 from data_prep.errors import InputError
 from data_prep.jsonl import Record
 from data_prep.readers.cells import as_json, folded, split_named
-from data_prep.readers.columns import Hints, bare, listed
+from data_prep.readers.columns import MAX_COLUMNS, Hints, bare, listed
 from data_prep.readers.grid import SAMPLE_ROWS, Line, filled, grid_records, named_header, within_width
 
 MAX_UNPACKED_BYTES = 1 << 30
 _MAX_ROWS = 1 << 20  # Excel's own.
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
+_UNCALCULATED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"(?: s="\d+")?><f>([^<]*)</f>(?:<v ?/>|<v></v>|</c>)')
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 
 
@@ -27,7 +29,7 @@ def read_workbook(path: Path, hints: Hints) -> Iterator[Record]:
     with _opened(path) as book:
         sheet = _chosen_sheet(book, path, hints)
         origin = f"{path}, sheet {sheet.title!r}"
-        yield from grid_records(_lines(sheet, origin, _merged_down(sheet)), origin, hints)
+        yield from grid_records(_completed(_lines(sheet, origin), sheet), origin, hints)
 
 
 def split_sheets(path: Path) -> dict[str, str]:
@@ -68,37 +70,44 @@ def _chosen_sheet(book: Any, path: Path, hints: Hints) -> Any:
 
 
 def _likeness_to_data(sheet: Any, path: Path, hints: Hints) -> tuple[bool, ...]:
-    sample = [line for line in islice(_lines(sheet, str(path), {}), SAMPLE_ROWS) if filled(line[1])]
+    sample = [line for line in islice(_lines(sheet, str(path)), SAMPLE_ROWS) if filled(line[1])]
     position, known = named_header(sample, hints)
     has_text = known > 0 and bool(hints.text_names & {bare(cell) for cell in filled(sample[position][1]).values()})
     return has_text, not has_text and any(len(filled(cells)) > 1 for _, cells in sample), bool(sample)
 
 
-def _lines(sheet: Any, origin: str, merged: dict[int, dict[int, int]]) -> Iterator[Line]:
+def _lines(sheet: Any, origin: str) -> Iterator[Line]:
     sheet.reset_dimensions()  # Some programs state a size that is too small.
-    carried: dict[int, tuple[int, Any]] = {}
     for number, values in enumerate(islice(sheet.iter_rows(values_only=True), _MAX_ROWS), start=1):
-        cells = [_value(value) for value in within_width(values, origin, number)[1]]
-        carried = {index: held for index, held in carried.items() if held[0] >= number}
-        carried |= {index: (last, cells[index]) for index, last in merged.get(number, {}).items() if index < len(cells)}
-        for index, (_, value) in carried.items():
-            cells += [None] * (index + 1 - len(cells))
-            cells[index] = value
-        yield number, cells
+        yield number, [_value(value) for value in within_width(values, origin, number)[1]]
 
 
-def _merged_down(sheet: Any) -> dict[int, dict[int, int]]:
-    """The last row of each merged cell, by its first row and column. openpyxl skips them when it streams."""
+def _completed(lines: Iterator[Line], sheet: Any) -> Iterator[Line]:
+    """Fill the cells that openpyxl streams as empty: the lower rows of a merged cell, and formulas with no value."""
+    merged, uncalculated = _found(sheet, _MERGED), _found(sheet, _UNCALCULATED)
+    carried: dict[int, tuple[int, Any]] = {}
+    for number, values in lines:
+        # A script that saves a text starting with = makes a formula of it.
+        cells = dict(enumerate(values)) | {at: f"={text}" for at, text in uncalculated.get(number, {}).items()}
+        carried = {at: held for at, held in carried.items() if held[0] >= number}
+        carried |= {at: (int(last), cells.get(at)) for at, last in merged.get(number, {}).items()}
+        cells |= {at: value for at, (_, value) in carried.items()}
+        yield number, [cells.get(at) for at in range(min(max(cells, default=-1) + 1, MAX_COLUMNS))]
+
+
+def _found(sheet: Any, pattern: re.Pattern[bytes]) -> dict[int, dict[int, str]]:
+    """What a pattern captures after a cell's address in the sheet's XML, by row and column."""
     from openpyxl.utils import column_index_from_string
 
-    merged: dict[int, dict[int, int]] = {}
+    found: dict[int, dict[int, str]] = {}
     with sheet._get_source() as source:
         window = b""
         while block := source.read(1 << 20):
-            window = window[-64:] + block
-            for column, first, last in _MERGED.findall(window):
-                merged.setdefault(int(first), {})[column_index_from_string(column.decode()) - 1] = int(last)
-    return merged
+            window = window[-(1 << 16) :] + block
+            for column, row, text in pattern.findall(window):
+                index = column_index_from_string(column.decode()) - 1
+                found.setdefault(int(row), {})[index] = html.unescape(text.decode())
+    return found
 
 
 def _value(value: Any) -> Any:
