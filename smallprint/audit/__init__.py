@@ -1,0 +1,1 @@
+"""Does a site's policy match the third parties that it loads?"""

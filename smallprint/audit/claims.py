@@ -1,0 +1,135 @@
+"""What a policy's statements commit it to."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from smallprint.audit.result import Purpose
+from smallprint.read.reading import Reading, Statement
+from smallprint.read.sentences import sentence_spans
+
+TRACKING_TYPES = ("cookies", "online_activities", "ip_and_device_ids")
+USES: dict[Purpose, re.Pattern[str]] = {
+    "advertising": re.compile(r"advertis|\bads?\b|(?<!direct )market(ing|ers)|retarget", re.I),
+    "analytics": re.compile(r"analytic|statistic|audience measur", re.I),
+}
+
+_OWN_CUSTOMERS = re.compile(
+    r"\b(an|your|their) (\w+ )?account\b(?! number)|account holder|\bregister|\bsign(s|ing)? up"
+    r"|(contact|write to|email) us|\bjobs?\b|applicant|employee|newsletter|invoic|business contact"
+    r"|our (customers|clients|merchants)\b",
+    re.I,
+)
+_VISITORS = re.compile(r"visit|end.user|shopper|browser|(customer|client|merchant)s?['\u2019]", re.I)
+_NEGATION = re.compile(r"\b(not?|never|nor|none|neither|nothing|nobody)\b|n['\u2019]t", re.I)
+_NO_TRACKING = re.compile(r"(not|never|n['\u2019]t) track (you|(our |its )?(visitors|users|readers))\b", re.I)
+_ANY_THIRD_PARTY = re.compile(r"third.part", re.I)
+_SELLING = re.compile(r"\b(sell|sold|sale|rent|trade|lease)", re.I)
+_MORE_THAN_SELLING = re.compile(
+    r"\b(shar|disclos|giv|pass|transfer|provid(e|ing)\b|releas|send|hand|allow|permit|let\b|track|cookie)", re.I
+)
+_EXCEPTION = re.compile(
+    r"\b(except|unless|other than|apart from|aside from|beyond|save (as|for|where)|without)\b", re.I
+)
+_NAMED_HELPER = re.compile(r"\b(payment|card|delivery|shipping|hosting|e-?mail) (service )?\w+", re.I)
+_OPEN_ENDED = re.compile(
+    r"describ|set (out|forth)|listed|explained|below|above|following|this (privacy )?(policy|notice|statement)|:$"
+    r"|partner|provider|vendor|processor|contractor|supplier|\bagent|on our behalf|help us|assist",
+    re.I,
+)
+_ANYONE = re.compile(r"anyone|anybody|\bother (third|compan|part|organi)|\b(and|or|nor|no) ([\w-]+ ){0,2}track", re.I)
+
+
+@dataclass(frozen=True)
+class Denial:
+    data_type: str
+    sentence: str
+    qualified: bool
+    about_advertising: bool
+
+    def covers(self, is_tracker: bool, purpose: Purpose | None) -> bool:
+        """Whether the promise holds for a party of this kind, once its limits and exceptions are allowed for."""
+        promise, exception = _split_at_exception(self.sentence)
+        if _SELLING.search(promise) and not _MORE_THAN_SELLING.search(promise):
+            return False
+        if exception:
+            # Exceptions for the law, consent or a payment provider leave no room for a tracker.
+            excepted = _uses_named(exception)
+            if not is_tracker or _OPEN_ENDED.search(_NAMED_HELPER.sub("", exception)):
+                return False
+            if excepted and purpose in (*excepted, None):
+                return False
+        uses = _uses_named(promise)
+        if uses == {"advertising"} and not self.about_advertising:  # "We show no ads, and share no data."
+            uses = set()
+        limited = self.qualified and not exception
+        if uses and (limited or not _ANYONE.search(promise)):
+            return is_tracker and (purpose in uses or len(uses) == len(USES))
+        return not limited
+
+
+def _split_at_exception(sentence: str) -> tuple[str, str]:
+    if not (match := _EXCEPTION.search(sentence)):
+        return sentence, ""
+    if _NEGATION.search(sentence, 0, match.start()):
+        return sentence[: match.start()], sentence[match.start() :]
+    exception, _, promise = sentence[match.start() :].partition(",")
+    return promise, exception
+
+
+def sentence_of(reading: Reading, statement: Statement) -> str:
+    return reading["segments"][statement["segment"]]["text"][statement["start"] : statement["end"]]
+
+
+def _uses_named(text: str) -> set[str]:
+    return {use for use, words in USES.items() if words.search(text)}
+
+
+def purposes_of(reading: Reading, statement: Statement) -> set[str]:
+    """Where a sentence names advertising or analytics, that settles which of the two it is about."""
+    named, given = _uses_named(sentence_of(reading, statement)), set(statement["purposes"])
+    return given.difference(USES) | named if named else given
+
+
+def denials(reading: Reading) -> Iterator[Denial]:
+    for each in reading["statements"]:
+        sentence, limits = sentence_of(reading, each), (each["qualified"], "advertising" in each["purposes"])
+        if each["practice"] == "denied":
+            yield Denial(each["data_type"], sentence, *limits)
+        elif each["practice"] == "not_collected" and _NO_TRACKING.search(sentence):
+            yield Denial("cookies", sentence, *limits)
+
+
+def discloses(
+    reading: Reading, data_types: Collection[str], names: re.Pattern[str], is_tracker: bool, purpose: Purpose | None
+) -> bool:
+    """Whether a site owns up to such a party: by name, or by what it is for. That outweighs a broader denial."""
+    denying = {denial.sentence for denial in denials(reading)}
+    about_tracking = not set(TRACKING_TYPES).isdisjoint(data_types)
+    for statement in reading["statements"]:
+        if statement["practice"] != "shared" or (sentence := sentence_of(reading, statement)) in denying:
+            continue
+        text, of_this_type = reading["segments"][statement["segment"]]["text"], statement["data_type"] in data_types
+        sentences = (text[start:end] for start, end in sentence_spans(text))
+        named = any(names.search(each) and not _NEGATION.search(each) for each in sentences)
+        purposes = purposes_of(reading, statement)
+        uses = purposes.intersection(USES)
+        if not is_tracker:
+            fits = not uses
+        elif purposes:
+            fits = purpose in uses if purpose else bool(uses)
+        else:
+            fits = bool(_ANY_THIRD_PARTY.search(sentence))
+        if (named and (of_this_type or about_tracking)) or (of_this_type and fits):
+            return True
+    return False
+
+
+def about_visitors(reading: Reading) -> list[Statement]:
+    """What a third party takes or passes on, less what it says of its own customers and staff."""
+    return [
+        statement
+        for statement in reading["statements"]
+        if statement["practice"] in ("collected", "shared")
+        and (_VISITORS.search(sentence := sentence_of(reading, statement)) or not _OWN_CUSTOMERS.search(sentence))
+    ]

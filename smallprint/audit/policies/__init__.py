@@ -1,0 +1,1 @@
+"""Finding each party's policy."""

@@ -1,0 +1,74 @@
+"""Stored policies, each read by the models once."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Protocol
+
+from smallprint.audit.measures import Topics, term_counts, topic_similarity
+from smallprint.audit.policies.finder import Located
+from smallprint.audit.result import HasPolicy, Policy
+from smallprint.audit.sharing import Once
+from smallprint.audit.store import Store
+from smallprint.read.documents import Document
+from smallprint.read.reading import Reading
+
+_MODELS_KEPT = 64
+
+
+class Reads(Protocol):
+    @property
+    def version(self) -> str: ...
+
+    def read(self, document: Document) -> Reading: ...
+
+
+class Library:
+    def __init__(self, store: Store, reader: Reads) -> None:
+        self._store = store
+        self._reader = reader
+        self._read: Once[None] = Once()
+        self._topics: Callable[[str], Topics] = lru_cache(_MODELS_KEPT)(self._fit_topics)
+
+    def reading(self, located: Located) -> Reading | None:
+        if not (version := located.version):
+            return None
+        # Only the fact is remembered, so memory does not grow with the policies.
+        self._read.get(version, lambda: self._read_if_new(version))
+        if (reading := self._store.reading(version, self._reader.version)) and located.url:
+            reading["source"] = located.url
+        return reading
+
+    def similarity(self, first: Located, second: Located) -> float | None:
+        if first.version and second.version:
+            return topic_similarity(self._topics(first.version), self._topics(second.version))
+        return None
+
+    def _read_if_new(self, version: str) -> None:
+        if not self._store.reading(version, self._reader.version):
+            self._store.add_reading(version, self._reader.version, self._reader.read(self._store.policy(version)))
+
+    def _fit_topics(self, version: str) -> Topics:
+        document = self._store.policy(version)
+        return Topics(document.segments, document.source)
+
+
+def describe(located: Located, reading: Reading | None) -> HasPolicy:
+    policy = None
+    if reading and located.version:
+        policy = Policy(
+            version=located.version,
+            collected=reading["collected"],
+            shared=reading["shared"],
+            denied=reading["denied"],
+            mentioned=reading["mentioned"],
+            grade=reading["grade"],
+            readability=reading["readability"],
+            terms=term_counts([segment["text"] for segment in reading["segments"]]),
+        )
+    return HasPolicy(
+        policy_url=located.url,
+        policy_found_by=located.found_by,
+        policy_status="read" if policy else "unknown",
+        policy_problem=located.problem,
+        policy=policy,
+    )

@@ -1,0 +1,79 @@
+"""Pages that may be a policy or lead to one. Each is fetched once in an audit."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from data_prep.errors import InputError
+from smallprint.audit.sharing import Once, Turns
+from smallprint.read.documents import Document, parse_document, parse_html, require_policy
+from smallprint.read.documents.document import clean
+from smallprint.web.fetch import Fetched, Fetcher, FetchError
+from smallprint.web.links import policy_links
+
+LINKS_TRIED = 3
+_HEADING = re.compile(r"privacy|data protection|data policy|datenschutz", re.I)
+
+
+@dataclass(frozen=True)
+class Page:
+    url: str
+    answered: bool = True  # If only with an HTTP error.
+    fetched: bool = True
+    links: tuple[str, ...] = ()
+    # Equal for pages with the same text.
+    fingerprint: int | None = None
+    headed_as_policy: bool = False
+    words: int = 0
+    # The stored policy, or why the page is none that can be read.
+    version: str | None = None
+    problem: str | None = None
+
+
+class Pages:
+    def __init__(self, fetcher: Fetcher, turns: Turns, keep: Callable[[Document], str]) -> None:
+        self._fetcher = fetcher
+        self._turns = turns
+        self._keep = keep
+        self._pages: Once[Page] = Once()
+
+    def fetch(self, url: str) -> Fetched:
+        with self._turns.at(url):
+            return self._fetcher.get(url)
+
+    def get(self, url: str) -> Page:
+        return self._pages.get(url, lambda: self._look_at(url))
+
+    def _look_at(self, url: str) -> Page:
+        try:
+            fetched = self.fetch(url)
+        except FetchError as error:
+            return Page(clean(url), answered=error.status is not None, fetched=False, problem=clean(error.cause))
+        url = fetched.url
+        try:
+            document = parse_document(fetched.content, url, fetched.content_type)
+            is_html = "html" in (fetched.content_type or "html").lower()
+            links = policy_links(parse_html(fetched.content, fetched.content_type), url) if is_html else []
+        except InputError as error:
+            return Page(url, problem=_cause(error, url))
+        version = problem = None
+        try:
+            require_policy(document)
+        except InputError as error:
+            problem = _cause(error, url)
+        else:
+            version = self._keep(document)
+        headings = [document.title, *(segment.partition("\n")[0][:80] for segment in document.segments[:2])]
+        return Page(
+            url,
+            links=tuple(links[:LINKS_TRIED]),
+            fingerprint=hash(document.segments),
+            headed_as_policy=any(map(_HEADING.search, headings)),
+            words=sum(len(segment.split()) for segment in document.segments),
+            version=version,
+            problem=problem,
+        )
+
+
+def _cause(error: InputError, url: str) -> str:
+    return clean(str(error).removeprefix(f"{url}: "))

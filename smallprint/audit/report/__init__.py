@@ -1,0 +1,1 @@
+"""Audits in the terminal, as CSV and as a page."""

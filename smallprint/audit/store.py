@@ -1,0 +1,132 @@
+"""The SQLite file that holds audits. Each site is one transaction, so a kill loses only the sites in progress."""
+
+import hashlib
+import json
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from data_prep.errors import InputError
+from smallprint.audit.result import SiteAudit
+from smallprint.audit.traffic.visit import Request
+from smallprint.read.documents import Document
+from smallprint.read.reading import Reading
+
+FORMAT_VERSION = 1
+RESUMED_WITHIN = timedelta(days=7)
+_APPLICATION_ID = int.from_bytes(b"smpr")
+_PARTY_COLUMNS = ("domain", "owner", "role", "policy_url", "policy_found_by")
+
+
+def timestamp(ago: timedelta = timedelta()) -> str:
+    return (datetime.now(UTC) - ago).isoformat(timespec="seconds")
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:20]
+
+
+class Store:
+    """Threads may share one."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = threading.Lock()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with self._explained():
+            self._db = sqlite3.connect(path, timeout=60, check_same_thread=False)
+        if not self._rows("SELECT name FROM sqlite_master"):
+            schema = Path(__file__).with_name("schema.sql").read_text()
+            marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
+            with self._transaction():
+                self._db.executescript(f"BEGIN; {schema} {marks} COMMIT;")
+        if self._value("PRAGMA application_id") != _APPLICATION_ID:
+            raise InputError(f"{path} is another program's database: choose a new file with --db")
+        if (version := self._value("PRAGMA user_version")) > FORMAT_VERSION:
+            raise InputError(f"{path} has format version {version} and this release reads {FORMAT_VERSION}: upgrade it")
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    def begin(self, job: str) -> int:
+        """A recent run of the same job that never finished, or else a new one."""
+        unfinished = "SELECT max(id) FROM runs WHERE job = ? AND finished IS NULL AND started > ?"
+        if run := self._value(unfinished, job, timestamp(RESUMED_WITHIN)):
+            return run
+        return self._value("INSERT INTO runs (job, started) VALUES (?, ?) RETURNING id", job, timestamp())
+
+    def finish(self, run: int) -> None:
+        self._rows("UPDATE runs SET finished = ? WHERE id = ?", timestamp(), run)
+
+    def done_in(self, run: int) -> dict[str, int]:
+        """Failed sites are left out, to be tried again."""
+        return dict(self._rows("SELECT url, id FROM sites WHERE run = ? AND verdict != 'failed'", run))
+
+    def audit(self, site: int) -> SiteAudit:
+        return json.loads(self._value("SELECT result FROM sites WHERE id = ?", site))
+
+    def last_audit(self, url: str, source: str) -> SiteAudit | None:
+        site = self._value(
+            "SELECT max(id) FROM sites WHERE url = ? AND source = ? AND verdict != 'failed'", url, source
+        )
+        return self.audit(site) if site else None
+
+    def add_audit(self, run: int, audit: SiteAudit, requests: Sequence[Request]) -> int:
+        summary = {"url": audit["site"], "source": audit["source"], "audited": audit["audited"]}
+        with self._transaction():
+            self._insert("sites", [summary | {"verdict": audit["verdict"], "result": audit}], run=run)
+            (site,) = self._db.execute("SELECT last_insert_rowid()").fetchone()
+            self._insert("requests", map(asdict, requests), site=site)
+            self._insert("findings", audit["findings"], site=site)
+            for party in audit["third_parties"]:
+                columns = {key: value for key, value in party.items() if key in _PARTY_COLUMNS}
+                self._insert("parties", [columns], site=site, version=party["policy"] and party["policy"]["version"])
+        return site
+
+    def add_policy(self, document: Document) -> str:
+        version = digest(document.segments)
+        row = version, document.source, timestamp(), document.title, json.dumps(document.segments)
+        self._rows("INSERT OR IGNORE INTO policies VALUES (?, ?, ?, ?, ?)", *row)
+        return version
+
+    def policy(self, version: str) -> Document:
+        [(url, title, segments)] = self._rows("SELECT url, title, segments FROM policies WHERE version = ?", version)
+        return Document(url, title, tuple(json.loads(segments)))
+
+    def add_reading(self, version: str, reader: str, reading: Reading) -> None:
+        self._rows("INSERT OR IGNORE INTO readings VALUES (?, ?, ?)", version, reader, json.dumps(reading))
+
+    def reading(self, version: str, reader: str) -> Reading | None:
+        stored = self._value("SELECT reading FROM readings WHERE version = ? AND reader = ?", version, reader)
+        return json.loads(stored) if stored else None
+
+    def _insert(self, table: str, rows: Iterable[Mapping[str, Any]], **shared: object) -> None:
+        for row in ({**each, **shared} for each in rows):
+            values = [json.dumps(value) if isinstance(value, list | dict) else value for value in row.values()]
+            self._db.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", values)
+
+    def _value(self, query: str, *values: object) -> Any:
+        rows = self._rows(query, *values)
+        return rows[0][0] if rows else None
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._transaction():
+            return self._db.execute(query, values).fetchall()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with self._explained(), self._lock, self._db:
+            yield
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise InputError(f"{self.path}: {error}") from None

@@ -1,0 +1,1 @@
+"""What a page loads, from a browser or a HAR file."""

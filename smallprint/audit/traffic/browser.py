@@ -1,0 +1,118 @@
+"""One Chromium for a whole audit. Every page gets a new profile, and no way out but its guarding proxy."""
+
+import asyncio
+import os
+import shutil
+import socket
+import threading
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any, Self, TypeVar
+
+from playwright import async_api as playwright
+
+from data_prep.errors import InputError
+from smallprint.audit.traffic.page_load import Timing, load_page
+from smallprint.audit.traffic.visit import Visit
+from smallprint.web.addresses import AddressRules
+
+T = TypeVar("T")
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_SWITCHES = (
+    "--proxy-bypass-list=<-loopback>",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--disable-quic",
+    # Chromium reads the first, and its headless shell the second.
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-background-networking",
+    "--disable-gpu",
+    "--js-flags=--max-old-space-size=1024",
+)
+_OVERTIME_SECONDS = 60
+
+
+def find_chromium(setting: str | None) -> str:
+    if found := next(filter(None, map(shutil.which, [setting] if setting else _NAMES)), None):
+        return found
+    problem = f"{setting} is not a program" if setting else "found no Chromium or Chrome on PATH"
+    raise InputError(f"{problem}: install Chromium, or name it with --browser or SMALLPRINT_BROWSER")
+
+
+class Browser:
+    """Any thread may call `visit`. Playwright itself runs on a thread of its own."""
+
+    def __init__(self, rules: AddressRules, timing: Timing, program: str | None = None) -> None:
+        self._rules = rules
+        self._timing = timing
+        self._program = find_chromium(program)
+        self._playwright: playwright.Playwright | None = None
+        self._chromium: playwright.Browser | None = None
+        self._starting = asyncio.Lock()
+        self._visits: set[asyncio.Task[Visit]] = set()
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        # The proxy for Chromium's own traffic: a port that is ours, and where nothing listens.
+        self._dead_end = socket.socket()
+        self._dead_end.bind(("127.0.0.1", 0))
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed = True
+        self._run(self._stop())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._dead_end.close()
+
+    def visit(self, url: str) -> Visit:
+        if self._closed:
+            raise InputError("the browser is closed")
+        return self._run(self._visit(url))
+
+    def _run(self, work: Coroutine[Any, Any, T]) -> T:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    async def _visit(self, url: str) -> Visit:
+        task = asyncio.create_task(self._load(url))
+        self._visits.add(task)
+        task.add_done_callback(self._visits.discard)
+        return await task
+
+    async def _load(self, url: str) -> Visit:
+        for _ in range(2):  # Another page may have brought the browser down.
+            chromium = await self._running()
+            with suppress(playwright.Error, TimeoutError):
+                async with asyncio.timeout(self._timing.seconds + _OVERTIME_SECONDS):
+                    visit = await load_page(chromium, self._rules, url, self._timing)
+                if chromium.is_connected():
+                    return visit
+        return Visit(url, "browser", error="the browser crashed or hung")
+
+    async def _running(self) -> playwright.Browser:
+        async with self._starting:
+            self._playwright = self._playwright or await playwright.async_playwright().start()
+            if not (self._chromium and self._chromium.is_connected()):
+                try:
+                    self._chromium = await self._playwright.chromium.launch(
+                        executable_path=self._program,
+                        args=[f"--proxy-server=socks5://127.0.0.1:{self._dead_end.getsockname()[1]}", *_SWITCHES],
+                        ignore_default_args=["--disable-popup-blocking"],
+                        # Playwright turns the sandbox off unless asked. Chromium cannot have it as root.
+                        chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
+                        handle_sigint=False,
+                    )
+                except playwright.Error as error:
+                    sandboxed = "sandbox" in error.message.lower().replace("--no-sandbox", "")
+                    cause = "its sandbox cannot run here" if sandboxed else error.message.partition("\n")[0]
+                    raise InputError(f"{self._program} did not start: {cause}") from None
+            return self._chromium
+
+    async def _stop(self) -> None:
+        for task in self._visits:
+            task.cancel()
+        await asyncio.gather(*self._visits, return_exceptions=True)
+        if self._playwright:
+            await self._playwright.stop()

@@ -1,0 +1,162 @@
+"""Real Chromium against servers on loopback."""
+
+import json
+import select
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from audit_parts import web
+from typer.testing import CliRunner
+
+from benchmarks.local_web.definition import load_set
+from benchmarks.local_web.server import Handler, audit_options, serving
+from smallprint.audit.traffic import page_load, recorder
+from smallprint.audit.traffic.browser import Browser
+from smallprint.audit.traffic.page_load import Timing
+from smallprint.audit.traffic.visit import BLOCKED
+from smallprint.cli import app
+from smallprint.commands import audit as audit_command
+from smallprint.web.addresses import AddressRules
+
+
+class Unruly(Handler):
+    def do_GET(self):
+        if self.path == "/silent":
+            self.rfile.read()
+        elif self.path == "/endless":
+            self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<img src='http://ads.test/i.gif'>")
+            while not threading.Event().wait(0.01):
+                self.wfile.write(b"<!--%b-->" % (b" " * 50_000))
+        elif self.path != "/dead":
+            super().do_GET()
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serving({}, Unruly) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser(server):
+    with Browser(AddressRules([server.mapping]), Timing(seconds=60, quiet_seconds=0.5)) as running:
+        yield running
+
+
+def test_a_page_load_is_recorded_and_no_banner_is_clicked(server, browser):
+    home = """<body><button onclick="fetch('http://consented.test/')">Accept all</button>
+        <iframe src="http://video.test/embed"></iframe><img src="http://ads.test/sync?uid=SECRET123">
+        <script>document.cookie = "own=SECRET456"; new WebSocket("ws://live.test/feed");
+        document.write('<a href="/written">Privacy</a>')</script>"""
+    server.web = web(
+        site={"/": {"redirect": "http://www.site.test/home"}, "/home": {"html": home}},
+        video={"/embed": {"html": "<img src='http://stats.test/i.gif'>"}},
+        ads={"/sync": {"redirect": "http://exchange.test/m", "cookie": "uid=SECRET789; Max-Age=999999"}},
+        exchange={"/m": {"file": "pixel"}},
+    )
+    visit = browser.visit("http://site.test/")
+    assert (visit.error, visit.cut_short, visit.final_url) == (None, None, "http://www.site.test/home")
+    assert visit.policy_links == ["http://www.site.test/written"]
+    assert {each.domain: (each.kind, each.via, each.signs) for each in visit.requests} == {
+        "site.test": ("document", "site.test", []),
+        "video.test": ("frame", "site.test", []),
+        "stats.test": ("image", "video.test", []),
+        "ads.test": ("image", "site.test", ["identifier_cookie", "visitor_id"]),
+        "exchange.test": ("image", "ads.test", ["pixel"]),
+        "live.test": ("websocket", "site.test", []),
+    }
+    assert sorted(name for each in visit.requests for name in each.cookies_set) == ["own", "uid"]
+    assert "SECRET" not in repr(visit)
+
+
+def test_a_page_reaches_no_other_private_server(server, browser, tmp_path):
+    (tmp_path / "local.js").write_text("fetch('http://site.test/file-ran')")
+    with socket.create_server(("127.0.0.1", 0)) as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
+        udp.bind(("127.0.0.1", 0))
+        port = tcp.getsockname()[1]
+        inside = f"127.0.0.1:{port}"
+        home = f"""<body><img src="http://{inside}/a"><img src="http://localhost:{port}/b"><img src="/bounce">
+            <iframe src="http://{inside}/c"></iframe><link rel="preconnect" href="http://{inside}">
+            <script src="{(tmp_path / "local.js").as_uri()}"></script><script>
+            new WebSocket("ws://{inside}/d"); new Worker("/worker.js");
+            const servers = [{{urls: "stun:127.0.0.1:{udp.getsockname()[1]}"}},
+                {{urls: "turn:{inside}?transport=tcp", username: "a", credential: "b"}}];
+            const peer = new RTCPeerConnection({{iceServers: servers}});
+            peer.createDataChannel("e"); peer.setLocalDescription().then(() => fetch("/peer-ran"));</script>"""
+        pages = {"/": {"html": home}, "/bounce": {"redirect": f"http://{inside}/f"}}
+        server.web = web(site=pages | {"/worker.js": {"script": f"fetch('http://{inside}/g')"}})
+        visit, bounced = browser.visit("http://site.test/"), browser.visit("http://site.test/bounce")
+        assert select.select([tcp, udp], [], [], 0)[0] == []
+    assert "site.test/peer-ran" in server.requested and "site.test/file-ran" not in server.requested
+    assert {f"http://{inside}/{each}" for each in "acf"} <= {
+        each.url for each in visit.requests if each.error == BLOCKED
+    }
+    assert bounced.error == BLOCKED
+
+
+def test_unruly_sites_end_by_themselves(server, browser, monkeypatch):
+    monkeypatch.setattr(page_load, "MAX_MIB", 1)
+    monkeypatch.setattr(recorder, "MAX_REQUESTS", 30)
+    flood = "<script>for (let n = 0; n < 40; n++) fetch('/n?' + n)</script>"
+    server.web = web(site={"/loop": {"redirect": "/loop"}, "/flood": {"html": flood}})
+    with ThreadPoolExecutor(2) as pool:
+        urls = [f"http://site.test/{path}" for path in ("dead", "missing", "loop", "endless", "flood")]
+        dead, missing, loop, endless, flooding = pool.map(browser.visit, urls)
+    assert (dead.error, missing.error) == ("net::ERR_EMPTY_RESPONSE", "HTTP 404")
+    assert loop.error
+    assert "more than 1 MiB" in endless.cut_short
+    assert (len(flooding.requests), flooding.error) == (30, None) and "requests" in flooding.cut_short
+
+
+def test_a_silent_site_and_a_frozen_page_run_out_of_time(server, browser, monkeypatch):
+    monkeypatch.setattr(browser, "_timing", Timing(seconds=2, quiet_seconds=0.5))
+    server.web = web(site={"/": {"html": "<script>while (true) {}</script>"}})
+    with ThreadPoolExecutor(2) as pool:
+        silent, frozen = pool.map(browser.visit, ["http://site.test/silent", "http://site.test/"])
+    assert silent.error == (frozen.error or frozen.cut_short) == "not loaded within 2 seconds"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "name sites"),
+        (["sites.txt"], "neither a file nor"),
+        (["site.test", "--html", "audit.db"], "another output"),
+        (["site.test", "--browser", "/nowhere/chrome"], "is not a program"),
+        (["site.test"], "the `audit` extra"),
+    ],
+)
+def test_what_the_command_refuses(server, tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    if "extra" in cause:
+        monkeypatch.setattr(audit_command, "find_spec", lambda name: None)
+    result = CliRunner().invoke(app, ["audit", "--db", "audit.db", "--resolve", server.mapping, *arguments])
+    assert cause in str(result.exception) and not list(tmp_path.iterdir())
+
+
+def test_the_shipped_models_audit_a_local_web(reader, tmp_path, monkeypatch):
+    monkeypatch.setattr("smallprint.read.reader.Reader", lambda: reader)
+
+    def audit(*arguments):
+        result = CliRunner().invoke(app, ["audit", "--json", *options, *arguments], catch_exceptions=False)
+        return [json.loads(line) for line in result.stdout.splitlines()]
+
+    with serving(load_set("development")) as local:
+        options = audit_options(local, tmp_path)
+        sites = ["http://fernhill-recipes.test", "http://nobody.test", "http://quietpages.test"]
+        lying, dead, honest = audit(*sites, "--html", str(tmp_path / "a.html"), "--csv", str(tmp_path / "a.csv"))
+        [from_har] = audit("--har", lying["har"])
+    assert {each["domain"]: each["policy_url"] for each in lying["third_parties"]} == {
+        "adnimbus.test": "http://adnimbus.test/legal/platform-notice",
+        "bhx-sync.test": "http://bidharbor.test/company/data",
+        "glyphyard.test": "http://glyphyard.test/about/privacy",
+    }
+    contradicted = {each["party"] for each in lying["findings"] if each["kind"] == "contradiction"}
+    assert contradicted == {"adnimbus.test", "bhx-sync.test"}
+    assert any(each["kind"] == "gap" and "location" in each["data_types"] for each in lying["findings"])
+    assert (dead["verdict"], honest["verdict"], honest["findings"]) == ("failed", "unknown", [])
+    assert from_har["findings"] == lying["findings"]
+    for name in ("a.html", "a.csv"):
+        assert "We do not allow third parties to track you on this site." in (tmp_path / name).read_text()

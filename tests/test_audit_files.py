@@ -1,0 +1,139 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from data_prep.errors import InputError
+from smallprint.audit.files import read_sites, site_url
+from smallprint.audit.trackers import listing_of, read_trackers
+from smallprint.audit.traffic.har import read_har
+from smallprint.audit.traffic.har_export import as_har
+from smallprint.audit.traffic.redaction import redact_url
+
+
+def saved(tmp_path, content, encoding="utf-8"):
+    path = tmp_path / "file"
+    path.write_text(content if isinstance(content, str) else json.dumps(content), encoding)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("a.test\nhttp://b.test/x,y\n", "utf-8"),
+        ("# shops\r\n\r\n A.test  # ours\r\nhttp://b.test/x,y", "utf-8-sig"),
+        ('Sites to check\nrank,site\n1,a.test\n,\n2,"http://b.test/x,y"\n', "utf-16"),
+        ("Café A;a.test\nB;http://b.test/x,y\n", "cp1252"),
+    ],
+)
+def test_lists_of_sites_as_users_save_them(tmp_path, text, encoding):
+    assert read_sites(saved(tmp_path, text, encoding)) == ["https://a.test/", "http://b.test/x,y"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a.test\nnot a site\n", "line 2: no http or https address"),
+        ("file:///policy.html\na.test", "line 1: no http or https address"),
+        ("https://me:secret@a.test/", "line 1: the address of a.test holds a user name"),
+        ('{"log": {}}', "--har"),
+        ("\n", "names no site"),
+    ],
+)
+def test_a_bad_list_names_its_line(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_sites(saved(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    "text", ["sites.txt", "ftp://a.test", "http://", "http://a b/", "a.test:x", "http://a.test/\x1b"]
+)
+def test_what_is_no_site(text):
+    assert site_url(text) is None
+
+
+def entry(url, mime_type="text/html", page="1", sent=(), received=(), status=200, body="", **content):
+    def pairs(headers):
+        return [{"name": name, "value": value} for name, value in dict(headers).items()]
+
+    return {
+        "pageref": page,
+        "startedDateTime": "2030-01-01T00:00:00Z",
+        "request": {"method": "GET", "url": url, "headers": pairs(sent), "postData": {"text": body}},
+        "response": {"status": status, "headers": pairs(received), "content": {"mimeType": mime_type, **content}},
+    }
+
+
+HAR = {
+    "log": {
+        "entries": [
+            entry("http://me:SECRET1@site.test/?token=SECRET2", status=302, received={"Location": "/home?k=SECRET3"}),
+            entry("http://site.test/style.css", "text/css"),
+            entry(
+                "http://me:SECRET1@site.test/home?k=SECRET3",
+                sent={"Cookie": "sid=SECRET4x99", "Authorization": "Bearer SECRET5"},
+                text='<a href="http://site.test/p">Privacy</a> SECRET6',
+            ),
+            entry("data:image/gif;base64,AAAA", "image/gif"),
+            entry(
+                "http://ads.test/sync/SECRET4x99/SECRET@mail.test;jsessionid=SECRET7#SECRET8",
+                "image/gif",
+                received={"set-cookie": "a=SECRET9; Path=/\nuid=SECRET10"},
+                body="password=SECRET11&sid=SECRET4x99",
+                size=43,
+            ),
+            entry("http://video.test/embed", page=None, sent={"Referer": "http://ads.test/?SECRET12"}),
+            entry("http://second.test/", page="2"),
+        ]
+    }
+}
+
+
+def test_a_har_gives_its_pages_and_is_saved_without_secrets(tmp_path):
+    first, second = read_har(saved(tmp_path, HAR, "utf-8-sig"))
+    assert (first.site, second.site) == ("http://site.test/?token=", "http://second.test/")
+    assert (first.final_url, first.policy_links) == ("http://site.test/home?k=", ["http://site.test/p"])
+    *_, tracker, frame = first.requests
+    assert (tracker.cookies_set, tracker.signs) == (["a", "uid"], ["cookie_passed", "identifier_cookie", "pixel"])
+    assert (frame.kind, frame.via) == ("frame", "ads.test")
+    assert "SECRET" not in json.dumps(as_har(first)) + repr(first)
+    [again] = read_har(saved(tmp_path, as_har(first)))
+    assert (again.site, again.final_url, again.requests) == (first.site, first.final_url, first.requests)
+
+
+@given(st.text("abc019/=&?;%", max_size=20), st.text("xyz789/;=?", max_size=12))
+def test_no_parameter_value_survives(before, value):
+    assert "SECRET" not in redact_url(f"http://a.test/{before}?key={value}SECRET{value}")
+
+
+@pytest.mark.parametrize(
+    ("reader", "content", "cause"),
+    [
+        (read_har, '{"log": {"entries": [', "line 1: not JSON, or cut off"),
+        (read_har, "[" * 100_000, "nested too deeply"),
+        (read_har, {"log": {"entries": [{"request": {}}]}}, "log.entries.0.request.url"),
+        (read_har, {"log": {"entries": [entry("http://a.test/a.png", "image/png")]}}, "holds no page load"),
+        (read_trackers, {"trackers": []}, "not in trackerdb's JSON format: patterns"),
+        (read_trackers, {"patterns": {}, "domains": {"a.test": "a"}}, "which the file lacks"),
+    ],
+    ids=range(6),
+)
+def test_bad_files_name_their_fault(tmp_path, reader, content, cause):
+    with pytest.raises(InputError, match=cause):
+        reader(saved(tmp_path, content))
+
+
+def test_trackerdb_is_matched_by_the_nearest_host(tmp_path):
+    db = {
+        "organizations": {"big": {"name": "Big", "privacy_policy_url": "http://big.test/p", "website_url": None}},
+        "patterns": {
+            "ads": {"category": "advertising", "organization": "big", "domains": ["big.test"]},
+            "fonts": {"category": "hosting", "organization": None},
+        },
+        "domains": {"fonts.big.test": "fonts"},
+    }
+    listings = read_trackers(saved(tmp_path, db))
+    assert listing_of("http://x.big.test/a", listings).policy_url == "http://big.test/p"
+    assert listing_of("http://a.fonts.big.test/", listings).category == "hosting"
+    assert listing_of("http://notbig.test/", listings) is None
