@@ -214,13 +214,15 @@ SOLD = "We sell your precise location to data brokers, who may use it for their 
         '<form action="/">{body}<div>{sold}</div></form>',
         '<div class="page has-sticky-footer nav-open">{body}{sold}</div>',
         '{body}<section id="cookie-consent">{sold}</section>',
+        '{body}<div id="cookies" class="cmp-text">{sold} <a href="/out">Reject these cookies</a></div>',
+        '<main>{body}<section id="cookies">{sold} <button>Allow analytics</button></section></main>',
         "<noscript>{body}<p>{sold}</p></noscript>",
         "{body}</body></html><p>{sold}</p>",
         "{body}" + "<font>" * 400 + "{sold}",
         "<div>{body}<p>Our affiliates:</p><ul>" + MENU * 6 + "</ul><p>{sold}</p></div>",
         "<table><tr><td>" + MENU + "</td><td>{body}<p>{sold}</p></td></tr></table>",
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_no_part_of_a_policy_is_dropped(layout):
     found = segments(page(layout.format(body=BODY, sold=SOLD)))
@@ -245,6 +247,16 @@ def test_no_part_of_a_policy_is_dropped(layout):
 )
 def test_what_surrounds_a_policy_is_dropped(furniture):
     assert segments(page(f"<div>{BODY}</div>{furniture}")) == SEGMENTS
+
+
+@pytest.mark.parametrize("layout", ["<article>{}</article><article>{}</article>", "<main><div>{}</div>{}</main>"])
+def test_a_last_section_without_prose_is_kept(layout):
+    found = segments(page(layout.format(BODY, "<h2>Who buys it</h2><ul><li>Advertisers<li>Insurers</ul>")))
+    assert found == (*SEGMENTS, "Who buys it\nAdvertisers\nInsurers")
+
+
+def test_a_page_with_only_a_logo_is_no_scan():
+    assert segments(as_pdf([[SOLD], None]).replace(b"500 0 0 700", b"050 0 0 070")) == (SOLD,)
 
 
 def test_what_terms_say_about_data_is_kept():

@@ -30,7 +30,7 @@ SUFFIXES = (*_HTML_SUFFIXES, ".pdf", ".docx", ".txt", *_MARKDOWN_SUFFIXES)
 _MAX_MARKDOWN_DEPTH = 40
 _MAX_MARKDOWN_LINKS = 20_000
 _LONGEST_TITLE = 200
-_UNSUPPORTED = {
+_UNSUPPORTED: dict[bytes | tuple[bytes, ...], str] = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file: save it as DOCX or PDF, without a password",
     b"{\\rtf": "RTF is not supported: save it as DOCX, PDF or text",
     b"\x1f\x8b": "a compressed file: unpack it first",

@@ -7,14 +7,7 @@ from lxml.html import HtmlElement
 
 from smallprint.read.documents.document import NotAPolicy
 from smallprint.read.documents.layout import Shown
-from smallprint.read.documents.prose import (
-    SHORTEST_PROSE,
-    holders,
-    inside,
-    outside,
-    prose_within,
-    prose_words,
-)
+from smallprint.read.documents.prose import SHORTEST_PROSE, holders, inside, outside, prose_within, prose_words
 from smallprint.read.documents.screening import COOKIE_WALL
 from smallprint.read.documents.wording import PRIVACY_TITLE
 
@@ -22,8 +15,9 @@ _FURNITURE_TAGS = {"nav", "noscript", "template"}
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar"}
 _FOOTER_NAME = re.compile(r"footer|(?<![a-z])(?:modal|popup)(?![a-z])")
 _MENU_NAME = re.compile(r"breadcrumb|(?<![a-z])(?:main|top|sub|site)?(?:nav|navbar|navigation|menu|masthead)(?![a-z])")
-_CONSENT_NAME = re.compile(r"cookie|consent|gdpr|cmp|onetrust|didomi|(?<![a-z])cc-")
-_CONSENT_BUTTON = re.compile(r"(?:i |yes,? )?(?:accept|agree|allow|reject|decline|got it|ok|okay|confirm)\b", re.I)
+_CONSENT_NAME = re.compile(r"cookie|consent|gdpr|cmpbox|qc-cmp|onetrust|didomi|(?<![a-z])cc-")
+_CONSENT_BUTTON = re.compile(r"(?:i |yes,? )?(?:accept|agree|allow|got it|ok|okay|confirm)\b.{0,25}$", re.I | re.S)
+_OVERLAY_NAME = re.compile(r"banner|wall|overlay|modal|popup")
 _LONGEST_FOOTER = 100
 
 
@@ -44,10 +38,16 @@ def _names(element: HtmlElement) -> str:
 
 
 def _consent_banners(root: HtmlElement) -> set[HtmlElement]:
-    """A policy may well have a section named "cookie-consent", but that has no button to accept it."""
+    """A policy's own section may be named "cookie-consent" too, and may even have a button."""
     buttons = [control for control in root.iter("button", "a", "input") if _CONSENT_BUTTON.match(_label(control))]
     candidates = holders(buttons) - holders(root.iter("body", "main", "article", "h1"))
-    return {element for element in candidates if _is_dialog(element) or _CONSENT_NAME.search(_names(element))}
+    content = inside(root.iter("main", "article"))
+    return {
+        element
+        for element in candidates
+        if _is_dialog(element)
+        or (_CONSENT_NAME.search(_names(element)) and (element not in content or _OVERLAY_NAME.search(_names(element))))
+    }
 
 
 def _label(control: HtmlElement) -> str:

@@ -1,6 +1,7 @@
 """The text of a PDF."""
 
 import ctypes
+import math
 import re
 import threading
 from contextlib import closing
@@ -47,7 +48,7 @@ def _read_pages(pdf: pdfium.PdfDocument) -> list[list[Printed]]:
             characters += text.count_chars()
             limit(characters, MAX_CHARACTERS, "characters of text")
             pages.append(_read_page(text))
-            if text.count_chars() < 100 and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
+            if text.count_chars() < 100 and _is_a_picture(page):
                 pictures.append(number + 1)
     remedy = "run it through text recognition (OCR) first"
     if not any(pages) or len(pictures) == len(pages):
@@ -56,6 +57,12 @@ def _read_pages(pdf: pdfium.PdfDocument) -> list[list[Printed]]:
     if scanned := [number for number in pictures if number > 1]:
         raise NotAPolicy(f"page {scanned[0]} of this PDF is a scan or a picture with no text: {remedy}")
     return pages
+
+
+def _is_a_picture(page: pdfium.PdfPage) -> bool:
+    """Whether images cover much of it, which a letterhead's logo does not."""
+    boxes = [image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+    return sum((right - left) * (top - bottom) for left, bottom, right, top in boxes) > math.prod(page.get_size()) / 4
 
 
 def _read_page(page: pdfium.PdfTextPage) -> list[Printed]:

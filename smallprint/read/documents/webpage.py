@@ -1,6 +1,7 @@
 """The policy on a web page, without the menus, banners and footers around it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from lxml.html import HtmlElement
@@ -8,11 +9,7 @@ from lxml.html import HtmlElement
 from smallprint.read.documents.document import Block
 from smallprint.read.documents.furniture import without_furniture
 from smallprint.read.documents.layout import Shown, lay_out
-from smallprint.read.documents.prose import (
-    inside,
-    policy_words,
-    prose_within,
-)
+from smallprint.read.documents.prose import inside, policy_words, prose_within
 from smallprint.read.sentences import ends_like_a_sentence
 
 _CONTROL = re.compile(
@@ -36,12 +33,9 @@ def _main_run(root: HtmlElement, shown: list[Shown]) -> list[Shown]:
     prose = prose_within(root, shown)
     if not prose[root]:
         return shown
-    column = root
-    while len(column) and prose[widest := max(column, key=prose.__getitem__)] >= 0.7 * prose[root]:
-        if widest.tag in ("p", "ul", "ol", "li", "tr"):
-            break
-        column = widest
-    in_column = inside([column])
+    column = _column(root, prose)
+    siblings = column.itersiblings("article", "section", "details")
+    in_column = inside([column, *siblings, *column.iterancestors("main", "article")])
     # Links among the policy's own paragraphs, such as a list of affiliates, are no sign that it has ended.
     own_link_cost = _LINK_COST if column.tag in ("html", "body") else 0.5
 
@@ -55,16 +49,27 @@ def _main_run(root: HtmlElement, shown: list[Shown]) -> list[Shown]:
         if before.element not in in_column and before.block.kind != "heading" and not _DATED.search(before.block.text):
             break
         first -= 1
-    while last + 1 < len(shown) and shown[last + 1].element in in_column:
-        if _is_menu_entry(shown[last + 1]) and not (shown[last].block.text.endswith(":") or _same_list(shown, last)):
+    while last + 1 < len(shown):
+        after = shown[last + 1]
+        if not (_leads_into(shown[last], after) or (after.element in in_column and not _is_menu_entry(after))):
             break
         last += 1
     return shown[first : last + 1]
 
 
-def _same_list(shown: list[Shown], number: int) -> bool:
-    line, after = shown[number : number + 2]
-    return line.block.kind == after.block.kind == "item" and line.element.getparent() is after.element.getparent()
+def _column(root: HtmlElement, prose: Counter[HtmlElement]) -> HtmlElement:
+    """The innermost container that holds most of the prose."""
+    column = root
+    while len(column) and prose[widest := max(column, key=prose.__getitem__)] >= 0.7 * prose[root]:
+        if widest.tag in ("p", "ul", "ol", "li", "tr"):
+            break
+        column = widest
+    return column
+
+
+def _leads_into(line: Shown, after: Shown) -> bool:
+    same_list = line.block.kind == after.block.kind == "item" and line.element.getparent() is after.element.getparent()
+    return same_list or line.block.text.endswith(":")
 
 
 def _best_run(scores: Iterable[float]) -> tuple[int, int]:
