@@ -23,7 +23,7 @@ def saved(tmp_path, content, encoding="utf-8"):
     [
         ("a.test\nhttp://b.test/x,y\n", "utf-8"),
         ("# shops\r\n\r\n A.test  # ours\r\nhttp://b.test/x,y", "utf-8-sig"),
-        ('Sites to check\nrank,site\n1,a.test\n,\n2,"http://b.test/x,y"\n', "utf-16"),
+        ('Sites to check\nrank,site\n#N/A,a.test,"two\nlines"\n,\n2,"http://b.test/x,y"\n', "utf-16"),
         ("Café A;a.test\nB;http://b.test/x,y\n", "cp1252"),
     ],
 )

@@ -170,6 +170,13 @@ def test_parties_past_the_limit_are_listed_but_not_looked_up(auditing, monkeypat
     assert not any("b.test" in each for each in run.server.requested)
 
 
+def test_policies_past_the_limit_of_words_are_unknown(auditing, monkeypatch):
+    monkeypatch.setattr(site, "MAX_WORDS", 50)
+    with auditing(web(site=DENYING, a=ADS, b=DENYING, c=ADS)) as run:
+        [audit] = run(loading("a", "b", "c"))
+    assert [each["policy_status"] for each in audit["third_parties"]] == ["read", "unknown", "read"]
+
+
 def test_a_site_that_cannot_be_handled_costs_its_own_row(auditing):
     with auditing(web(site=DENYING)) as run:
         audits = run(lambda url: visit(site=url) if url == SITE else int("x"), ["http://odd.test/", SITE])

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 
 from data_prep.errors import InputError
@@ -47,7 +47,7 @@ class Auditor:
         self._finder = PolicyFinder(Pages(fetcher, self._turns, store.add_policy), listings, rdap_server)
         self._library = Library(store, reader)
 
-    def run(self, sites: Sequence[str], jobs: int, settings: object = None) -> Iterator[int]:
+    def run(self, sites: Sequence[str], jobs: int, settings: object = None) -> Generator[int, None, None]:
         """Each site's id in the store, in the order given. Only a run with the same `settings` is resumed."""
         run = self._store.begin(digest([sites, settings, self._reader.version]))
         if done := self._store.done_in(run):

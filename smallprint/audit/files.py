@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit, urlunsplit
@@ -13,6 +12,8 @@ from smallprint.web.addresses import WEB_PORTS, is_address
 from smallprint.web.domains import host_of
 
 MAX_LIST_MIB = 32
+# A spreadsheet's #N/A or #REF! starts no comment.
+_COMMENT = re.compile(r"^\s{0,9}#(?!N/A|[A-Z/0]{3,5}[!?]).*| # .*")
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63}){0,20}")
 _LAST_LABEL = re.compile(r".+\.(?!(txt|csv|tsv|har|json|jsonl|html?|list|xlsx?)$)([a-z]{2,}|xn--.+)|localhost")
 
@@ -59,31 +60,26 @@ def site_url(text: str) -> str | None:
 def read_sites(path: Path) -> list[str]:
     """One site a line, alone or in a table. Comments, and lines above the first site, are passed over."""
     content = read_limited(path, MAX_LIST_MIB)
-    numbered = enumerate(map(str.strip, content.decode(json.detect_encoding(content), "replace").splitlines()), 1)
-    lines = {number: line for number, line in numbered if line.strip(',;" \t') and not line.startswith("#")}
+    text = content.decode(json.detect_encoding(content), "replace")
+    if text.lstrip().startswith("{"):
+        raise InputError(f"{path} is JSON, not a list of sites: pass a HAR file with --har")
+    lines = [_COMMENT.sub("", line).strip() for line in text.splitlines()]
     # In a plain list, a comma or semicolon is part of an address.
-    dotted = [line for line in lines.values() if "." in line]
+    dotted = [line for line in lines if "." in line]
     separator = next((each for each in "\t;,|" if 2 * sum(each in line for line in dotted) > len(dotted)), "\t")
+    rows = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True)
     sites: list[str] = []
-    for number, line in lines.items():
-        if line.startswith("{"):
-            raise InputError(f"{path} is JSON, not a list of sites: pass a HAR file with --har")
-        try:
-            site = next(filter(None, map(site_url, _cells(line, separator))), None)
-            if not site and (sites or "://" in line):
-                raise InputError(f"no http or https address in {line[:80]!r}")
-            if site and "\ufffd" in site:
-                raise InputError("not UTF-8 or UTF-16 text; save it as UTF-8")
-        except (InputError, csv.Error) as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
-        if site:
-            sites.append(site)
+    try:
+        for row in rows:
+            cells = [cell.strip(",; ") for cell in row]
+            if site := next(filter(None, (site_url(cell) for cell in cells if " " not in cell)), None):
+                if "\ufffd" in site:
+                    raise InputError("not UTF-8 or UTF-16 text; save it as UTF-8")
+                sites.append(site)
+            elif any(cells) and (sites or "://" in "".join(cells)):
+                raise InputError(f"no http or https address in {separator.join(cells)[:80]!r}")
+    except (InputError, csv.Error) as error:
+        raise InputError(f"{path}, line {rows.line_num}: {error}") from None
     if not sites:
         raise InputError(f"{path} names no site: expected one address a line")
     return sites
-
-
-def _cells(line: str, separator: str) -> Iterator[str]:
-    for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True)):
-        if " " not in (cell := cell.partition(" #")[0].strip(",; ")):
-            yield cell

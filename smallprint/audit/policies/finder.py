@@ -28,6 +28,7 @@ class Located:
     found_by: FoundBy | None = None
     version: str | None = None
     problem: str | None = None
+    words: int = 0
     registrant: str | None = None
 
 
@@ -37,12 +38,10 @@ class PolicyFinder:
         self._listings = listings
         self._by_owner = {squeezed(each.owner): each for each in listings.values() if each.owner}
         self._rdap_server = rdap_server
-        self._parties: Once[Located] = Once()
         self._registrants: Once[Registrant | None] = Once()
 
     def of_party(self, url: str) -> Located:
-        key = registered_domain(url), listing_of(url, self._listings)
-        return self._parties.get(key, lambda: self._search(url, _homes(url), (), frozenset()))
+        return self._search(url, _homes(url), (), frozenset())
 
     def of_site(self, url: str, links: Sequence[str], embedded: Set[str]) -> Located:
         """`embedded` are its third parties' policies, which a site may link to but which are not its own."""
@@ -54,7 +53,7 @@ class PolicyFinder:
         registrants: list[Registrant] = []
         for found_by, page in self._candidates(url, homes, links, registrants):
             if page and not (page.url in embedded and registered_domain(page.url) != domain):
-                located = Located(page.url, found_by, page.version, page.problem)
+                located = Located(page.url, found_by, page.version, page.problem, page.words)
                 if page.version:
                     return replace(located, registrant=registrants[0].name if registrants else None)
                 unread = unread or located

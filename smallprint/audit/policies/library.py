@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from threading import Lock
 from typing import Protocol
 
 from smallprint.audit.measures import Topics, term_counts, topic_similarity
@@ -27,6 +28,7 @@ class Library:
         self._store = store
         self._reader = reader
         self._read: Once[None] = Once()
+        self._fitting = Lock()
         self._topics: Callable[[str], Topics] = lru_cache(_MODELS_KEPT)(self._fit_topics)
 
     def reading(self, located: Located) -> Reading | None:
@@ -40,7 +42,8 @@ class Library:
 
     def similarity(self, first: Located, second: Located) -> float | None:
         if first.version and second.version:
-            return topic_similarity(self._topics(first.version), self._topics(second.version))
+            with self._fitting:  # scikit-learn swaps the process's warning filters as it works.
+                return topic_similarity(self._topics(first.version), self._topics(second.version))
         return None
 
     def _read_if_new(self, version: str) -> None:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from data_prep.errors import InputError
 from smallprint.audit.sharing import Once, Turns
 from smallprint.read.documents import Document, parse_document, parse_html, require_policy
-from smallprint.read.documents.document import clean
+from smallprint.read.documents.document import clean, limit
 from smallprint.web.fetch import Fetched, Fetcher, FetchError
 from smallprint.web.links import policy_links
 
 LINKS_TRIED = 3
+MAX_WORDS = 50_000
 _HEADING = re.compile(r"privacy|data protection|data policy|datenschutz", re.I)
 
 
@@ -57,7 +58,9 @@ class Pages:
         except InputError as error:
             return Page(url, problem=_cause(error, url))
         version = problem = None
+        words = sum(len(segment.split()) for segment in document.segments)
         try:
+            limit(words, MAX_WORDS, "words")
             require_policy(document)
         except InputError as error:
             problem = _cause(error, url)
@@ -69,7 +72,7 @@ class Pages:
             links=tuple(links[:LINKS_TRIED]),
             fingerprint=hash(document.segments),
             headed_as_policy=any(map(_HEADING.search, headings)),
-            words=sum(len(segment.split()) for segment in document.segments),
+            words=words,
             version=version,
             problem=problem,
         )

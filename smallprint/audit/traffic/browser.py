@@ -5,9 +5,8 @@ import os
 import shutil
 import socket
 import threading
-from collections.abc import Coroutine
 from contextlib import suppress
-from typing import Any, Self, TypeVar
+from typing import Self
 
 from playwright import async_api as playwright
 
@@ -15,8 +14,6 @@ from data_prep.errors import InputError
 from smallprint.audit.traffic.page_load import Timing, load_page
 from smallprint.audit.traffic.visit import Visit
 from smallprint.web.addresses import AddressRules
-
-T = TypeVar("T")
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _SWITCHES = (
@@ -51,6 +48,7 @@ class Browser:
         self._chromium: playwright.Browser | None = None
         self._starting = asyncio.Lock()
         self._visits: set[asyncio.Task[Visit]] = set()
+        self._closing = threading.Lock()
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -62,18 +60,18 @@ class Browser:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closed = True
-        self._run(self._stop())
+        with self._closing:
+            self._closed = True
+        asyncio.run_coroutine_threadsafe(self._stop(), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._dead_end.close()
 
     def visit(self, url: str) -> Visit:
-        if self._closed:
-            raise InputError("the browser is closed")
-        return self._run(self._visit(url))
-
-    def _run(self, work: Coroutine[Any, Any, T]) -> T:
-        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+        with self._closing:
+            if self._closed:
+                raise InputError("the browser is closed")
+            visit = asyncio.run_coroutine_threadsafe(self._visit(url), self._loop)
+        return visit.result()
 
     async def _visit(self, url: str) -> Visit:
         task = asyncio.create_task(self._load(url))

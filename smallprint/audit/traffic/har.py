@@ -40,7 +40,7 @@ class _Pair(_Part):
 
 class _Content(_Part):
     size: int = -1
-    mime_type: str = Field("", alias="mimeType")
+    mime_type: str = Field(default="", alias="mimeType")
     text: Any = ""
     encoding: str = ""
 
@@ -56,23 +56,23 @@ class _Message(_Part):
 class _Request(_Message):
     url: str
     method: str = "GET"
-    body: _Content = Field(_Content(), alias="postData")
+    body: _Content = Field(default=_Content(), alias="postData")
 
 
 class _Response(_Message):
-    status: int = Field(0, ge=-1, lt=1000)
+    status: int = Field(default=0, ge=-1, lt=1000)
     content: _Content = _Content()
-    redirect_to: str = Field("", alias="redirectURL")
-    error: str = Field("", alias="_error")
+    redirect_to: str = Field(default="", alias="redirectURL")
+    error: str = Field(default="", alias="_error")
 
 
 class _Entry(_Part):
     request: _Request
     response: _Response = _Response()
     pageref: str = ""
-    started: str = Field("", alias="startedDateTime")
-    kind: str = Field("", alias="_resourceType")
-    signs: list[str] = Field([], alias="_signs")
+    started: str = Field(default="", alias="startedDateTime")
+    kind: str = Field(default="", alias="_resourceType")
+    signs: list[str] = Field(default=[], alias="_signs")
 
 
 class _Log(_Part):

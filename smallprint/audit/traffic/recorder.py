@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from urllib.parse import urljoin
 
-from playwright.async_api import BrowserContext, Error, Page, Request, Response
+from playwright.async_api import BrowserContext, Error, Page, Request, Response, WebSocket
 
 from smallprint.audit.traffic.cookies import DAY, parse_set_cookie
 from smallprint.audit.traffic.visit import Cookie, Exchange
@@ -32,7 +32,7 @@ class Recorder:
         context.on("response", self._on_response)
         context.on("requestfinished", self._on_end)
         context.on("requestfailed", self._on_end)
-        page.on("websocket", lambda socket: self._add(socket.url, "websocket"))
+        page.on("websocket", self._on_websocket)
 
     def quiet_seconds(self) -> float:
         now = time.monotonic()
@@ -61,6 +61,9 @@ class Recorder:
         started = datetime.now(UTC).isoformat(timespec="milliseconds")
         self.exchanges.append(Exchange(url[:_LONGEST_TEXT], kind=kind, started=started))
         return self.exchanges[-1]
+
+    def _on_websocket(self, socket: WebSocket) -> None:
+        self._add(socket.url, "websocket")
 
     def _on_request(self, request: Request) -> None:
         kind = "frame" if request.resource_type == "document" else request.resource_type
