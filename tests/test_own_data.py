@@ -136,6 +136,11 @@ def test_a_table_with_no_header_loses_no_row(tmp_path, above, separator):
     assert [each[1:] for each in segments_of(tmp_path / "a.csv")] == expected
 
 
+def test_a_label_named_like_a_column_makes_no_header(tmp_path):
+    grid = [["We sell all that we know.", "Sale"], ["Your posts", "Content"], ["We rent it out too.", "Sale"]]
+    assert labels_of(save(tmp_path / "a.csv", grid)) == [["Sale"], ["Content"], ["Sale"]]
+
+
 def test_a_header_in_another_language_is_no_row(tmp_path):
     path = save(tmp_path / "a.csv", [["Wortlaut", "Kategorie"], *(cells[1:] for cells in LAYOUTS["rows"][1:])])
     assert [each[1:] for each in segments_of(path)] == [each[1:] for each in SEGMENTS]

@@ -85,7 +85,7 @@ def _split_files(folder: Path) -> dict[Path, str]:
     exact = {split: [path for path in paths if path.stem.lower() in SPLITS] for split, paths in found.items()}
     if len(own := [folder / f"{split}.jsonl" for split in found]) == 3 and all(map(Path.is_file, own)):
         return {path: path.stem for path in own}
-    files = {}
+    files: dict[Path, str] = {}
     for split, paths in found.items():
         paths = exact[split] or paths
         if len({_SHARD.sub("", path.name) for path in paths}) > 1:

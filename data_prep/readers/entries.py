@@ -38,9 +38,9 @@ def read_entries(path: Path, hints: Hints, split: str | None = None) -> list[Ent
         raise InputError(f"{path} has no rows")
     if format_of(path) == "jsonl" and _is_row(records[0][1]) and not (hints.text or hints.labels):
         return list(_finished_rows(records, hints, split, str(path)))
-    if _is_total(records[-1][1]):
+    if len(records) > 1 and _is_total(records[-1][1]):
         records.pop()
-    if not (entries := records and list(_table_entries(records, hints, split, str(path)))):
+    if not (entries := list(_table_entries(records, hints, split, str(path)))):
         raise InputError(f"{path} has no row with a text that somebody has annotated")
     return entries
 

@@ -39,6 +39,11 @@ def named_header(sample: Sequence[Line], hints: Hints) -> tuple[int, int]:
     for position, row in enumerate(rows[:_HEADER_ROWS]):
         names = {bare(cell) for index, cell in row.items() if len(cell) < 200 and not _recurs(rows, position, index)}
         is_header = names & hints.text_names if len(row) == 1 else names & TEXT[0] or _is_name(row.get(longest, ""))
+        # Below rows of data, one word such as `Content` is a label.
+        if len(names & known) == 1 and any(
+            len(above) == len(row) > 1 and not _is_name(above.get(longest, "")) for above in rows[:position]
+        ):
+            is_header = names & TEXT[0]
         counts.append(len(names & known) if is_header or names & hinted else 0)
     return counts.index(max(counts)) - 1, max(counts)
 

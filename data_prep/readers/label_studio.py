@@ -28,7 +28,8 @@ def is_flat_export(columns: dict[str, Any]) -> bool:
 
 def flattened(tasks: Sequence[Record]) -> tuple[list[Record], set[str]]:
     """A record per annotation, as in JSON-MIN, and the names of the controls that give labels."""
-    records, controls = [], set()
+    records: list[Record] = []
+    controls: set[str] = set()
     for number, (place, task) in enumerate(tasks):
         try:
             annotations = task.get("annotations") or task.get("completions") or []
