@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from data_prep.errors import InputError, first_problem, unknown
 from data_prep.files import is_vacant, parse_yaml, read_yaml
+from data_prep.prepare import AUTO
 from data_prep.split import SplitBy
 from finetune.ablation.settings import FACTORS, Block, expand
 from finetune.endpoints.cache import ReplyCache
@@ -73,7 +74,7 @@ class Definition(BaseModel):
     ] = [{}]
 
     dataset: str = "opp115"
-    task: str = "auto"
+    task: str = AUTO
     attributes: Names = ["all"]
     split: SplitBy = "policy"
     split_seed: Seed = 0

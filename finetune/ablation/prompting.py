@@ -15,7 +15,6 @@ from finetune.ablation.settings import Setting
 from finetune.endpoints.exchange import MAX_QUOTE_CHARACTERS, NO, YES, Form, Request
 from finetune.spec import Question
 
-_JOINT = "\n\nAnswer YES or NO for each label below. YES means: {meaning}."
 # The form is described and not shown: a small model copies a specimen's placeholders.
 _JSON = "\nReply with one JSON object and nothing else. Its keys: {keys}. Each value is "
 _PLAIN_VALUE = '"YES" or "NO".'
@@ -28,7 +27,7 @@ _SENTENCE_START = re.compile(r"^|(?<=[.!?]\s)")
 
 class Prompts:
     def __init__(self, definition: Definition, task: Task, labels: list[Label], splits: Splits) -> None:
-        self._definition, self._task, self._labels = definition, task, labels
+        self._definition, self._labels = definition, labels
         self._template = task.template(definition.prompt)
         # Policies share boilerplate, and an example must not give away a scored row's answer.
         held_out = {row["text"] for name in ("validation", "test") for row in splits[name]}
@@ -60,17 +59,11 @@ class Prompts:
 
     def _question(self, setting: Setting, labels: list[Label]) -> tuple[Form, Question]:
         form = Form(tuple(label.name for label in labels), setting.justify)
-        meanings = [
-            f" That means {each.definition}." if setting.definition and each.definition else "" for each in labels
-        ]
-        if setting.joint:
-            lines = [
-                f"\n- {label.name}: {label.question}{means}" for label, means in zip(labels, meanings, strict=True)
-            ]
-            before, after = "Privacy policy excerpt:\n", _JOINT.format(meaning=self._task.meaning) + "".join(lines)
-        else:
-            before, after = around_text(self._template, labels[0])
-            after += meanings[0]
+        before, after = around_text(self._template, _together(labels) if setting.joint else labels[0])
+        for label in labels:
+            if setting.definition and label.definition:
+                lead = f"\n{label.name}" if setting.joint else " That"
+                after += f"{lead} means {label.definition}."
         if not form.is_word:
             keys = ", ".join(json.dumps(label, ensure_ascii=False) for label in form.labels)
             after += _JSON.format(keys=keys) + (_QUOTED_VALUE if setting.justify else _PLAIN_VALUE)
@@ -101,6 +94,15 @@ class Prompts:
         """From the shorter half, since every prompt repeats them."""
         shorter = sorted(rows, key=lambda row: len(row["text"]))[: max(2, len(rows) // 2)]
         return [shorter[index] for index in np.random.default_rng(self._definition.seed).permutation(len(shorter))]
+
+
+def _together(labels: list[Label]) -> Label:
+    """All the labels as one, so that a joint prompt keeps the task's wording and differs only in being joint."""
+    return Label(
+        name=", ".join(label.name for label in labels),
+        definition="; ".join(f"for {label.name}, {label.definition}" for label in labels),
+        question="each of the following?" + "".join(f"\n- {label.name}: {label.question}" for label in labels),
+    )
 
 
 def _right_reply(row: Row, form: Form) -> str:

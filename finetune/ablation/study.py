@@ -9,9 +9,8 @@ from typing import Any
 
 from data_prep.errors import InputError
 from data_prep.files import staged_folder
-from data_prep.prepare import prepare
+from data_prep.prepare import prepare, task_for
 from data_prep.rows import label_matrix
-from data_prep.tasks import load_task
 from finetune.ablation import references
 from finetune.ablation.definition import Definition, LocalSource
 from finetune.ablation.prompting import Prompts
@@ -38,7 +37,7 @@ class Outcome:
 class Study:
     def __init__(self, definition: Definition, cache: ReplyCache) -> None:
         self.definition, self._cache = definition, cache
-        self.task = load_task("shared" if definition.task == "auto" else definition.task)
+        self.task = task_for(definition.dataset, definition.task)
         chosen = self.task.select(None if definition.attributes == ["all"] else definition.attributes)
         self.labels = [label.name for label in chosen]
         # As a recipe with the same keys is split.

@@ -84,6 +84,6 @@ def _read_result(line: str, place: str) -> tuple[str, Reply]:
     if not result.keys() & {"response", "error", "status"}:
         raise InputError(f'{place}: has no "response"; import the results, not the requests')
     response = result.get("response")
-    if not isinstance(response, dict) or response.get("status_code", 200) != 200:
+    if not isinstance(response, dict) or str(response.get("status_code", 200)) != "200":
         return key, Reply(error="it failed in the batch")
     return key, from_chat_completion(response.get("body")) if "custom_id" in result else from_gemini(response)
