@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import astuple, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -68,14 +68,17 @@ class LocalModel:
     def answer(self, requests: Mapping[str, Request], keep: Keep) -> None:
         chosen: Batch = []
         written: Batch = []
+        too_long = []
         for key, request in requests.items():
             (tokens,), *further = self._objective.prompter.windows(request.prompt, [0])
             if further or len(tokens) + self.max_tokens(request) > self._objective.max_length:
-                keep(key, Reply(error=f"longer than the model's {self._objective.max_length:,} tokens"))
+                too_long.append(key)
             else:
                 (chosen if _takes_one_pass(request) else written).append((key, request, tokens))
-        self._run(self._choose, self._trees(chosen), keep)
-        self._run(self._write, _similar_lengths(written), keep)
+        _run(partial(self._choose, self._model), self._trees(chosen), keep)
+        _run(partial(self._write, self._model), _similar_lengths(written), keep)
+        for key in too_long:  # Last, or a run of them would look like a model that answers nothing.
+            keep(key, Reply(error=f"longer than the model's {self._objective.max_length:,} tokens"))
 
     def unload(self) -> None:
         vars(self).pop("_model", None)
@@ -95,21 +98,12 @@ class LocalModel:
         except ValueError as error:
             raise InputError(f"{self.name}: its tokens cannot be held to JSON, so use `reply: free`. {error}") from None
 
-    def _run(self, work: Callable[[Any, Batch], list[Reply]], batches: Iterator[Batch], keep: Keep) -> None:
-        for batch in batches:
-            model = self._model
-            start = time.perf_counter()
-            replies = work(model, batch)
-            seconds = (time.perf_counter() - start) / len(batch)
-            for (key, _, tokens), reply in zip(batch, replies, strict=True):
-                keep(key, replace(reply, prompt_tokens=len(tokens), seconds=seconds))
-
     def _trees(self, items: Batch) -> Iterator[Batch]:
         """Sorted, so that prompts which start alike meet in one prefix tree."""
         batch: Batch = []
         size = 0
         for item in sorted(items, key=lambda item: item[2]):
-            shared = shared_length(batch[-1][2], item[2]) if batch and self._model and self._objective.uses_tree else 0
+            shared = shared_length(batch[-1][2], item[2]) if batch and self._objective.uses_tree else 0
             if size >= 2 * self._objective.scoring_tokens:
                 yield batch
                 batch, size, shared = [], 0, 0
@@ -141,6 +135,15 @@ class LocalModel:
             )
             for draft in drafts
         ]
+
+
+def _run(work: Callable[[Batch], list[Reply]], batches: Iterator[Batch], keep: Keep) -> None:
+    for batch in batches:
+        start = time.perf_counter()
+        replies = work(batch)
+        seconds = (time.perf_counter() - start) / len(batch)
+        for (key, _, tokens), reply in zip(batch, replies, strict=True):
+            keep(key, replace(reply, prompt_tokens=len(tokens), seconds=seconds))
 
 
 def _takes_one_pass(request: Request) -> bool:

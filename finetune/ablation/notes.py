@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from finetune.evaluation.metrics import MIN_POSITIVES, RESAMPLES
 from finetune.evaluation.wording import number
 
 
@@ -25,6 +26,15 @@ def warnings(report: dict[str, Any]) -> list[str]:
         if error := report["request_errors"][name]:
             lines.append(f"{name}: failed requests are sent again by the next run. The first: {error}")
     return lines
+
+
+def footnotes(report: dict[str, Any]) -> list[str]:
+    return [
+        f"Intervals come from {RESAMPLES:,} resamples of policies. A paired difference is tagged where its interval "
+        "excludes zero.",
+        f"* Too thin to judge: under {MIN_POSITIVES} positives. A label with none is left out of the macro mean.",
+        f"Data licence: {report['licence']}",
+    ]
 
 
 def missing(summary: dict[str, Any]) -> str:

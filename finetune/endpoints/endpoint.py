@@ -30,12 +30,12 @@ class Endpoint(BaseModel):
     model: str = Field(min_length=1)
     title: str | None = None
     url: str | None = None
-    key_variable: str | None = Field(None, pattern=r"^[A-Z][A-Z0-9_]*$")
+    key_variable: str | None = Field(default=None, pattern=r"^[A-Z][A-Z0-9_]*$")
     logprobs: bool | None = None
-    thinking_tokens: int | None = Field(None, ge=0)
-    concurrency: int = Field(4, ge=1, le=256)
-    timeout: float = Field(120, gt=0)
-    retries: int = Field(5, ge=0, le=20)
+    thinking_tokens: int | None = Field(default=None, ge=0)
+    concurrency: int = Field(default=4, ge=1, le=256)
+    timeout: float = Field(default=120, gt=0)
+    retries: int = Field(default=5, ge=0, le=20)
     extra_body: dict[str, JsonValue] = {}
 
     @model_validator(mode="after")
