@@ -117,6 +117,8 @@ def test_a_contradiction_quotes_both_sides_and_the_request():
     [
         (said("A provider sets cookies to count visits.", "shared", "cookies", ["analytics"]), True, False),
         (said("We load a script from Other, which sets cookies.", "shared", "cookies"), False, False),
+        (said("A third party gathers statistics with cookies.", "collected", "cookies"), True, False),
+        (said("We gather statistics with cookies.", "collected", "cookies", ["analytics"]), True, True),
         (said("Third parties may set cookies here.", "shared", "cookies"), False, False),
         (said("Our bank and other banks set cookies.", "shared", "cookies", ["basic_service"]), True, True),
     ],

@@ -14,6 +14,7 @@ USES: dict[Purpose, re.Pattern[str]] = {
     "analytics": re.compile(r"analytic|statistic|audience measur", re.I),
 }
 
+_AFFIRMED = ("collected", "shared")
 _OWN_CUSTOMERS = re.compile(
     r"\b(an|your|their) (\w+ )?account\b(?! number)|account holder|\bregister|\bsign(s|ing)? up"
     r"|(contact|write to|email) us|\bjobs?\b|applicant|employee|newsletter|invoic|business contact"
@@ -87,7 +88,8 @@ def _uses_named(text: str) -> set[str]:
 
 def purposes_of(reading: Reading, statement: Statement) -> set[str]:
     """Where a sentence names advertising or analytics, that settles which of the two it is about."""
-    named, given = _uses_named(sentence_of(reading, statement)), set(statement["purposes"])
+    sentence, given = sentence_of(reading, statement), set(statement["purposes"])
+    named = _uses_named(_NEGATION.split(sentence, maxsplit=1)[0])  # "..., and never for advertising."
     return given.difference(USES) | named if named else given
 
 
@@ -107,7 +109,7 @@ def discloses(
     denying = {denial.sentence for denial in denials(reading)}
     about_tracking = not set(TRACKING_TYPES).isdisjoint(data_types)
     for statement in reading["statements"]:
-        if statement["practice"] != "shared" or (sentence := sentence_of(reading, statement)) in denying:
+        if statement["practice"] not in _AFFIRMED or (sentence := sentence_of(reading, statement)) in denying:
             continue
         text, of_this_type = reading["segments"][statement["segment"]]["text"], statement["data_type"] in data_types
         sentences = (text[start:end] for start, end in sentence_spans(text))
@@ -120,7 +122,8 @@ def discloses(
             fits = purpose in uses if purpose else bool(uses)
         else:
             fits = bool(_ANY_THIRD_PARTY.search(sentence))
-        if (named and (of_this_type or about_tracking)) or (of_this_type and fits):
+        by_others = statement["practice"] == "shared" or _ANY_THIRD_PARTY.search(sentence)
+        if (named and (of_this_type or about_tracking)) or (of_this_type and by_others and fits):
             return True
     return False
 
@@ -130,6 +133,6 @@ def about_visitors(reading: Reading) -> list[Statement]:
     return [
         statement
         for statement in reading["statements"]
-        if statement["practice"] in ("collected", "shared")
+        if statement["practice"] in _AFFIRMED
         and (_VISITORS.search(sentence := sentence_of(reading, statement)) or not _OWN_CUSTOMERS.search(sentence))
     ]

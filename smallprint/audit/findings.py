@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from smallprint.audit.claims import TRACKING_TYPES, Denial, about_visitors, denials, discloses, sentence_of
 from smallprint.audit.parties import Classified, Party
 from smallprint.audit.result import Evidence, Finding, Rule
+from smallprint.read.lexicon import types_in
 from smallprint.read.reading import Reading, Statement
 from smallprint.read.vocabulary import DATA_TYPES, VAGUE_TYPES
 
@@ -74,9 +75,15 @@ def _findings(site: Reading, suspect: Suspect) -> Iterator[Finding]:
 
 
 def _taken(suspect: Suspect) -> list[Statement]:
-    """For each particular type of data that the party may get from this page, its first statement."""
+    """A statement for each particular type of data that the party may get from this page."""
+    if not (reading := suspect.reading):
+        return []
+
+    def is_only_implied(statement: Statement) -> bool:
+        return statement["data_type"] not in types_in(sentence_of(reading, statement))
+
     first: dict[str, Statement] = {}
-    for statement in about_visitors(suspect.reading) if suspect.reading else []:
+    for statement in sorted(about_visitors(reading), key=is_only_implied):
         data_type = statement["data_type"]
         if data_type not in VAGUE_TYPES and (suspect.classified.role != "host" or data_type in _SENT_WITH_ANY_REQUEST):
             first.setdefault(data_type, statement)

@@ -87,11 +87,13 @@ def classify(party: Party, reading: Reading | None) -> Classified:
 
     if signs := party.requests[0].signs:
         # Payment forms watch the browser too, against fraud.
-        takes_payments = purpose != "advertising" and any(each["data_type"] == "financial" for each, *_ in said)
+        on_payments = {sentence for each, sentence, _ in said if each["data_type"] == "financial"}
+        takes_payments = purpose != "advertising" and len(on_payments) > min(tracking, 1)
         mostly_a_service = sum(purposes[each] for each in _SERVICE_PURPOSES) > 2 * tracking
         if takes_payments or (mostly_a_service and STRONG_SIGNS.isdisjoint(signs)):
             return Classified("service", "by its policy, it provides a service on the page")
-        return Classified("tracker", f"a request {' and '.join(SIGNS[sign] for sign in signs)}", purpose)
+        gravest = [words for sign, words in SIGNS.items() if sign in signs][:2]
+        return Classified("tracker", f"a request {' and '.join(gravest)}", purpose)
     follows = any(
         each["data_type"] in TRACKING_TYPES and given.intersection(USES) and _OTHER_SITES.search(sentence)
         for each, sentence, given in said

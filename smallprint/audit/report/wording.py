@@ -31,7 +31,13 @@ def role(party: ThirdParty) -> str:
 
 def how_found(holder: HasPolicy) -> str:
     found = f"found by {FOUND_BY[holder['policy_found_by']]}" if holder["policy_found_by"] else ""
-    return found if holder["policy"] else f"unknown: {', but '.join(filter(None, [found, holder['policy_problem']]))}"
+    if holder["policy"]:
+        return found
+    return (
+        f"unknown: {found}, but not read ({holder['policy_problem']})"
+        if found
+        else f"unknown: {holder['policy_problem']}"
+    )
 
 
 def reading_time(audit: SiteAudit) -> str:
