@@ -147,7 +147,7 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
             if key not in Recipe.model_fields:
                 raise InputError(f"{origin}: {unknown('key', key, Recipe.model_fields)}")
     # Another attribute is another run.
-    run_name = "-".join([path.stem, *map(str, _as_list(changes.get("attributes")) or [])])
+    run_name = "-".join([path.stem, *map(str, _as_list(changes.get("attributes")) or [])]).replace("/", "_")
     try:
         recipe = Recipe.model_validate({"output_dir": f"checkpoints/{run_name}", **written, **changes})
     except ValidationError as error:

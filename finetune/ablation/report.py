@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from data_prep.files import write_json, write_text
 from data_prep.rows import policy_groups, to_jsonl
 from finetune import evaluation
@@ -15,6 +13,7 @@ from finetune.ablation.study import Outcome, Study
 from finetune.ablation.trials import Trial
 from finetune.evaluation import wording
 from finetune.evaluation.metrics import compare, summarise
+from finetune.pages import templates
 
 FORMAT_VERSION = 1
 
@@ -105,14 +104,8 @@ def _answers(model: str, trial: Trial) -> Iterator[dict[str, Any]]:
 
 
 def _render(report: dict[str, Any], study: Study, outcomes: dict[str, Outcome]) -> str:
-    templates = Environment(
-        loader=FileSystemLoader([Path(__file__).parent, Path(evaluation.__file__).parent]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return templates.get_template("ablation.html.jinja").render(
+    pages = templates(Path(__file__).parent, Path(evaluation.__file__).parent)
+    return pages.get_template("ablation.html.jinja").render(
         report=report,
         wording=wording,
         notes=notes,

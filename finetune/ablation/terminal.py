@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from finetune.ablation import notes
+from finetune.console import plain
 from finetune.evaluation import wording
-from finetune.evaluation.terminal import plain
 from finetune.evaluation.wording import interval, number, verdict
 
 

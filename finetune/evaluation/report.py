@@ -5,7 +5,6 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from rich.console import Console
 
 from data_prep.rows import Row, label_matrix
@@ -15,6 +14,7 @@ from finetune.evaluation.curves import STYLES, Curve, draw_curves
 from finetune.evaluation.metrics import LABEL_FIGURES, Predictions
 from finetune.evaluation.mistakes import worst_mistakes
 from finetune.evaluation.terminal import detail_table, difference_table, f1_table
+from finetune.pages import templates
 
 MISTAKES_SHOWN = 20
 
@@ -40,15 +40,9 @@ def print_table(report: dict[str, Any], console: Console) -> None:
 def render_html(
     report: dict[str, Any], rows: Sequence[Row], labels: Sequence[str], systems: dict[str, Predictions]
 ) -> str:
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    pages = templates(Path(__file__).parent)
     first, *others = report["systems"]
-    return templates.get_template("report.html.jinja").render(
+    return pages.get_template("report.html.jinja").render(
         report=report,
         wording=wording,
         first=first,

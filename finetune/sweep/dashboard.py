@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from finetune import evaluation
 from finetune.evaluation.curves import STYLES
+from finetune.pages import templates
 from finetune.sweep.charts import line_chart, parallel_axes
 from finetune.sweep.results import F1, Sweep, show_score
 
@@ -13,15 +12,9 @@ _CURVES = {"Training loss": "loss", "Validation macro F1": F1}
 
 
 def render_dashboard(sweep: Sweep) -> str:
-    templates = Environment(
-        loader=FileSystemLoader([Path(__file__).parent, Path(evaluation.__file__).parent]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    pages = templates(Path(__file__).parent, Path(evaluation.__file__).parent)
     ranked = sweep.ranked
-    return templates.get_template("dashboard.html.jinja").render(
+    return pages.get_template("dashboard.html.jinja").render(
         sweep=sweep,
         definition=sweep.definition,
         ranked=ranked,

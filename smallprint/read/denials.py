@@ -27,11 +27,13 @@ _ADVERTISING = words(r"advertis\w+|ad (?:networks?|partners?|compan\w+)|market(?
 _OTHERS_TOO = words(r"any ?one|anybody|any other|including|analytics|or other")
 _OTHERS = r"third[ -]part\w+|advertisers?|ad networks?|partners?|compan(?:y|ies)|vendors?|providers?"
 _RECIPIENT = words(
-    rf"{_OTHERS}|any ?one|anybody|else\w*|others|advertising|business|outside\w*|external|brokers?|marketers|"
+    rf"{_OTHERS}|any ?one|anybody|else\w*|others|advertising|business\w*|outside\w*|external|brokers?|marketers|"
     r"organi[sz]ations?|across"
 )
 _OTHERS_AS_SUBJECT = re.compile(rf"\b(?:{_OTHERS}) (?:do|does|will|can|may)? ?$", re.IGNORECASE)
-_TRACKING = words(r"track(?:s|ers?|ing)?|follow|cookies?|pixels?|beacons?|analytics|ad(?:vertising)? networks?")
+_TRACKING = words(
+    r"track(?:s|ers?|ing)?|follow|watch|monitor|cookies?|pixels?|beacons?|analytics|ad(?:vertising)? networks?"
+)
 _MORE_THAN_COOKIES = words(r"trackers?|tracking|analytics")
 _REFERS_BACK = words(r"it|them|(?:this|that|these|those|such) (?:information|data|details)")
 _ANY_DATA = words(r"it|them|information|data|details|anything|nothing")

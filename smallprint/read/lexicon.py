@@ -33,7 +33,7 @@ _TERMS = {
         | online[ ](?:activit(?:y|ies)|behaviou?r) | click-?stream | clicks | usage[ ](?:data|information|patterns)
         | (?:pages?|sites?|websites?|links?|articles?|videos?|ads?)[ ](?:that[ ])?(?:you[ ]|they[ ])?(?:have[ ])?
           (?:visit|view|click|read|watch|open)(?:ed)?
-        | what[ ]you[ ](?:read|view|click|watch|browse|search)
+        | what[ ]you[ ](?:read|view|click|watch|browse|search|do[ ]here)
         | how[ ](?:you|visitors|users)[ ](?:use|interact|navigate)
         | your[ ](?:activity|searches|browsing|visits)""",
     "cookies": r"""
@@ -44,6 +44,7 @@ _TERMS = {
         | (?:device|advertising|unique|online)[ ](?:identifiers?|ids?)""",
     "computer_information": r"""
         operating[ ]systems? | user[ -]agent | screen[ ](?:size|resolution) | type[ ]of[ ](?:browser|device|computer)
+        | information[ ]about[ ]your[ ](?:device|browser|computer)
         | (?:browser|device)[ ](?:types?|versions?|models?|information|details|language|characteristics)""",
     "user_profile": rf"""
         user[ ]?names? | screen[ ]names? | passwords? | profile[ ](?:{_INFORMATION}|pictures?|photos?)

@@ -9,41 +9,45 @@ def words(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
 
 
-SELLING = r"sell(?:s|ing)?|sold|rent(?:s|ed|ing)?|trad(?:e[sd]?|ing)|leas(?:e[sd]?|ing)|licen[sc]e[sd]?|barter(?:ed)?"
-SHARING = r"shar(?:e[sd]?|ing)|disclos(?:e[sd]?|ing)|divulged?|reveal(?:s|ed)?|released?|distributed?|exchanged?|swap"
+SELLING = r"sell(?:s|ing)?|sold|rent(?:s|ed|ing)?|trad(?:e[sd]?|ing)|leas(?:e[sd]?|ing)|licen[sc]e[sd]?|exchanged?|swap"
+SHARING = r"shar(?:e[sd]?|ing)|disclos(?:e[sd]?|ing)|divulged?|reveal(?:s|ed)?|released?|distributed?|hand(?:s|ed)?"
 # These are about sharing only if there is someone to receive.
-GIVING = r"gives?|given|provide[sd]?|pass(?:e[sd])?|hand(?:s|ed)?|sends?|sent|transfer(?:s|red)?|ma[kd]e|forward(?:ed)?"
+GIVING = r"gives?|given|provide[sd]?|pass(?:e[sd])?|sends?|sent|trans(?:fer|mit)(?:s|[rt]ed)?|ma[kd]e|forward(?:ed)?"
 COLLECTING = (
     r"collect(?:s|ed|ing)?|gather(?:s|ed)?|store[sd]?|record(?:s|ed)?|log(?:s|ged)?|track(?:s|ed)?|ask(?:s|ed)?|"
     r"request(?:s|ed)?|solicit|obtain(?:s|ed)?|retain(?:s|ed)?|keeps?|kept|saved?|receives?|sees?"
 )
 ALLOWING = r"allow(?:s|ed)?|permit(?:s|ted)?|lets?"
-USING = r"use[sd]?|sets?|places?|loads?|embeds?|runs?|employs?|contains?|includes?|ha(?:ve|s)|work with"
+USING = r"use[sd]?|sets?|places?|loads?|embeds?|runs?|employs?|contains?|includes?|ha(?:ve|s)|work with|do|engage in"
 
-_VERB = rf"(?:{SELLING}|{SHARING}|{GIVING}|{COLLECTING}|{ALLOWING}|{USING}|process|loan|lend|publish|transmit)\b"
+_VERB = rf"(?:{SELLING}|{SHARING}|{GIVING}|{COLLECTING}|{ALLOWING}|{USING}|process|loan|lend|publish)\b"
 _FILLER = (
-    r"(?:(?!only|merely|simply|necessarily)\w+ly|ever|otherwise|also|now|be|been|and|or|nor|will|do|not|never|away|out|on|we|"
+    r"(?:(?!only|merely|simply|necessarily)\w+ly|ever|otherwise|also|now|be|been|and|or|nor|will|shall|do|not|never|away|out|on|we|"
     r"in the (?:business|practice) of|(?:under|for|in|at) any \w+)\b"
 )
 _VERBS = rf"(?P<verbs>(?:(?:[ ,/]{{1,2}}{_FILLER}){{0,6}}[ ,/]{{1,2}}{_VERB}){{1,8}})"
 _NEGATION = (
     r"\b(?:(?:policy|practice|promise|pledge) (?:is )?(?:not|never) to|not (?:our|the) (?:practice|policy)(?: of \S+)? "
-    r"to|not|never|neither|cannot|nor (?:do|will)|(?:under no circumstances?|at no time),? (?:do|will))|n't"
+    r"to|not|never|neither|cannot|nor|refuse to|under no circumstances?|at no time|in no (?:case|event))|n't"
 )
 _NEGATED = re.compile(rf"(?:{_NEGATION})\b{_VERBS}", re.IGNORECASE)
 # "We share no data", "no data is shared", "no advertiser receives it", "it never leaves", "there are no trackers".
 _VERB_THEN_NO = re.compile(rf"{_VERBS} (?:no|none of|nothing)\b", re.IGNORECASE)
-_NO_THEN_VERB = re.compile(rf"\b(?:no|none of|nothing)\b[^.;]{{0,90}}? (?:is|are|will|gets?){_VERBS}", re.IGNORECASE)
+_NO_THEN_VERB = re.compile(
+    rf"\b(?:no|none of|nothing|neither)\b[^.;]{{0,90}}? (?:is|are|will|gets?){_VERBS}", re.IGNORECASE
+)
 _NO_RECIPIENT = words(
-    r"(?:nobody else|no(?: one else| (?:third[ -]part|advertis|outside|other compan)\w+(?: \w+)?))"
+    r"(?:no(?:body| one) (?:else|outside(?: \w+){1,3})|no (?:third[ -]part|advertis|outside|other compan)\w+(?: \w+)?)"
     r"(?: ever| can| will| may| is (?:allowed|permitted) to){0,3} "
     r"(?:receive|get|see|collect|track|follow|set|ha(?:ve|s) access)s?"
 )
-_NEVER_LEAVES = words(r"(?:never|not) leaves?")
+_KEPT_IN = words(
+    r"(?:never|not) leaves?|stays? (?:with us|on your \w+)|to ourselves|(?:to|with) (?:no one|nobody)(?! (?:but|except))"
+)
 _NO_TRACKERS = words(
     r"(?:no|without(?: any)?|free (?:of|from)) (?:(?:ads|advertising|analytics),? (?:or |and )?(?:no )?)?"
     r"(?:(?:third[ -]party|advertising|tracking|analytics|outside|external) (?:or |and )?){0,3}"
-    r"(?:trackers?|tracking(?! (?:number|of))|(?<=[yg] )(?:cookies|pixels|scripts|analytics)|ad networks)"
+    r"(?:trackers?|tracking(?! (?:number|of))|(?<=[yg] )(?:cookies|pixels|scripts)|analytics|ad (?:networks|pixels))"
 )
 
 _CLAUSE_END = re.compile(
@@ -59,7 +63,8 @@ _NO_PROMISE = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_SOMETHING_ELSE = re.compile(
-    r"\bha(?:ve|s)(?: no| any)? (?:access|control)|not track\W+(?:signal|request|header|setting|option|feature)",
+    r"(?<!parties do not )\bha(?:ve|s)(?: no| any)? (?:access|control)|(?<!stays )with us$"
+    r"|not track\W+(?:signal|request|header|setting|option|feature)",
     re.IGNORECASE,
 )
 _PARTICIPLE = words(r"\w+ed|sold|given|sent|kept|made")
@@ -76,7 +81,7 @@ class Clause(NamedTuple):
 def negated_clauses(sentence: str) -> Iterator[Clause]:
     sentence = sentence.replace("\u2019", "'")
     for clause in _clauses(sentence):
-        if not _ABOUT_SOMETHING_ELSE.search(sentence, max(0, clause.start - 6), clause.end):
+        if not _ABOUT_SOMETHING_ELSE.search(sentence[: clause.end].rstrip("."), max(0, clause.start - 6)):
             yield clause
 
 
@@ -106,7 +111,7 @@ def _clauses(sentence: str) -> Iterator[Clause]:
     for match in _NO_RECIPIENT.finditer(sentence):
         end = end_after(match.end())
         yield Clause("allow", match.start(), end, sentence[match.start() : end])
-    for match in _NEVER_LEAVES.finditer(sentence):
+    for match in _KEPT_IN.finditer(sentence):
         start = start_before(match.start())
         yield Clause("share", start, end_after(match.end()), sentence[start : match.start()])
     for match in _NO_TRACKERS.finditer(sentence):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from smallprint.read.negation import words
+from smallprint.read.negation import GIVING, SELLING, SHARING, words
 from smallprint.read.reading import Answer, Grade, Statement
 from smallprint.read.sentence_view import Sentence
 from smallprint.read.vocabulary import SAFEGUARDS
@@ -16,9 +16,19 @@ _OTHER_SOURCES = words(r"(?:other|outside|public\w*|external)(?: \w+){0,2} sourc
 _COMBINING = words(_COMBINES)
 _FROM_OTHER_SOURCES = words(r"from (?:other|outside|external)(?: \w+){0,2} sources|from data brokers")
 _NOT_COMBINING = words(rf"{_NOT} (?:\w+,? ){{0,4}}(?:{_COMBINES}|buy|purchase|build profiles)")
-_AGGREGATED = words(r"aggregated?|anonym\w+|de-identified|non-personal\w*|non-pii")
-_ADS = words(r"ads?|advertis\w+")
+_AGGREGATED = words(r"aggregated?|anonym\w+|de-identified|non-personal\w*|non-pii|statistic\w*|no longer \w+")
+_ADS = words(r"ads?|advertis\w+|sponsor\w*")
 _TRACKERS = words(r"cookies?|beacons?|pixels?|track\w*|behaviou?ral|interest-based|targeted|ad (?:networks?|servers?)")
+_DISCLOSING = words(rf"{SELLING}|{SHARING}|{GIVING}")
+_MARKETERS = words(
+    r"advertisers?|sponsors|(?<!joint )marketers?|(?:advertising|ad|marketing) (?:partners?|networks?|compan\w+)|brokers?|"
+    r"their (?:own )?(?:\w+ )?(?:marketing|products|advertising|promotional)|to market|(?:that|who|which) (?:may )?offer|"
+    r"of interest to you"
+)
+_NOT_A_DISCLOSURE = words(
+    rf"{_NOT} (?:\w+,? ){{0,3}}(?:{SELLING}|{SHARING}|{GIVING}|use)|service providers?|on our behalf|california|"
+    r"opt[ -]out of|you direct|at the direction|(?:to send|to provide) you"
+)
 _KEEPING = r"retain\w*|retention|keep|kept|stor(?:e|ed)|hold|held|delet\w+|eras\w+|remov\w+|destroy\w*|purg\w+"
 _PERIOD = r"(?:days?|weeks?|months?|years?)\b(?! of age| old)"
 _LIMITED = words(
@@ -34,12 +44,14 @@ Test = Callable[[Sentence], object]
 
 def _profiles(sentence: Sentence) -> object:
     text = sentence.text
-    is_worded = (_COMBINING.search(text) and _OTHER_SOURCES.search(text)) or _FROM_OTHER_SOURCES.search(text)
-    return is_worded and not _AGGREGATED.search(text) and not _NOT_COMBINING.search(text)
+    is_combined = _COMBINING.search(text) and (_OTHER_SOURCES.search(text) or _learnt(sentence, "profiling"))
+    is_excluded = _AGGREGATED.search(text) or _NOT_COMBINING.search(text)
+    return (is_combined or _FROM_OTHER_SOURCES.search(text)) and not is_excluded
 
 
 def _tracks_for_ads(sentence: Sentence) -> object:
-    return _learnt(sentence, "ad_tracking") and _ADS.search(sentence.text) and not sentence.only_denies
+    is_worded = _ADS.search(sentence.text) and _TRACKERS.search(sentence.text)
+    return _learnt(sentence, "ad_tracking", 0.5 if is_worded else 1.5) and not _denies_tracking(sentence)
 
 
 def _denies_tracking(sentence: Sentence) -> object:
@@ -47,7 +59,12 @@ def _denies_tracking(sentence: Sentence) -> object:
 
 
 def _discloses_to_advertisers(sentence: Sentence) -> object:
-    return _learnt(sentence, "ad_disclosure") and not sentence.only_denies
+    """The classifier also flags a site's own marketing, its suppliers and mere statistics, which Privee does not."""
+    text = sentence.text
+    is_excluded = sentence.only_denies or _AGGREGATED.search(text) or _NOT_A_DISCLOSURE.search(text)
+    return (
+        _learnt(sentence, "ad_disclosure") and _DISCLOSING.search(text) and _MARKETERS.search(text) and not is_excluded
+    )
 
 
 def _denies_disclosure(sentence: Sentence) -> object:
@@ -56,7 +73,8 @@ def _denies_disclosure(sentence: Sentence) -> object:
 
 
 def _limits_retention(sentence: Sentence) -> object:
-    return _LIMITED.search(sentence.text)
+    is_limited = _LIMITED.search(sentence.text) or _learnt(sentence, "limited_retention", 3)
+    return is_limited and not _UNLIMITED.search(sentence.text)
 
 
 def _encrypts(sentence: Sentence) -> object:

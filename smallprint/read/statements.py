@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from smallprint.read.reading import Practice, Statement
+from smallprint.read.reading import Phrase, Practice, Statement
 from smallprint.read.sentence_view import Sentence
 from smallprint.read.vocabulary import DATA_TYPES, PURPOSES, VAGUE_TYPES
 
@@ -14,7 +14,7 @@ ROLES: dict[Practice, tuple[str, str]] = {
     "not_collected": ("not_collected:", "not_collect"),
 }
 # How near its threshold the classifier must come for a type that the sentence names, and for one in a tagged phrase.
-_NAMED, _TAGGED = 0.6, 0.1
+_NAMED, _TAGGED = 0.8, 0.2
 
 
 def statements_in(sentences: Sequence[Sentence]) -> list[Statement]:
@@ -32,7 +32,7 @@ def _affirmed(sentences: Sequence[Sentence], practice: Practice) -> Iterator[Sta
         strength = sentences[0].segment_strength[label]
         named = [each for each in sentences if _named(each, data_type)]
         tagged = [each for each in named if _is_tagged(each, practice, data_type)]
-        if data_type in VAGUE_TYPES:
+        if data_type in ("generic_personal", "unspecified"):
             needed, evidence = 1.0, [each for each in sentences if not each.only_denies]
             # What is left beside a denial must say so by itself.
             if len(evidence) < len(sentences):
@@ -42,7 +42,7 @@ def _affirmed(sentences: Sequence[Sentence], practice: Practice) -> Iterator[Sta
         elif any(name == data_type for each in sentences for name, _, _ in each.mentions):
             continue  # It is named only to be denied.
         else:
-            needed, evidence = 1.0, [each for each in sentences if not each.denials]
+            needed, evidence = 1.0, [each for each in sentences if not each.denials and _may_mean_more(each)]
         if strength >= needed and evidence:
             best = max(evidence, key=lambda each: each.strength[label])
             yield _statement(best, practice, data_type, _purposes(best, practice))
@@ -53,11 +53,19 @@ def _named(sentence: Sentence, data_type: str) -> list[tuple[int, int]]:
     return [place for place in places if not sentence.is_denied(*place)]
 
 
+def _may_mean_more(sentence: Sentence) -> bool:
+    """False if all of its data is of types known by name: from a card number the classifier would guess an address."""
+    known = [(start, end) for name, start, end in sentence.mentions if name not in VAGUE_TYPES]
+    return not known or any(not _overlaps(phrase, known) for phrase in sentence.phrases)
+
+
+def _overlaps(phrase: Phrase, places: list[tuple[int, int]]) -> bool:
+    return any(phrase["start"] < end and start < phrase["end"] for start, end in places)
+
+
 def _is_tagged(sentence: Sentence, practice: Practice, data_type: str) -> bool:
-    phrases = [phrase for phrase in sentence.phrases if phrase["label"] == ROLES[practice][1]]
-    return any(
-        each["start"] < end and start < each["end"] for start, end in _named(sentence, data_type) for each in phrases
-    )
+    phrases = (phrase for phrase in sentence.phrases if phrase["label"] == ROLES[practice][1])
+    return any(_overlaps(phrase, _named(sentence, data_type)) for phrase in phrases)
 
 
 def _purposes(sentence: Sentence, practice: Practice) -> list[str]:

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TextIO
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
+from finetune.pages import templates
 from smallprint.audit.report import graph, wording
 from smallprint.audit.result import SiteAudit
 from smallprint.audit.traffic.visit import Source
@@ -15,15 +14,9 @@ from smallprint.web.domains import host_of
 
 def write_html(audits: Callable[[], Iterable[SiteAudit]], source: Source, file: TextIO) -> None:
     """`audits` is gone through twice, for the overview and for the details, holding one site at a time."""
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    pages = templates(Path(__file__).parent)
     file.writelines(
-        templates.get_template("page.html.jinja").generate(
+        pages.get_template("page.html.jinja").generate(
             audits=audits,
             source=source,
             wording=wording,

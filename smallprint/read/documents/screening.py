@@ -49,6 +49,7 @@ _CONSENT_REQUEST = re.compile(
     r"|(?:accept|allow|enable) (?:all )?cookies to continue|cookies to .{0,40}experience"
 )
 _BANNER_TOPIC = re.compile(r"cookie|consent|device|our (?:\d+ )?partners|vendors|legitimate interest|personali[sz]ed")
+_ABOUT_PRIVACY = re.compile(r"privacy|\bdata\b|your (?:personal )?information")
 _NAMES_ITSELF = re.compile(r"\bthis (?:\w+ )?(?:privacy|data protection|cookie) (?:policy|statement|notice)")
 
 
@@ -101,10 +102,11 @@ def _is_cookie_wall(sentences: list[str], practices: list[str], titled: bool) ->
 
 def _is_about_practices(sentences: list[str], practices: list[str], titled: bool) -> bool:
     share = count_words(practices) / count_words(sentences)
-    if titled or any(map(_NAMES_ITSELF.search, sentences)):
-        return share >= (0.1 if len(practices) > 1 else 0.15)
     # An article about privacy describes practices too, but not its author's.
     own = sum(bool(FIRST_PERSON.search(sentence)) for sentence in practices)
+    is_headed = own >= 2 and len(sentences[0].split()) <= 12 and _ABOUT_PRIVACY.search(sentences[0])
+    if titled or is_headed or any(map(_NAMES_ITSELF.search, sentences)):
+        return share >= (0.1 if len(practices) > 1 else 0.15)
     if own * 3 < len(practices):
         return share >= 0.5 and any("your" in sentence for sentence in practices)
     return share >= (0.2 if len(practices) > 2 else 0.3)

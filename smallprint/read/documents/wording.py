@@ -18,7 +18,8 @@ FIRST_PERSON = re.compile(r"\b(?:we|our|us|i|this (?:site|website|app|applicatio
 _PERSON = re.compile(r"\b(?:you|your|users?|visitors?|customers?|members?|personal(?:ly)?|third.part(?:y|ies))\b")
 _DATA = re.compile(
     r"\b(?:information|data|cookies?|e-?mails?|address(?:es)?|names?|(?:geo)?locations?|details|identifiers?"
-    r"|history|(?:phone|card|security) numbers?|birth|contacts|photos|records|logs|analytics)\b"
+    r"|history|(?:phone|card|security) numbers?|birth|contacts|photos|records|logs|analytics"
+    r"|clicks|pages you|browser type|recordings)\b"
 )
 _HANDLING = re.compile(
     r"\b(?:collect|gather|shar(?:e|ing)|disclos|sell|sold|rents?\b|stor(?:e[ds]?|ing)\b|retain|process|track|protect"

@@ -1,13 +1,11 @@
 """A reading as one self-contained page. It has no scripts: each finding is a link to its sentence."""
 
 from collections import defaultdict
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
-
+from finetune.pages import templates
 from smallprint.read import vocabulary
 from smallprint.read.output import wording
 from smallprint.read.reading import Reading, Segment, Statement
@@ -38,7 +36,8 @@ def render_page(reading: Reading, crowd: Crowd | None = None) -> str:
     cited = defaultdict(list)
     for statement in reading["statements"]:
         cited[statement["segment"]].append(statement)
-    return _template().render(
+    page = templates(Path(__file__).parent).get_template("page.html.jinja")
+    return page.render(
         reading=reading,
         crowd=crowd,
         stretches=[_stretches(segment, cited[number]) for number, segment in enumerate(reading["segments"])],
@@ -55,13 +54,6 @@ def may_replace(page: Path) -> bool:
         return True
     with page.open("rb") as file:
         return _GENERATOR in file.read(1024)
-
-
-@cache
-def _template() -> Template:
-    loader = FileSystemLoader(Path(__file__).parent)
-    pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    return pages.get_template("page.html.jinja")
 
 
 def _stretches(segment: Segment, statements: list[Statement]) -> list[Stretch]:

@@ -1,0 +1,188 @@
+"""`smallprint read` and `diff` with the shipped models, on model-written policies."""
+
+import json
+import shutil
+import subprocess
+import sys
+from functools import partial
+from http.server import SimpleHTTPRequestHandler
+
+import pytest
+from loopback import serving
+from playwright.sync_api import sync_playwright
+from tosdr_stand_in import ToSDR
+from typer.testing import CliRunner
+
+from data_prep.errors import InputError
+from finetune.train import train
+from smallprint.cli import app
+from smallprint.read.documents import parse_document
+from smallprint.read.output.page import render_page
+from smallprint.read.output.wording import quote
+from smallprint.read.questions import grade, points
+from smallprint.read.reader import SHIPPED_MODELS, Reader
+from smallprint.read.tosdr import API_VARIABLE
+from smallprint.read.vocabulary import QUESTIONS
+
+PROMISE = "We do not sell your location."
+POLICY = f"""Privacy Policy
+
+When you open an account, we collect your name, email address and phone number.
+
+We share your credit card number with our payment processor in order to complete your order.
+
+{PROMISE}
+
+Our advertising partners use cookies and web beacons to track you across websites and show you targeted ads.
+
+We retain your personal information for no longer than 12 months. It is encrypted with TLS in transit.
+"""
+
+
+def run(*arguments, **options):
+    return CliRunner().invoke(app, list(map(str, arguments)), **options)
+
+
+def read(reader, *paragraphs):
+    return reader.read(parse_document("\n\n".join([POLICY, *paragraphs]), "policy"))
+
+
+@pytest.fixture
+def policy(reader, tmp_path, monkeypatch):
+    monkeypatch.setattr(Reader, "_inference", reader.load())
+    (tmp_path / "policy.txt").write_text(POLICY)
+    return tmp_path / "policy.txt"
+
+
+def test_a_denial_is_not_sharing_and_purposes_tell_recipients_apart(reader):
+    reading = read(reader)
+    found = {(each["practice"], each["data_type"]): each for each in reading["statements"]}
+    assert quote(reading, found["denied", "location"]) == PROMISE
+    assert "location" not in reading["shared"] + reading["collected"] and "contact" in reading["collected"]
+    assert "advertising" in found["shared", "cookies"]["purposes"]
+    assert "advertising" not in found["shared", "financial"]["purposes"]
+    phrases = {
+        (segment["text"][each["start"] : each["end"]], each["label"])
+        for segment in reading["segments"]
+        for each in segment["phrases"]
+    }
+    assert ("email address", "collect") in phrases
+    assert not any("location" in words and label == "share" for words, label in phrases)
+
+
+@pytest.mark.parametrize(
+    "paragraph",
+    [
+        "We share your IP address with analytics providers. We never share your health data with anyone.",
+        "We never share your health data, but we do share your IP address with analytics providers.",
+        "We never share:\n- your health data\n- your date of birth\n\nWe share your IP address with our partners.",
+    ],
+)
+def test_sharing_and_a_denial_side_by_side(reader, paragraph):
+    reading = read(reader, paragraph)
+    assert "health" in reading["denied"] and "health" not in reading["shared"]
+    assert "ip_and_device_ids" in reading["shared"] and "ip_and_device_ids" not in reading["denied"]
+
+
+def test_answers_cite_their_segments_and_silence_is_shown(reader):
+    reading = read(reader)
+    answers = reading["answers"]
+    assert all(answers[name]["value"] for name in ("collection", "ad_tracking", "limited_retention", "encryption"))
+    assert ["TLS" in reading["segments"][number]["text"] for number in answers["encryption"]["evidence"]] == [True]
+    assert answers["profiling"] == {"value": False, "stated": False, "evidence": []}
+    denied = read(reader, "We never combine your data with data from other sources.")["answers"]["profiling"]
+    assert (denied["value"], denied["stated"]) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("yes", "expected"), [("000000", "A"), ("100000", "A"), ("110001", "B"), ("111001", "B"), ("111000", "C")]
+)
+def test_the_grade_is_privees(yes, expected):
+    assert grade(points({name: {"value": bit == "1"} for name, bit in zip(QUESTIONS, yes, strict=True)})) == expected
+
+
+def test_one_bad_file_does_not_stop_a_folder(policy, tmp_path):
+    (tmp_path / "a-missing.html").write_text("<html><title>404</title><h1>Page not found</h1></html>")
+    (tmp_path / "b-damaged.pdf").write_bytes(b"%PDF-1.7 cut off")
+    result = run("read", tmp_path, "--json", "--html", tmp_path / "pages")
+    assert [json.loads(line)["source"] for line in result.stdout.splitlines()] == [str(policy)]
+    assert "2 of 3 could not be read" in str(result.exception)
+    assert len(list((tmp_path / "pages").iterdir())) == 1
+
+
+def test_a_file_a_pipe_and_a_url_read_alike(policy, monkeypatch):
+    with serving(partial(SimpleHTTPRequestHandler, directory=policy.parent)) as address, serving(ToSDR) as crowd:
+        monkeypatch.setenv(API_VARIABLE, crowd)
+        ToSDR.asked.clear()
+        fetched = json.loads(run("read", f"{address}/policy.txt", "--json").stdout)
+        assert not ToSDR.asked
+        mapped = ["--resolve", address.replace("http://", "*="), "--tosdr"]
+        shown = run("read", "http://shop.example/policy.txt", *mapped).stdout
+        limited = json.loads(run("read", "http://busy.example/policy.txt", *mapped, "--json").stdout)
+    piped = json.loads(run("read", "--json", input=POLICY).stdout)
+    assert fetched["segments"] == piped["segments"] == limited["segments"]
+    assert limited["tosdr"]["status"] == "rate_limited"
+    assert shown.index("Example Shop: grade D") < shown.index("Grade ") < shown.index("Not mentioned: profiling")
+
+
+def test_a_report_never_replaces_another_file(policy):
+    assert "is not a smallprint report" in str(run("read", policy, "--html", policy).exception)
+    assert policy.read_text() == POLICY
+    assert [run("read", policy, "--html", policy.with_suffix(".html")).exit_code for _ in range(2)] == [0, 0]
+
+
+def test_diff_shows_a_promise_turned_into_sharing(policy):
+    sharing = "We share your location with advertisers so that they can show you ads."
+    (later := policy.with_name("later.txt")).write_text(POLICY.replace(PROMISE, sharing))
+    changes = json.loads(run("diff", policy, later, "--json").stdout)["practices"]
+    found = {(each["change"], each["practice"]): each for each in changes if each["data_type"] == "location"}
+    assert (found["added", "shared"]["new"], found["removed", "denied"]["old"]) == ([sharing], [PROMISE])
+    assert "+ We share your location" in run("diff", policy, later).stdout
+    assert "No change of practice" in run("diff", policy, policy).stdout
+
+
+def test_a_users_model_decides_its_own_labels(reader, quick_recipe):
+    own = train(quick_recipe("bert", objective="classification", attributes="financial"))
+    results = []
+    for threshold in (0, 2):
+        stored = {"format_version": 1, "thresholds": {"financial": threshold}}
+        (own.adapter / "thresholds.json").write_text(json.dumps(stored))
+        results.append(read(Reader(own.folder))["segments"])
+    assert "financial" in results[0][-1]["shared"] and not any("financial" in each["shared"] for each in results[1])
+    assert results[0][0]["collected"] == read(reader)["segments"][0]["collected"]
+    with pytest.raises(InputError, match="is not a run"):
+        Reader(own.folder / "data")
+
+
+def test_the_page_shows_markup_as_text_and_jumps_to_evidence(reader, tmp_path):
+    hostile = 'Write <script>document.title = "run"</script> or <img src=x> to us \U0001f36a about your email address.'
+    document = parse_document(POLICY, "<i>policy</i>")
+    document = type(document)(
+        document.source, "<b>Title</b>", (*document.segments[:1], *[hostile] * 30, *document.segments[1:])
+    )
+    (tmp_path / "page.html").write_text(render_page(reader.read(document)), encoding="utf-8")
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
+        page.goto((tmp_path / "page.html").as_uri())
+        assert page.locator("script, img, i").count() == 0 and page.inner_text("h1") == "<b>Title</b>"
+        assert page.locator(".text").all_text_contents() == list(document.segments)
+        links = page.eval_on_selector_all("a", "links => links.map(link => !!document.querySelector(link.hash))")
+        assert len(links) > 5 and all(links)
+        page.locator("#types tr", has_text="Location").get_by_text("Denied").press("Enter")
+        assert page.text_content(":target") == PROMISE
+        assert 0 < page.locator(":target").bounding_box()["y"] < page.viewport_size["height"]
+
+
+def test_reading_works_offline_and_without_the_training_libraries(reader, tmp_path):
+    command = [sys.executable, "-X", "importtime", "-m", "smallprint", "read", "--json"]
+    result = subprocess.run(command, input=POLICY, capture_output=True, text=True, check=True, cwd=tmp_path)
+    assert json.loads(result.stdout)["grade"] == read(reader)["grade"]
+    assert not {"transformers", "peft", "sklearn"} & {line.split()[-1] for line in result.stderr.splitlines()}
+
+
+def test_the_shipped_models_are_small_and_carry_their_terms():
+    assert sum(file.stat().st_size for file in SHIPPED_MODELS.rglob("*.*")) < 15e6
+    for name in ("practices", "phrases"):
+        card = (SHIPPED_MODELS / name / "README.md").read_text()
+        assert "non-commercial" in card and "## Scores" in card
