@@ -1,5 +1,5 @@
 # MAPP in English and German at once, from a classification head on a small multilingual encoder.
-model_name_or_path: sentence - transformers / paraphrase - multilingual - MiniLM - L12 - v2
+model_name_or_path: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
 objective: classification
 dataset: mapp
 max_length: 256
