@@ -57,6 +57,11 @@ class Prompter:
         kept = shared_length(bare, no[:fork])
         self._dropped, self._lead_in = len(bare) - kept, no[kept:fork]
         self.answers = (no[fork:], yes[fork:])
+        # Each answer's first token in capitals, and as a model that was not tuned may prefer to write it.
+        self.spellings = [[answer[0]] for answer in self.answers]
+        for tokens, answer, completion in zip(self.spellings, ANSWERS, completions, strict=True):
+            variants = [sample + completion.replace(answer, word, 1) for word in (answer.title(), answer.lower())]
+            tokens += [each[fork] for each in self._encode(variants) if each[:fork] == no[:fork] and each[fork:]]
 
         self._max_prompt = max_length - max(map(len, self.answers))
         overhead = max(map(len, self._prompts("", range(len(self._parts)))))

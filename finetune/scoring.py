@@ -18,7 +18,7 @@ from finetune.models.loading import load_config, load_tokenizer, load_weights
 from finetune.models.lora import ADAPTER_FILES, fuse_lora, load_adapter
 from finetune.models.memory import scoring_bytes
 from finetune.objectives import OBJECTIVES, objective_for
-from finetune.objectives.classification import Classification
+from finetune.objectives.completion import Completion
 from finetune.objectives.tagging import Tagging
 from finetune.spec import ModelSpec
 
@@ -54,7 +54,8 @@ def base_scorer(
     objective, model = _load(spec, spec.base_model, spec.base_revision, in_4bit)
     if isinstance(objective, Tagging):
         return LinearTagger(partial(_token_states, objective, model, progress), training_rows, spec.labels)
-    if not isinstance(objective, Classification):
+    if isinstance(objective, Completion):
+        objective.any_spelling = True
         return lambda texts: objective.scores(model, texts, progress)
 
     def features(texts: Sequence[str]) -> NDArray:

@@ -147,3 +147,16 @@ def test_another_data_set_is_scored_with_the_runs_own_thresholds(quick_recipe):
         assert stored["scores"] == pytest.approx(fresh["scores"], abs=1e-4)
     with pytest.raises(InputError, match="none of the labels"):
         runs.evaluate(run, on="piextract")
+
+
+def test_the_base_is_judged_by_the_spelling_that_it_prefers(quick_recipe):
+    run = train(quick_recipe("smollm2", attributes="cookies"))
+    tokenizer, model = (kind.from_pretrained(run.spec.base_model) for kind in (AutoTokenizer, AutoModelForCausalLM))
+    prompt = tokenizer(run.spec.rendered_prompt.replace("{text}", "We share."), add_special_tokens=False).input_ids
+    logits = model(torch.tensor([prompt])).logits[0, -1]
+    no, yes = (
+        max(logits[tokenizer(word, add_special_tokens=False).input_ids[0]] for word in words.split())
+        for words in ("NO No no", "YES Yes yes")
+    )
+    score = scoring.base_scorer(run.spec, False, [], {}, "")(["We share."])
+    assert score.item() == pytest.approx((yes - no).sigmoid().item(), abs=1e-4)

@@ -55,6 +55,7 @@ class LocalModel:
             questions={"prompt": Question(before="", after="")},
         )
         self._objective = Completion(spec, load_tokenizer(self._path, self._revision), self._config)
+        self._objective.any_spelling = True
         files = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in Path(self._path).glob("*")]
         self._identity = digest(self._revision or sorted(files), str(self._dtype), source.load_in_4bit)
 
@@ -147,7 +148,7 @@ def _run(work: Callable[[Batch], list[Reply]], batches: Iterator[Batch], keep: K
 
 
 def _takes_one_pass(request: Request) -> bool:
-    """A reply held to YES or NO is settled by its first token, so it too is drawn from those two logits."""
+    """A reply held to YES or NO is settled by its first token, so it too is drawn from those two words' logits."""
     return request.form.is_word and request.kind != "free"
 
 

@@ -57,7 +57,8 @@ def score_systems(run: Run, split: str, rows: Sequence[Row], embedded: dict[str,
         else:
             yield "tuned", StoredScores(run, "adapter-4bit", lambda: tuned_scorer(run.adapter, "Scoring tuned", True))
         base = partial(base_scorer, spec, in_4bit, training_rows, embedded, "Scoring base")
-        yield "base", StoredScores(run, "base-4bit" if in_4bit else "base", base)
+        weights = "base" + "-any-spelling" * (spec.objective == "completion") + "-4bit" * in_4bit
+        yield "base", StoredScores(run, weights, base)
         yield "tfidf", StoredScores(run, "tfidf", lambda: tfidf(training_rows, spec.labels))
 
     scores, thresholds = {}, {}

@@ -31,6 +31,8 @@ class Completion(Objective):
             raise InputError(f"{tokenizer.name_or_path}: its chat template is missing, or is not the one trained with")
         spec.rendered_prompt = rendered
         self.uses_tree = False
+        # A model that was not tuned to write capitals is judged by the spelling that it likes best.
+        self.any_spelling = False
 
     @classmethod
     def check_model(cls, spec: ModelSpec, config: Any) -> None:
@@ -85,9 +87,9 @@ class Completion(Objective):
     def margins(self, model: Any, windows: list[list[Tokens]]) -> Tensor:
         """Log odds of YES, by window and label."""
         prompts = [prompt for window in windows for prompt in window]
-        first_tokens = [answer[0] for answer in self.prompter.answers]
-        no, yes = self._logits(model, prompts, [1] * len(prompts), first_tokens).unbind(dim=-1)
-        return (yes - no).view(len(windows), -1)
+        no, yes = (tokens if self.any_spelling else tokens[:1] for tokens in self.prompter.spellings)
+        logits = self._logits(model, prompts, [1] * len(prompts), no + yes)
+        return (logits[:, len(no) :].amax(dim=1) - logits[:, : len(no)].amax(dim=1)).view(len(windows), -1)
 
     def _logits(self, model: Any, sequences: list[Tokens], tails: list[int], tokens: Tokens | None = None) -> Tensor:
         """Logits at the last `tails[i]` positions of each sequence, for the whole vocabulary or for `tokens`."""
