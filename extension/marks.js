@@ -1,0 +1,143 @@
+// Injected after page.js. It paints the service's phrases with the CSS Custom Highlight API, which changes no node.
+//
+// The service tidies white space, bullets, ligatures and invisible characters, and joins table cells with " | ".
+// So its text and the page's are compared by their letters and digits alone.
+
+function lettersOf(character) {
+  return /[\p{L}\p{N}]/u.test(character) ? character.normalize("NFKC") : "";
+}
+
+// The page's letters, and for each of their UTF-16 units the node and the offset that it came from.
+function indexPage() {
+  const parts = [];
+  const nodes = [];
+  const offsets = [];
+  walkPage((node) => {
+    if (!(node instanceof Text) || node.parentElement?.localName === "title") return;
+    let offset = 0;
+    for (const character of node.data) {
+      const letters = lettersOf(character);
+      parts.push(letters);
+      for (let unit = 0; unit < letters.length; unit++) {
+        nodes.push(node);
+        offsets.push(offset);
+      }
+      offset += character.length;
+    }
+  });
+  return { letters: parts.join(""), nodes, offsets };
+}
+
+// A segment's lines. `first` is where each begins in the segment, in code points, as the service counts.
+function linesOf(text) {
+  let next = 0;
+  return text.split("\n").flatMap((line) => {
+    const characters = Array.from(line, lettersOf);
+    const first = next;
+    next += characters.length + 1;
+    const letters = characters.join("");
+    return letters ? [{ first, characters, letters, at: -1 }] : [];
+  });
+}
+
+// Gives each line its place `at` in the page's letters. A short line, such as "Email address", may stand in a menu
+// too, so a segment is found by its longest line, and the others from there.
+function locate(segments, page) {
+  let cursor = 0;
+  let previous = [];
+  return segments.map(({ text }) => {
+    const lines = linesOf(text);
+    // Each part of a long list repeats its introduction, which the page has only once.
+    const repeated = (line) => previous.find((earlier) => earlier.letters === line.letters);
+    const fresh = lines.filter((line) => !repeated(line) || line === lines.at(-1));
+    const anchor = fresh.sort((one, other) => other.letters.length - one.letters.length)[0];
+    if (!anchor) return lines;
+    anchor.at = page.indexOf(anchor.letters, cursor);
+    if (anchor.at < 0) anchor.at = page.lastIndexOf(anchor.letters, cursor);
+    if (anchor.at < 0) return lines;
+
+    let before = anchor.at;
+    for (const line of lines.slice(0, lines.indexOf(anchor)).reverse()) {
+      const at = before < line.letters.length ? -1 : page.lastIndexOf(line.letters, before - line.letters.length);
+      line.at = at < cursor && repeated(line) ? repeated(line).at : at;
+      if (line.at >= 0) before = line.at;
+    }
+    cursor = anchor.at + anchor.letters.length;
+    for (const line of lines.slice(lines.indexOf(anchor) + 1)) {
+      line.at = page.indexOf(line.letters, cursor);
+      if (line.at >= 0) cursor = line.at + line.letters.length;
+    }
+    previous = lines;
+    return lines;
+  });
+}
+
+// The ranges of the page that hold a part of a segment.
+function rangesOf({ nodes, offsets }, lines, { start, end }) {
+  const ranges = [];
+  for (const { first, characters, at } of lines.filter((line) => line.at >= 0)) {
+    const placeOf = (offset) => at + characters.slice(0, Math.max(0, offset - first)).join("").length;
+    let range;
+    for (let unit = placeOf(start), last = placeOf(end); unit < last; unit++) {
+      const node = nodes[unit];
+      const offset = offsets[unit];
+      // No range can leave a shadow root.
+      if (range?.startContainer.getRootNode() !== node.getRootNode()) {
+        ranges.push((range = new Range()));
+        range.setStart(node, offset);
+      }
+      range.setEnd(node, offset + (node.data.codePointAt(offset) > 0xffff ? 2 : 1));
+    }
+  }
+  return ranges;
+}
+
+function mark(segments) {
+  for (const name of [...CSS.highlights.keys()]) if (name.startsWith("smallprint-")) CSS.highlights.delete(name);
+  if (!segments.length) return;
+  const page = indexPage();
+  const located = locate(segments, page.letters);
+  for (const [number, { phrases }] of segments.entries()) {
+    for (const phrase of phrases) {
+      const name = `smallprint-${phrase.label}`;
+      if (!CSS.highlights.has(name)) CSS.highlights.set(name, new Highlight());
+      for (const range of rangesOf(page, located[number], phrase)) CSS.highlights.get(name).add(range);
+    }
+  }
+  globalThis.markedSegments = segments;
+}
+
+// Scrolls to a passage, and says whether it is now "shown", "hidden" by the page, or "gone" from it.
+function reveal(passage) {
+  const page = indexPage();
+  const located = locate(globalThis.markedSegments, page.letters);
+  const ranges = rangesOf(page, located[passage.segment], passage);
+  CSS.highlights.set("smallprint-evidence", Object.assign(new Highlight(...ranges), { priority: -1 }));
+  if (!ranges.length) return "gone";
+  for (const range of ranges) {
+    for (const element of holdersOf(range.startContainer)) if (element.localName === "details") element.open = true;
+  }
+  // Not to a repeated introduction, which may be far above.
+  const passed = located[passage.segment - 1]?.at(-1)?.at ?? -1;
+  const own = located[passage.segment].filter((line) => line.at > passed);
+  const ownRanges = rangesOf(page, own, passage);
+  const places = ownRanges.length ? ownRanges : ranges;
+  const isShown = (range) => range.getClientRects().length > 0;
+  const range = places.find(isShown) ?? places[0];
+  const holders = holdersOf(range.startContainer);
+  holders.find((element) => element.checkVisibility())?.scrollIntoView({ block: "center", behavior: "instant" });
+  if (!isShown(range)) return "hidden";
+  // One element may be taller than the window, and hold the whole policy.
+  for (const element of holders) {
+    const { top } = range.getBoundingClientRect();
+    if (top < 0 || top > innerHeight * 0.8) element.scrollBy({ top: top - innerHeight / 3, behavior: "instant" });
+  }
+  // Tab and a screen reader then carry on from here.
+  getSelection().collapse(range.startContainer, range.startOffset);
+  return places.every(isShown) ? "shown" : "hidden";
+}
+
+function holdersOf(node) {
+  const holder = node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;
+  return holder ? [holder, ...holdersOf(holder)] : [];
+}

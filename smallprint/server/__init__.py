@@ -1,0 +1,1 @@
+"""The local service behind `smallprint serve` and the browser extension."""

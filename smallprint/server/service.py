@@ -1,0 +1,73 @@
+"""The work behind every route: fetching, parsing, reading, and asking ToS;DR."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from typing import NamedTuple, TypeVar
+
+from starlette.concurrency import run_in_threadpool
+
+from smallprint.read.documents import Document, parse_document, parse_html, require_policy
+from smallprint.read.reader import Reader
+from smallprint.read.reading import Reading
+from smallprint.read.tosdr import Crowd, look_up
+from smallprint.server.cache import Cache
+from smallprint.server.limits import Limits
+from smallprint.web.addresses import AddressRules
+from smallprint.web.domains import host_of
+from smallprint.web.fetch import Fetcher
+from smallprint.web.links import policy_links
+
+T = TypeVar("T")
+
+
+class Policy(NamedTuple):
+    content: bytes | str
+    source: str
+    content_type: str | None = None
+
+
+class Service:
+    def __init__(self, reader: Reader, resolve: Sequence[str], limits: Limits) -> None:
+        self.limits = limits
+        self._reader = reader
+        # Unlike an address typed into `read`, one that is sent here may come from a web page, so it allows nothing.
+        self._fetcher = Fetcher(AddressRules(resolve))
+        self._cache = Cache(limits.cache_bytes)
+        # One thread each keeps memory to one document's worth, and a cached policy never waits for the models.
+        self._parsing, self._models = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+
+    async def fetch(self, url: str) -> Policy:
+        fetched = await run_in_threadpool(self._fetcher.get, url)
+        return Policy(fetched.content, fetched.url, fetched.content_type)
+
+    async def read(self, policy: Policy) -> Reading:
+        """Cached by the policy's own text, since the page around it changes with every load."""
+        document = await _on(self._parsing, lambda: _parse(policy))
+        reading = await self._cache.get(
+            ("reading", document.segments), lambda: _on(self._models, lambda: self._reader.read(document))
+        )
+        return {**reading, "source": document.source, "title": document.title}
+
+    async def links(self, page: Policy) -> list[str]:
+        if "html" not in (page.content_type or ""):
+            return []
+        return await _on(self._parsing, lambda: policy_links(parse_html(page.content, page.content_type), page.source))
+
+    async def crowd(self, site: str) -> Crowd:
+        return await self._cache.get(
+            ("tosdr", host_of(site), date.today().isoformat()),
+            lambda: run_in_threadpool(look_up, site),
+            keep=lambda crowd: crowd["status"] in ("found", "not_found"),
+        )
+
+
+def _parse(policy: Policy) -> Document:
+    document = parse_document(*policy)
+    require_policy(document)
+    return document
+
+
+async def _on(thread: ThreadPoolExecutor, work: Callable[[], T]) -> T:
+    return await asyncio.wrap_future(thread.submit(work))
