@@ -21,13 +21,15 @@ import psutil
 from benchmarks.processes import machine
 from data_prep.prepare import load_corpus
 from data_prep.tasks import load_task
+from smallprint.read.documents.wording import states_practice
 
-_SEGMENTS, _REPEATED, _SAMPLES = 40, 5, 12
+_SEGMENTS, _REPEATED, _SAMPLE_SECONDS = 40, 5, 5
 
 
 class Outcome(NamedTuple):
     kind: str
-    is_answered: bool
+    # Why the request was lost, if it was.
+    loss: str | None
     seconds: float
     retries: int
 
@@ -45,10 +47,11 @@ def ask(client: httpx.Client, texts: list[str], number: str, kind: str) -> Outco
         while (response := client.post("/api/read", json=body)).status_code == 429:
             retries += 1
             time.sleep(float(response.headers["retry-after"]))
-        is_answered = response.is_success and f"edition {number}." in response.json()["segments"][-1]["text"]
-    except httpx.HTTPError:
-        is_answered = False
-    return Outcome(kind, is_answered, time.monotonic() - start, retries)
+        last = response.raise_for_status().json()["segments"][-1]["text"]
+        loss = None if f"edition {number}." in last else "another policy's reading"
+    except httpx.HTTPError as error:
+        loss = repr(error)
+    return Outcome(kind, loss, time.monotonic() - start, retries)
 
 
 def keep_asking(client: httpx.Client, texts: list[str], seed: int, deadline: float) -> list[Outcome]:
@@ -62,13 +65,15 @@ def keep_asking(client: httpx.Client, texts: list[str], seed: int, deadline: flo
 
 
 def measure(client: httpx.Client, service: psutil.Process, clients: int, seconds: float) -> dict[str, object]:
-    texts = [row["text"] for row in load_corpus("sample", load_task("shared").names)[0]]
+    rows, _ = load_corpus("sample", load_task("shared").names)
+    # A draw of boilerplate alone would be refused as no policy.
+    texts = [row["text"] for row in rows if states_practice(row["text"].lower())]
     alone = [ask(client, texts, str(number), "new").seconds for number in range(_REPEATED)]
     start, memory = time.monotonic(), {0.0: service.memory_info().rss // 2**20}
     with ThreadPoolExecutor(clients) as pool:
         running = [pool.submit(keep_asking, client, texts, seed, start + seconds) for seed in range(clients)]
         while not all(each.done() for each in running):
-            wait(running, seconds / _SAMPLES)
+            wait(running, _SAMPLE_SECONDS)
             memory[round(time.monotonic() - start, 1)] = service.memory_info().rss // 2**20
     outcomes = [outcome for each in running for outcome in each.result()]
     kinds = Counter(outcome.kind for outcome in outcomes)
@@ -77,7 +82,7 @@ def measure(client: httpx.Client, service: psutil.Process, clients: int, seconds
         "seconds": seconds,
         "words_per_policy": round(statistics.mean(len(text.split()) for text in texts) * _SEGMENTS),
         "requests": kinds,
-        "lost": sum(not outcome.is_answered for outcome in outcomes),
+        "lost": [outcome.loss for outcome in outcomes if outcome.loss],
         "retried_after_429": sum(outcome.retries for outcome in outcomes),
         "median_seconds": {"new, alone": round(statistics.median(alone), 3)}
         | {kind: round(statistics.median(each.seconds for each in outcomes if each.kind == kind), 3) for kind in kinds},

@@ -100,7 +100,9 @@ function mark(segments) {
   for (const [number, { phrases }] of segments.entries()) {
     for (const phrase of phrases) {
       const name = `smallprint-${phrase.label}`;
-      if (!CSS.highlights.has(name)) CSS.highlights.set(name, new Highlight());
+      // Where phrases overlap, sharing is painted on top, and a denial never hides a practice.
+      const priority = ["collect", "share"].indexOf(phrase.label) + 1;
+      if (!CSS.highlights.has(name)) CSS.highlights.set(name, Object.assign(new Highlight(), { priority }));
       for (const range of rangesOf(page, located[number], phrase)) CSS.highlights.get(name).add(range);
     }
   }

@@ -207,6 +207,8 @@ def test_a_policy_gets_its_badge_popup_and_highlights_and_is_left_as_it_was(brow
         }
         assert any("ema\xadil address" in text for text in marked["collect"])
         assert page.evaluate("changes") == 0
+        priority = "label => CSS.highlights.get(`smallprint-${label}`).priority"
+        assert max(marked, key=lambda label: page.evaluate(priority, label)) == "share"
         line = "label => getComputedStyle(document.body, `::highlight(smallprint-${label})`).textDecorationStyle"
         assert len({page.evaluate(line, label) for label in ("collect", "share", "not_collect", "not_share")}) == 4
 

@@ -43,10 +43,11 @@ class Watched:
     """The real reader, which counts its readings and can be made to wait."""
 
     def __init__(self, reader):
-        self.reader, self.count, self.go = reader, 0, Event()
+        self.reader, self.count, self.started, self.go = reader, 0, Event(), Event()
 
     def read(self, document):
         self.count += 1
+        self.started.set()
         assert self.go.wait(120)
         return self.reader.read(document)
 
@@ -175,6 +176,16 @@ def test_a_full_queue_says_429_and_equal_requests_share_one_reading(reader):
         assert watched.count == 1
         assert post(address, TEXT.replace("12", "13")).is_success
         assert watched.count == 2
+
+
+def test_stopping_answers_those_who_wait(reader, caplog):
+    watched = Watched(reader)
+    with ThreadPoolExecutor(1) as pool, running(watched) as address:
+        waiting = pool.submit(post, address)
+        assert watched.started.wait(120)
+    watched.go.set()
+    assert refused(waiting.result()) == (503, "stopped")
+    assert "Traceback" not in caplog.text
 
 
 def test_the_cache_drops_what_was_asked_for_longest_ago():

@@ -45,16 +45,17 @@ def web_server(service: Service, token: str) -> uvicorn.Server:
     )
     app.include_router(api(service))
     app.include_router(pages(service))
+    app.add_middleware(Limited, limits)
     app.add_middleware(answering_errors)
     # No access log: the addresses in it would be the user's browsing history.
     config = uvicorn.Config(
-        guarded(Limited(app, limits), token),
+        guarded(app, token),
         lifespan="off",
         ws="none",
         access_log=False,
         log_config=None,
         proxy_headers=False,
-        timeout_graceful_shutdown=2,
+        timeout_graceful_shutdown=1,
     )
     return uvicorn.Server(config)
 

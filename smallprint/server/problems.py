@@ -1,5 +1,6 @@
 """How the service says no: a status, a code for programs and a sentence for people."""
 
+import asyncio
 import logging
 import traceback
 from collections.abc import Mapping
@@ -14,7 +15,16 @@ from smallprint.read.documents import NotAPolicy, TooLarge
 from smallprint.web.fetch import FetchError
 
 Code = Literal[
-    "unpaired", "forbidden", "too_slow", "too_large", "invalid", "not_a_policy", "cannot_fetch", "busy", "failed"
+    "unpaired",
+    "forbidden",
+    "too_slow",
+    "too_large",
+    "invalid",
+    "not_a_policy",
+    "cannot_fetch",
+    "busy",
+    "failed",
+    "stopped",
 ]
 STATUS: dict[Code, int] = {
     "unpaired": 401,
@@ -26,6 +36,7 @@ STATUS: dict[Code, int] = {
     "cannot_fetch": 422,
     "busy": 429,
     "failed": 500,
+    "stopped": 503,
 }
 _CODES: dict[type, Code] = {TooLarge: "too_large", NotAPolicy: "not_a_policy", FetchError: "cannot_fetch"}
 
@@ -51,6 +62,8 @@ def answering_errors(app: ASGIApp) -> ASGIApp:
             await app(scope, receive, send)
         except InputError as error:
             await refusal(code_of(error), str(error))(scope, receive, send)
+        except asyncio.CancelledError:
+            await refusal("stopped", "the service was stopped before it could answer")(scope, receive, send)
         except Exception as error:
             # Without its message, which may quote the policy.
             log.error("%s%s", "".join(traceback.format_tb(error.__traceback__)), type(error).__name__)
