@@ -17,7 +17,7 @@ demo: $(READY)
 	$(BIN)/smallprint evaluate checkpoints/demo
 
 test: $(READY)
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check

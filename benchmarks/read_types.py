@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("split", choices=["validation", "test"])
     split, known = parser.parse_args().split, task_for("opp115-practices").names
     rows = prepare("opp115-practices", known).splits[split]
-    segments = [sentences for sentences, _ in Reader().examine([row["text"] for row in rows])]
+    segments = Reader().examine([row["text"] for row in rows])
     stated = [{ROLES[each["practice"]][0] + each["data_type"] for each in statements_in(own)} for own in segments]
     result: dict[str, object] = {"split": split, "segments": len(rows)}
     for practice, (prefix, _) in ROLES.items():

@@ -67,7 +67,8 @@ def test_a_denial_is_not_sharing_and_purposes_tell_recipients_apart(reader):
         for each in segment["phrases"]
     }
     assert ("email address", "collect") in phrases
-    assert not any("location" in words and label == "share" for words, label in phrases)
+    assert {label for words, label in phrases if "location" in words} == {"not_share"}
+    assert not any("card" in words and label.startswith("not_") for words, label in phrases)
 
 
 @pytest.mark.parametrize(

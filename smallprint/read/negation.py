@@ -42,7 +42,8 @@ _NO_RECIPIENT = words(
     r"(?:receive|get|see|collect|track|follow|set|ha(?:ve|s) access)s?"
 )
 _KEPT_IN = words(
-    r"(?:never|not) leaves?|stays? (?:with us|on your \w+)|to ourselves|(?:to|with) (?:no one|nobody)(?! (?:but|except))"
+    r"(?:never|not) leaves?|stays? (?:with us|on your \w+)|to ourselves|"
+    r"(?:to|with) (?:no one|nobody)(?! (?:but|except))"
 )
 _NO_TRACKERS = words(
     r"(?:no|without(?: any)?|free (?:of|from)) (?:(?:ads|advertising|analytics),? (?:or |and )?(?:no )?)?"

@@ -21,9 +21,9 @@ _ADS = words(r"ads?|advertis\w+|sponsor\w*")
 _TRACKERS = words(r"cookies?|beacons?|pixels?|track\w*|behaviou?ral|interest-based|targeted|ad (?:networks?|servers?)")
 _DISCLOSING = words(rf"{SELLING}|{SHARING}|{GIVING}")
 _MARKETERS = words(
-    r"advertisers?|sponsors|(?<!joint )marketers?|(?:advertising|ad|marketing) (?:partners?|networks?|compan\w+)|brokers?|"
-    r"their (?:own )?(?:\w+ )?(?:marketing|products|advertising|promotional)|to market|(?:that|who|which) (?:may )?offer|"
-    r"of interest to you"
+    r"advertisers?|sponsors|(?<!joint )marketers?|(?:advertising|ad|marketing) (?:partners?|networks?|compan\w+)|"
+    r"their (?:own )?(?:\w+ )?(?:marketing|products|advertising|promotional)|to market|brokers?|"
+    r"(?:that|who|which) (?:may )?offer|of interest to you"
 )
 _NOT_A_DISCLOSURE = words(
     rf"{_NOT} (?:\w+,? ){{0,3}}(?:{SELLING}|{SHARING}|{GIVING}|use)|service providers?|on our behalf|california|"

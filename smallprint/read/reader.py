@@ -8,9 +8,10 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from smallprint.read.documents import Document, require_policy
+from smallprint.read.phrases import reconciled_phrases
 from smallprint.read.questions import answer_questions, grade, points
 from smallprint.read.readability import readability
-from smallprint.read.reading import Phrase, Practice, Reading, Segment, Statement
+from smallprint.read.reading import Practice, Reading, Segment, Statement
 from smallprint.read.sentence_view import Sentence, sentences_of
 from smallprint.read.sentences import sentence_spans
 from smallprint.read.statements import purposes_of, statements_in
@@ -54,9 +55,9 @@ class Reader:
     def read(self, document: Document) -> Reading:
         require_policy(document)
         segments, statements, sentences = [], [], []
-        for text, (own, phrases) in zip(document.segments, self.examine(document.segments), strict=True):
+        for text, own in zip(document.segments, self.examine(document.segments), strict=True):
             found = statements_in(own) if own else []
-            segments.append(self._segment(text, own, found, phrases))
+            segments.append(self._segment(text, own, found))
             statements += found
             sentences += own
         answers = answer_questions(sentences, statements)
@@ -78,15 +79,15 @@ class Reader:
             "readability": readability(document.segments),
         }
 
-    def examine(self, texts: Sequence[str]) -> list[tuple[list[Sentence], list[Phrase]]]:
-        """Each segment's sentences and phrases."""
+    def examine(self, texts: Sequence[str]) -> list[list[Sentence]]:
+        """Each segment's sentences, with what was found in them."""
         inference, spans = self.load(), [sentence_spans(text) for text in texts]
         with self._lock:
             strengths, phrases = inference.strengths(texts, spans), inference.phrases(texts, spans)
         parts = enumerate(zip(texts, spans, strengths, phrases, strict=True))
-        return [(sentences_of(number, *each), each[-1]) for number, each in parts]
+        return [sentences_of(number, *each) for number, each in parts]
 
-    def _segment(self, text: str, sentences: list[Sentence], found: list[Statement], phrases: list[Phrase]) -> Segment:
+    def _segment(self, text: str, sentences: list[Sentence], found: list[Statement]) -> Segment:
         strength = sentences[0].segment_strength if sentences else {}
         return {
             "text": text,
@@ -96,8 +97,7 @@ class Reader:
             "not_collected": _types(found, "not_collected"),
             "shared_for": purposes_of(found, "shared"),
             "collected_for": purposes_of(found, "collected"),
-            # A phrase in a denial is not shared or collected, whatever the tagger made of it.
-            "phrases": [each for each in phrases if not _is_contradicted(each, sentences)],
+            "phrases": reconciled_phrases(sentences),
             "labels": [label for label in self._inference.other_labels if strength.get(label, 0) >= 1],
         }
 
@@ -105,14 +105,3 @@ class Reader:
 def _types(statements: Sequence[Statement], practice: Practice) -> list[str]:
     given = {each["data_type"] for each in statements if each["practice"] == practice}
     return [name for name in DATA_TYPES if name in given]
-
-
-def _is_contradicted(phrase: Phrase, sentences: list[Sentence]) -> bool:
-    denied_as = {"share": "denied", "collect": "not_collected"}.get(phrase["label"])
-    return any(
-        denial.practice == denied_as
-        and not denial.has_exception
-        and denial.start <= phrase["start"] - sentence.start < denial.end
-        for sentence in sentences
-        for denial in sentence.denials
-    )

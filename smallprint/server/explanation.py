@@ -6,8 +6,7 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 
 from smallprint.read.output import wording
 from smallprint.read.reading import Grade, Phrase, Practice, Reading, Statement
-from smallprint.read.statements import purposes_of
-from smallprint.read.vocabulary import DATA_TYPES, PHRASES, PRACTICES, QUESTIONS, SAFEGUARDS
+from smallprint.read.vocabulary import DATA_TYPES, PHRASES, PRACTICES, QUESTIONS
 
 
 class Passage(TypedDict):
@@ -82,16 +81,14 @@ def _question(reading: Reading, name: str) -> Question:
     return {
         "label": QUESTIONS[name],
         "note": wording.answer_text(answer),
-        "tone": "silent" if not answer["stated"] else "good" if answer["value"] == (name in SAFEGUARDS) else "bad",
+        "tone": wording.answer_tone(name, answer),
         "evidence": [{"segment": each, "start": 0, "end": len(segments[each]["text"])} for each in answer["evidence"]],
     }
 
 
 def _finding(data_type: str, practice: Practice, statements: list[Statement]) -> Finding:
-    purposes = wording.purposes_text(purposes_of(statements, practice))
-    limits = "with limits or exceptions" * all(each["qualified"] for each in statements)
     return {
         "label": DATA_TYPES[data_type],
-        "note": ", ".join(filter(None, [purposes and f"for {purposes}", limits])),
+        "note": wording.note(statements, practice),
         "evidence": [{"segment": each["segment"], "start": each["start"], "end": each["end"]} for each in statements],
     }

@@ -106,7 +106,7 @@ def _is_about_practices(sentences: list[str], practices: list[str], titled: bool
     own = sum(bool(FIRST_PERSON.search(sentence)) for sentence in practices)
     is_headed = own >= 2 and len(sentences[0].split()) <= 12 and _ABOUT_PRIVACY.search(sentences[0])
     if titled or is_headed or any(map(_NAMES_ITSELF.search, sentences)):
-        return share >= (0.1 if len(practices) > 1 else 0.15)
+        return share >= (0.05 if len(practices) > 3 else 0.1 if len(practices) > 1 else 0.15)
     if own * 3 < len(practices):
         return share >= 0.5 and any("your" in sentence for sentence in practices)
     return share >= (0.2 if len(practices) > 2 else 0.3)

@@ -24,6 +24,7 @@ _DATA = re.compile(
 _HANDLING = re.compile(
     r"\b(?:collect|gather|shar(?:e|ing)|disclos|sell|sold|rents?\b|stor(?:e[ds]?|ing)\b|retain|process|track|protect"
     r"|transfer|delet|keep|kept|obtain|encrypt|releas|receiv|used (?:to|for|by|only)\b|uses\b|use of (?:cookies|your)"
+    r"|transmit|supplied|passed (?:on|to)|(?:sent|given|handed) to|made available|(?:place|set)s? (?:a )?cookie"
     r"|(?:we|may|will|not|also|only|never|partners|parties|advertisers) "
     r"(?:use|ask|record|log|give|send|provide|save)\b)"
 )

@@ -10,7 +10,6 @@ from finetune.console import plain
 from smallprint.read.changes import Changes
 from smallprint.read.output import wording
 from smallprint.read.reading import Reading
-from smallprint.read.statements import purposes_of
 from smallprint.read.tosdr import Crowd
 from smallprint.read.vocabulary import DATA_TYPES, PRACTICES, QUESTIONS
 
@@ -38,9 +37,7 @@ def print_reading(reading: Reading, crowd: Crowd | None, console: Console) -> No
             console.print()
             console.print(plain(heading if found else f"{heading}: nothing found", "bold"))
         for name, statements in found.items():
-            purposes = wording.purposes_text(purposes_of(statements, practice))
-            limits = " (with limits or exceptions)" * all(each["qualified"] for each in statements)
-            console.print(plain(f"  {DATA_TYPES[name]}") + plain(f"{f', for {purposes}' if purposes else ''}{limits}"))
+            console.print(plain(f"  {DATA_TYPES[name]}, {wording.note(statements, practice)}".removesuffix(", ")))
             _print_quote(f"§{statements[0]['segment']}", wording.quote(reading, statements[0]), console)
     console.print()
     if others := sorted({label for segment in reading["segments"] for label in segment["labels"]}):

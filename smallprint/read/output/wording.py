@@ -1,9 +1,11 @@
 """The sentences and tables that the terminal and the page share."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from smallprint.read.reading import Answer, Practice, Reading, Statement
-from smallprint.read.vocabulary import DATA_TYPES, PRACTICES, PURPOSES, QUESTIONS
+from smallprint.read.statements import purposes_of
+from smallprint.read.vocabulary import DATA_TYPES, PRACTICES, PURPOSES, QUESTIONS, SAFEGUARDS
 
 CAVEAT = "Models and rules read this policy, and both make mistakes: check the sentences. This is not legal advice."
 READABILITY = {
@@ -21,8 +23,13 @@ def answer_text(answer: Answer) -> str:
     return "yes" if answer["value"] else "no" if answer["stated"] else "not mentioned"
 
 
+def answer_tone(question: str, answer: Answer) -> Literal["good", "bad", "silent"]:
+    return "silent" if not answer["stated"] else "good" if answer["value"] == (question in SAFEGUARDS) else "bad"
+
+
 def grade_text(reading: Reading) -> str:
-    return f"{_GRADES[reading['grade']]}, {reading['points']:+d} points"
+    points = reading["points"]
+    return f"{_GRADES[reading['grade']]}, {'+' * (points > 0)}{points} point{'s' * (abs(points) != 1)}"
 
 
 def silence(reading: Reading) -> str:
@@ -38,6 +45,13 @@ def reading_time(reading: Reading) -> str:
 
 def purposes_text(purposes: Sequence[str]) -> str:
     return ", ".join(PURPOSES[purpose] for purpose in purposes)
+
+
+def note(statements: Sequence[Statement], practice: Practice) -> str:
+    """The purposes and limits of what is said about one type of data."""
+    purposes = purposes_text(purposes_of(statements, practice))
+    limits = "with limits or exceptions" * all(each["qualified"] for each in statements)
+    return ", ".join(filter(None, [purposes and f"for {purposes}", limits]))
 
 
 def quote(reading: Reading, statement: Statement) -> str:
