@@ -11,7 +11,7 @@ from finetune.scoring import tuned_scorer
 from finetune.train import train
 
 FAMILY = {"demo": "smollm2", "encoder": "bert", "multilingual": "bert", "categories": "bert", "read": "bert"}
-NEEDS_SPANS = {"read_phrases"}  # test_tagging.py runs it.
+NEEDS_SPANS = {"read_phrases", "read_phrases_teacher"}  # test_tagging.py runs them.
 
 
 @pytest.mark.parametrize("name", sorted({path.stem for path in SHIPPED.glob("*.yaml")} - NEEDS_SPANS))
