@@ -138,10 +138,16 @@ def test_a_run_cannot_be_trained_twice_at_once(tmp_path):
         pass
 
 
-def test_the_best_checkpoint_becomes_the_adapter(quick_recipe):
-    run = train(quick_recipe(max_steps=8, eval_steps=1, learning_rate=0.05, lr_scheduler_type="constant"))
-    scores = logged(run, "validation/macro_f1")
-    best = 1 + scores.index(max(scores))
+def test_the_best_checkpoint_becomes_the_adapter(quick_recipe, tmp_path):
+    # Which step is best at this learning rate depends on the CPU's rounding.
+    settings = {"max_steps": 8, "eval_steps": 1, "learning_rate": 0.05, "lr_scheduler_type": "constant"}
+    for seed in range(8):
+        run = train(quick_recipe(seed=seed, output_dir=tmp_path / str(seed), **settings))
+        scores = list(
+            zip(*(logged(run, f"validation/macro_{key}") for key in ("f1", "average_precision")), strict=True)
+        )
+        if (best := 1 + scores.index(max(scores))) < 8:
+            break
     assert best < 8, "choose settings under which the last step is not the best"
     assert checkpoints.saved_steps(run.folder) == [best, 8]
     torch.testing.assert_close(weights(run.adapter), weights(run.folder / f"checkpoint-{best}"), atol=0, rtol=0)
