@@ -1,6 +1,6 @@
 """PI-Extract, with more training sentences that a larger tagger has labelled, as a prepared folder.
 
-python -m benchmarks.distil_phrases TEACHER OUT
+python -m benchmarks.distil_phrases checkpoints/read_phrases_teacher checkpoints/phrases_data
 
 The sentences are from OPP-115. PI-Extract is drawn from it too, so every policy that PI-Extract uses is left out.
 """

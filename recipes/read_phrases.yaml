@@ -1,17 +1,21 @@
 # The tagger that `smallprint read` ships: the words for data that is collected, shared, or said not to be.
 model_name_or_path: intfloat/e5-small-v2
 objective: tagging
-dataset: piextract
+# PI-Extract, and sentences that read_phrases_teacher labelled: see docs/models.md. `dataset=piextract` needs no teacher.
+dataset: checkpoints/phrases_data
 max_length: 256
 
-# Each of the four labels keeps this share of its negatives, so an epoch visits about 40% of the plain sentences.
-negative_share: 0.12
+# Each of the four labels keeps this share of its negatives, so an epoch visits about a third of the plain sentences.
+negative_share: 0.1
 redraw_negatives: true
 weighted_sampling: false
 
+lora_r: 24
+lora_alpha: 48
 learning_rate: 1.0e-3
 weight_decay: 0.01
 warmup_steps: 0.06
-num_train_epochs: 8
+num_train_epochs: 5
 per_device_train_batch_size: 16
-eval_steps: 0.25
+# The learning rate falls to zero, so only the last step is validated.
+eval_steps: 10000

@@ -136,6 +136,14 @@ def test_what_the_command_refuses(server, tmp_path, monkeypatch, arguments, caus
     assert cause in str(result.exception) and not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("option", ["--html", "--csv"])
+def test_a_report_is_not_written_over_another_file(server, tmp_path, option):
+    (mine := tmp_path / "mine").write_text("keep")
+    options = ["--db", str(tmp_path / "audit.db"), "--resolve", server.mapping, option, str(mine)]
+    assert "not a smallprint report" in str(CliRunner().invoke(app, ["audit", "site.test", *options]).exception)
+    assert mine.read_text() == "keep"
+
+
 def test_the_shipped_models_audit_a_local_web(reader, tmp_path, monkeypatch):
     monkeypatch.setattr("smallprint.read.reader.Reader", lambda: reader)
 
@@ -146,7 +154,9 @@ def test_the_shipped_models_audit_a_local_web(reader, tmp_path, monkeypatch):
     with serving(load_set("development")) as local:
         options = audit_options(local, tmp_path)
         sites = ["http://fernhill-recipes.test", "http://nobody.test", "http://quietpages.test"]
-        lying, dead, honest = audit(*sites, "--html", str(tmp_path / "a.html"), "--csv", str(tmp_path / "a.csv"))
+        reports = ["--html", str(tmp_path / "a.html"), "--csv", str(tmp_path / "a.csv")]
+        audit(sites[2], *reports)
+        lying, dead, honest = audit(*sites, *reports)
         [from_har] = audit("--har", lying["har"])
     assert {each["domain"]: each["policy_url"] for each in lying["third_parties"]} == {
         "adnimbus.test": "http://adnimbus.test/legal/platform-notice",

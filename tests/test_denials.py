@@ -26,6 +26,9 @@ def denied(sentence, practice="denied", **context):
         ("We do not allow third parties to track you on our site.", ["cookies"]),
         ("There are no ads or third-party trackers here.", ["cookies"]),
         ("Advertisers do not collect your name.", ["contact"]),
+        ("We no longer share your location.", ["location"]),
+        ("Neither we nor our partners sell your health information.", ["health"]),
+        ("We do not sell your location or that of your children.", ["location"]),
         ("Please note that we do not share contact information.", ["contact"]),
     ],
 )

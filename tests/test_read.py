@@ -85,6 +85,49 @@ def test_sharing_and_a_denial_side_by_side(reader, paragraph):
     assert "ip_and_device_ids" in reading["shared"] and "ip_and_device_ids" not in reading["denied"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "What We Never Collect\n- your age\n- your location",
+        "We do not collect any of the following.\n- your age\n- your location",
+        "We no longer collect your age. We do not access your location.",
+        "We do not\ncollect your age or your location.",
+        "Category\tCollected\nAge\tNo\nPrecise location\tNO\nIP address\tYes",
+    ],
+)
+def test_what_is_said_not_to_be_collected_is_not_collected(reader, text):
+    reading = read(reader, text)
+    assert reading["not_collected"] == ["location", "demographic"]
+    assert {"location", "demographic"}.isdisjoint(reading["collected"])
+
+
+def test_a_table_answers_for_each_practice(reader):
+    reading = read(reader, "Category\tCollected\tSold or shared\nHeart rate\tYes\tNo\nGender\tYes\tYes")
+    assert {"health", "demographic"} <= set(reading["collected"]) and "demographic" in reading["shared"]
+    assert "health" in reading["denied"] and "health" not in reading["shared"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "disclosed"),
+    [
+        ("We sell your personal information to advertisers, and you can opt out of this at any time.", True),
+        ("We share your personal information with service providers and advertising partners.", True),
+        ("We share your email address with Acme for targeted advertising.", True),
+        ("We do not sell your phone number, but we do share it with our advertising partners.", True),
+        ("We do not sell your personal information to advertisers.", False),
+        ("We share no personal information with advertisers.", False),
+        ("We share aggregate statistics with advertisers.", False),
+    ],
+)
+def test_plain_words_settle_disclosure_to_advertisers(reader, sentence, disclosed):
+    assert read(reader, sentence)["answers"]["ad_disclosure"]["value"] == disclosed
+
+
+def test_a_heading_is_no_evidence(reader):
+    reading = reader.read(parse_document("Privacy Policy\n\nWe collect your email address when you sign up.", "policy"))
+    assert [each["data_type"] for each in reading["statements"]] == ["contact"]
+
+
 def test_answers_cite_their_segments_and_silence_is_shown(reader):
     reading = read(reader)
     answers = reading["answers"]

@@ -91,6 +91,7 @@ def test_text_a_file_and_a_url_are_read_as_the_command_reads_them(client, reader
         word.add_paragraph(paragraph)
     word.save(saved)
     assert client.post("/api/read/file?name=a.docx", content=saved.getvalue()).json() == expected | {"source": "a.docx"}
+    assert "--data-binary" in client.post("/api/read/file", files={"file": TEXT.encode()}).json()["detail"]
     url = "http://shop.example/privacy"
     assert client.post("/api/read", json={"url": url}).json() == expected | {"source": url}
 

@@ -46,6 +46,7 @@ def audit(
     rules = AddressRules(resolve or [], [*typed, *(allow or [])])
     listings = read_trackers(trackers) if trackers else {}
     _check_outputs([db, html, csv], inputs=[har, trackers, *map(Path, sites or [])])
+    _check_replaceable(html, csv)
     source: Source = "har" if har else "browser"
 
     with ExitStack() as stack:
@@ -109,6 +110,15 @@ def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> Non
             raise InputError(f"cannot write to {path}: it is a folder, an input or another output")
         taken.add(path.resolve())
         path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def _check_replaceable(html: Path | None, csv: Path | None) -> None:
+    from smallprint.audit.report import spreadsheet
+    from smallprint.read.output import page
+
+    for path, may_replace in ((html, page.may_replace), (csv, spreadsheet.may_replace)):
+        if path and not may_replace(path):
+            raise InputError(f"{path} exists and is not a smallprint report: choose another name")
 
 
 def _write_reports(

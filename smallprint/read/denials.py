@@ -17,7 +17,7 @@ Denied = Literal["denied", "not_collected"]
 _SELLS, _SHARES, _GIVES = words(negation.SELLING), words(negation.SHARING), words(negation.GIVING)
 _COLLECTS, _ALLOWS, _USES = words(negation.COLLECTING), words(negation.ALLOWING), words(negation.USING)
 _IN_ORDER_TO_COLLECT = words(rf"to (?:{negation.COLLECTING})")
-_ABOUT_CHILDREN = words(r"child(?:ren)?|minors?|under (?:the age|age|1[368]|thirteen)")
+_ABOUT_CHILDREN = words(r"(?<!that of your )(?<!or your )child(?:ren)?|minors?|under (?:the age|age|1[368]|thirteen)")
 _EXCEPTION = words(
     r"except|exceptions?|unless|other than|apart from|otherwise than|save (?:as|for|where)|beyond|"
     r"without (?:\w+ ){0,4}(?:consent|permission|authori[sz]ation|approval|notice)|in ways|for any other"

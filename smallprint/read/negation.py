@@ -15,12 +15,13 @@ SHARING = r"shar(?:e[sd]?|ing)|disclos(?:e[sd]?|ing)|divulged?|reveal(?:s|ed)?|r
 GIVING = r"gives?|given|provide[sd]?|pass(?:e[sd])?|sends?|sent|trans(?:fer|mit)(?:s|[rt]ed)?|ma[kd]e|forward(?:ed)?"
 COLLECTING = (
     r"collect(?:s|ed|ing)?|gather(?:s|ed)?|store[sd]?|record(?:s|ed)?|log(?:s|ged)?|track(?:s|ed)?|ask(?:s|ed)?|"
-    r"request(?:s|ed)?|solicit|obtain(?:s|ed)?|retain(?:s|ed)?|keeps?|kept|saved?|receives?|sees?"
+    r"request(?:s|ed)?|solicit|obtain(?:s|ed)?|retain(?:s|ed)?|keeps?|kept|saved?|receives?|sees?|"
+    r"access(?:ed)?|process(?:ed)?"
 )
 ALLOWING = r"allow(?:s|ed)?|permit(?:s|ted)?|lets?"
 USING = r"use[sd]?|sets?|places?|loads?|embeds?|runs?|employs?|contains?|includes?|ha(?:ve|s)|work with|do|engage in"
 
-_VERB = rf"(?:{SELLING}|{SHARING}|{GIVING}|{COLLECTING}|{ALLOWING}|{USING}|process|loan|lend|publish)\b"
+_VERB = rf"(?:{SELLING}|{SHARING}|{GIVING}|{COLLECTING}|{ALLOWING}|{USING}|loan|lend|publish)\b"
 _FILLER = (
     r"(?:(?!only|merely|simply|necessarily)\w+ly|ever|otherwise|also|now|be|been|and|or|nor|will|shall|do|not|never|away|out|on|we|"
     r"in the (?:business|practice) of|(?:under|for|in|at) any \w+)\b"
@@ -28,7 +29,8 @@ _FILLER = (
 _VERBS = rf"(?P<verbs>(?:(?:[ ,/]{{1,2}}{_FILLER}){{0,6}}[ ,/]{{1,2}}{_VERB}){{1,8}})"
 _NEGATION = (
     r"\b(?:(?:policy|practice|promise|pledge) (?:is )?(?:not|never) to|not (?:our|the) (?:practice|policy)(?: of \S+)? "
-    r"to|not|never|neither|cannot|nor|refuse to|under no circumstances?|at no time|in no (?:case|event))|n't"
+    r"to|not|never|no longer|neither (?:\w+ ){1,2}nor(?: [\w-]+){1,4}?|neither|cannot|nor|refuse to|"
+    r"under no circumstances?|at no time|in no (?:case|event))|n't"
 )
 _NEGATED = re.compile(rf"(?:{_NEGATION})\b{_VERBS}", re.IGNORECASE)
 # "We share no data", "no data is shared", "no advertiser receives it", "it never leaves", "there are no trackers".
@@ -97,7 +99,8 @@ def _clauses(sentence: str) -> Iterator[Clause]:
 
     for match in _NEGATED.finditer(sentence):
         lead, end = sentence[max(0, match.start() - 80) : match.start()], end_after(match.end())
-        if _NO_PROMISE.search(lead) or match[0].istitle():  # As in "Do Not Track".
+        is_a_name = match[0].istitle() and not lead.endswith(("We ", "We Do ", "We Will "))  # As in "Do Not Track".
+        if _NO_PROMISE.search(lead) or is_a_name:
             continue
         if _PARTICIPLE.search(match["verbs"]) and not lead.endswith(("have ", "has ")):
             start = start_before(match.start())

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from smallprint.read.negation import words
 from smallprint.read.reading import Phrase, PhraseLabel
 from smallprint.read.sentence_view import Sentence
+from smallprint.read.statements import ROLES
 
 _DENIED_AS: dict[str, PhraseLabel] = {"denied": "not_share", "not_collected": "not_collect"}
 _NEGATION = words(r"not?|never|nor|neither|none|cannot|without|\w+n['\u2019]t")
@@ -26,7 +27,9 @@ def _phrases(sentence: Sentence) -> Iterator[tuple[int, int, PhraseLabel]]:
     for phrase in sentence.phrases:
         start, end, label = phrase["start"], phrase["end"], phrase["label"]
         around = [each for each in sentence.denials if each.start <= start < each.end and not each.has_exception]
-        if around and not label.startswith("not_"):
+        if label in (ROLES[practice][1] for practice in sentence.row.affirmed):
+            kept.append((start, end, label))
+        elif around and not label.startswith("not_"):
             kept += [(start, end, _DENIED_AS[each.practice]) for each in around]
         elif is_negated or not label.startswith("not_"):
             kept.append((start, end, label))

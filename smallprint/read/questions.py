@@ -1,5 +1,6 @@
 """Privee's six questions (Zimmeck and Bellovin, 2014), and its grade."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from smallprint.read.negation import GIVING, SELLING, SHARING, words
@@ -11,7 +12,8 @@ _ANONYMOUS_TYPES = ("unspecified", "other", "cookies", "computer_information")
 _IDENTIFYING_TYPES = ("generic_personal", "contact", "unspecified")
 
 _NOT = r"(?:not|never|no|\w+n['\u2019]t)"
-_COMBINES = r"combin\w+|supplement\w*|append\w*|merge[sd]?|enrich\w*|augment\w*"
+_NEGATED = words(_NOT)
+_COMBINES = r"combin\w+|supplement\w*|append\w*|merge[sd]?|enrich\w*|augment\w*|add (?:it|this) to"
 _OTHER_SOURCES = words(r"(?:other|outside|public\w*|external)(?: \w+){0,2} sources|third[ -]part\w+|brokers?|partners")
 _COMBINING = words(_COMBINES)
 _FROM_OTHER_SOURCES = words(r"from (?:other|outside|external)(?: \w+){0,2} sources|from data brokers")
@@ -29,15 +31,26 @@ _NOT_A_DISCLOSURE = words(
     rf"{_NOT} (?:\w+,? ){{0,3}}(?:{SELLING}|{SHARING}|{GIVING}|use)|service providers?|on our behalf|california|"
     r"opt[ -]out of|you direct|at the direction|(?:to send|to provide) you"
 )
+# Wording so plain that it needs no classifier. The corpus is older than much of it.
+_HANDING_OVER = rf"we(?: (?!not|never)\w+){{0,3}} (?:{SELLING}|{SHARING}|provide)\b[^.;]{{0,120}}?\b(?:to|with) "
+_PLAINLY_TO_ADVERTISERS = words(
+    rf"{_HANDING_OVER}(?:(?:[\w-]+,? ){{0,4}}(?:advertisers|data brokers|(?:advertising|ad) (?:partners|networks))|"
+    r"[^.;]{0,60}(?:for (?:[\w-]+ )?(?:targeted|behaviou?ral|personali[sz]ed) ad\w+|they can show you ads))"
+)
+_PLAINLY_TRACKING = words(
+    r"(?:advertisers|(?:advertising|ad) (?:partners|networks))(?: \w+){0,5} (?:set|place|use) "
+    r"(?:\w+ ){0,2}(?:cookies|pixels)"
+)
 _KEEPING = r"retain\w*|retention|keep|kept|stor(?:e|ed)|hold|held|delet\w+|eras\w+|remov\w+|destroy\w*|purg\w+"
 _PERIOD = r"(?:days?|weeks?|months?|years?)\b(?! of age| old)"
 _LIMITED = words(
-    rf"(?:{_KEEPING})\b[^.;]{{0,110}}\b(?:as long as|so long as|no longer (?:needed|necessary|required|useful|than)|"
+    rf"(?:{_KEEPING})\b(?:(?!respond|reply|requests within)[^.;]){{0,110}}\b"
+    r"(?:as long as|so long as|no longer (?:needed|necessary|required|useful|than)|"
     rf"only until|while your account|(?:for|after|within) (?:\S+ ){{1,4}}{_PERIOD})"
 )
 _UNLIMITED = words(rf"(?:{_KEEPING})\b[^.;]{{0,80}}\b(?:indefinitely|forever|permanently|in perpetuity)")
 _ENCRYPTION = words(r"encrypt\w*|ssl|tls|secure sockets? layers?|https(?!:)")
-_NO_ENCRYPTION = words(rf"unencrypted|{_NOT} (?:\w+ ){{0,2}}(?:encrypt\w*|ssl)")
+_NO_ENCRYPTION = words(rf"unencrypted|{_NOT} (?:[\w-]+ ){{0,2}}(?:encrypt\w*|ssl)")
 
 Test = Callable[[Sentence], object]
 
@@ -51,7 +64,13 @@ def _profiles(sentence: Sentence) -> object:
 
 def _tracks_for_ads(sentence: Sentence) -> object:
     is_worded = _ADS.search(sentence.text) and _TRACKERS.search(sentence.text)
-    return _learnt(sentence, "ad_tracking", 0.5 if is_worded else 1.5) and not _denies_tracking(sentence)
+    is_learnt = _learnt(sentence, "ad_tracking", 0.5 if is_worded else 1.5)
+    return (is_learnt or _plainly(_PLAINLY_TRACKING, sentence)) and not _denies_tracking(sentence)
+
+
+def _plainly(pattern: re.Pattern[str], sentence: Sentence) -> bool:
+    matches = pattern.finditer(sentence.text)
+    return any(not (sentence.is_denied(*each.span()) or _NEGATED.search(each[0])) for each in matches)
 
 
 def _denies_tracking(sentence: Sentence) -> object:
@@ -61,6 +80,8 @@ def _denies_tracking(sentence: Sentence) -> object:
 def _discloses_to_advertisers(sentence: Sentence) -> object:
     """The classifier also flags a site's own marketing, its suppliers and mere statistics, which Privee does not."""
     text = sentence.text
+    if _plainly(_PLAINLY_TO_ADVERTISERS, sentence) and not _AGGREGATED.search(text):
+        return True
     is_excluded = sentence.only_denies or _AGGREGATED.search(text) or _NOT_A_DISCLOSURE.search(text)
     return (
         _learnt(sentence, "ad_disclosure") and _DISCLOSING.search(text) and _MARKETERS.search(text) and not is_excluded

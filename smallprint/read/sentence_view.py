@@ -1,13 +1,21 @@
 """A segment as sentences, with all that the models and the rules found in each."""
 
+import re
 from dataclasses import dataclass, replace
 
 from smallprint.read.denials import Denial, denials
+from smallprint.read.documents.document import BULLET
 from smallprint.read.lexicon import mentions
 from smallprint.read.reading import Phrase
+from smallprint.read.sentences import ends_like_a_sentence
+from smallprint.read.tables import RowAnswers, row_answers
 
 Span = tuple[int, int]
 _STARTS_OF_PROSE = ("We ", "You ", "If ", "This ", "However")
+# With no colon: the heading "What we never collect", or "We do not collect any of the following."
+_ANNOUNCES_A_LIST = re.compile(
+    r"\w[\w ]{0,40} we (?:do not|don['\u2019]t|(?:will )?never)(?: \w+){1,3}|.* the following.{0,40}", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,8 @@ class Sentence:
     phrases: list[Phrase]
     mentions: list[tuple[str, int, int]]
     denials: list[Denial]
+    row: RowAnswers
+    is_heading: bool
 
     def is_denied(self, start: int, end: int) -> bool:
         return any(denial.start < end and start < denial.end for denial in self.denials)
@@ -37,15 +47,21 @@ class Sentence:
 
 
 def with_their_items(text: str, spans: list[Span]) -> list[list[Span]]:
-    """The sentences in groups: each alone, or one that ends in a colon with the list that it introduces."""
+    """The sentences in groups: each alone, or with the list that it introduces."""
     groups: list[list[Span]] = []
     for start, end in spans:
-        is_introduced = bool(groups) and text[groups[-1][0][1] - 1] == ":"
+        is_introduced = bool(groups) and _introduces(text[slice(*groups[-1][0])], text, start, end)
         if is_introduced and text[end - 1] != ":" and not text.startswith(_STARTS_OF_PROSE, start):
             groups[-1].append((start, end))
         else:
             groups.append([(start, end)])
     return groups
+
+
+def _introduces(first: str, text: str, start: int, end: int) -> bool:
+    item = text[start:end]
+    is_item = text[start - 1] == "\n" and (BULLET.match(item) or not ends_like_a_sentence(item))
+    return first.endswith(":") or bool(is_item and _ANNOUNCES_A_LIST.fullmatch(first))
 
 
 def sentences_of(
@@ -67,6 +83,8 @@ def sentences_of(
                 for each in phrases
                 if start <= each["start"] < end
             ]
-            strength = strengths[len(sentences) + 1]
-            sentences.append(Sentence(segment, start, end, own, strength, strengths[0], inside, mentions(own), found))
+            strength, row = strengths[len(sentences) + 1], row_answers(text, start, end)
+            is_heading = start == 0 and text[end : end + 1] == "\n" and own[-1].isalnum()
+            findings = inside, mentions(own), found + row.denials, row, is_heading
+            sentences.append(Sentence(segment, start, end, own, strength, strengths[0], *findings))
     return sentences

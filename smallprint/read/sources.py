@@ -8,6 +8,8 @@ from data_prep.errors import InputError
 from smallprint.read.documents import MAX_BYTES, SUFFIXES, Document, parse_document
 
 STANDARD_INPUT = "-"
+# Documents in a folder that should be refused aloud, not passed over.
+_REFUSED = (".doc", ".odt", ".rtf")
 
 
 def is_url(source: str) -> bool:
@@ -32,7 +34,7 @@ def _is_document(file: Path, folder: Path) -> bool:
     # Not hidden files, Word's lock files, or the frames that a browser saves beside a page.
     parents = file.relative_to(folder).parts[:-1]
     is_clutter = file.name.startswith((".", "~$")) or any(name[0] == "." or name.endswith("_files") for name in parents)
-    return file.suffix.lower() in SUFFIXES and file.is_file() and not is_clutter
+    return file.suffix.lower() in (*SUFFIXES, *_REFUSED) and file.is_file() and not is_clutter
 
 
 def load_document(source: str, resolve: Sequence[str] = ()) -> Document:

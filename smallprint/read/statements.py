@@ -1,7 +1,9 @@
 """From what the classifier, the tagger and the rules found in a segment to its statements about types of data."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
+from smallprint.read.negation import SELLING, SHARING, words
 from smallprint.read.reading import Phrase, Practice, Statement
 from smallprint.read.sentence_view import Sentence
 from smallprint.read.vocabulary import DATA_TYPES, PURPOSES, VAGUE_TYPES
@@ -15,16 +17,18 @@ ROLES: dict[Practice, tuple[str, str]] = {
 }
 # How near its threshold the classifier must come for a type that the sentence names, and for one in a tagged phrase.
 _NAMED, _TAGGED = 0.8, 0.2
+_BUT_SHARED = words(rf"but (?:we )?(?:do |may |will )?(?:{SELLING}|{SHARING}) (?:it|them|(?:this|that) \w+)")
 
 
 def statements_in(sentences: Sequence[Sentence]) -> list[Statement]:
-    found = [*_affirmed(sentences, "collected"), *_affirmed(sentences, "shared"), *_denied(sentences)]
+    found = [*_affirmed(sentences, "collected"), *_affirmed(sentences, "shared"), *_by_rule(sentences)]
     # A sentence may deny the same thing twice.
     return list({(each["start"], each["practice"], each["data_type"]): each for each in found}.values())
 
 
 def _affirmed(sentences: Sequence[Sentence], practice: Practice) -> Iterator[Statement]:
     """The classifier judges the segment; the rules keep it from taking a denial for the practice."""
+    body = [each for each in sentences if not each.is_heading]
     for data_type in DATA_TYPES:
         label = ROLES[practice][0] + data_type
         if label not in sentences[0].strength:
@@ -33,16 +37,16 @@ def _affirmed(sentences: Sequence[Sentence], practice: Practice) -> Iterator[Sta
         named = [each for each in sentences if _named(each, data_type)]
         tagged = [each for each in named if _is_tagged(each, practice, data_type)]
         if data_type in ("generic_personal", "unspecified"):
-            needed, evidence = 1.0, [each for each in sentences if not each.only_denies]
+            needed, evidence = 1.0, [each for each in body if not each.only_denies]
             # What is left beside a denial must say so by itself.
-            if len(evidence) < len(sentences):
+            if len(evidence) < len(body):
                 strength = min(strength, max((each.strength[label] for each in evidence), default=0))
         elif named:
             needed, evidence = (_TAGGED, tagged) if tagged else (_NAMED, named)
         elif any(name == data_type for each in sentences for name, _, _ in each.mentions):
             continue  # It is named only to be denied.
         else:
-            needed, evidence = 1.0, [each for each in sentences if not each.denials and _may_mean_more(each)]
+            needed, evidence = 1.0, [each for each in body if not each.denials and _may_mean_more(each)]
         if strength >= needed and evidence:
             best = max(evidence, key=lambda each: each.strength[label])
             yield _statement(best, practice, data_type, _purposes(best, practice))
@@ -80,11 +84,15 @@ def purposes_of(statements: Sequence[Statement], practice: Practice) -> list[str
     return [purpose for purpose in PURPOSES if purpose in given]
 
 
-def _denied(sentences: Sequence[Sentence]) -> Iterator[Statement]:
+def _by_rule(sentences: Sequence[Sentence]) -> Iterator[Statement]:
     for sentence in sentences:
+        for practice, data_type in product(sentence.row.affirmed, sentence.row.types):
+            yield _statement(sentence, practice, data_type, _purposes(sentence, practice))
         for denial in sentence.denials:
             for data_type in denial.types:
                 yield _statement(sentence, denial.practice, data_type, denial.purposes, denial.qualified)
+                if _BUT_SHARED.match(sentence.text, denial.end):
+                    yield _statement(sentence, "shared", data_type, _purposes(sentence, "shared"))
 
 
 def _statement(

@@ -107,7 +107,9 @@ def api(service: Service) -> APIRouter:
         request: Request, name: Annotated[str, Query(description="What to call it in the answer.")] = "file"
     ) -> Reading:
         """Read the body itself: HTML, PDF, DOCX, Markdown or text."""
-        return await service.read(Policy(await request.body(), name, request.headers.get("content-type")))
+        if (kind := request.headers.get("content-type", "")).startswith("multipart/form-data"):
+            raise InputError("send the file as the body itself, not in a form: with curl, --data-binary @FILE")
+        return await service.read(Policy(await request.body(), name, kind or None))
 
     @router.post(
         "/explain",

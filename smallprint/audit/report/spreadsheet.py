@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, TextIO
 
 from data_prep.spreadsheet_text import as_text
@@ -11,6 +12,14 @@ from smallprint.audit.result import SiteAudit
 _PARTY = ("owner", "role", "purpose", "policy_url", "policy_found_by", "policy_status", "topic_similarity")
 _FINDING = ("kind", "rule", "summary")
 COLUMNS = ("site", "verdict", "error", "site_policy_url", "party", *_PARTY, *_FINDING, "data_types", *wording.EVIDENCE)
+
+
+def may_replace(path: Path) -> bool:
+    """Only an earlier audit's table may be written over."""
+    if not path.exists():
+        return True
+    with path.open("rb") as file:
+        return ",".join(COLUMNS).encode() in file.read(1024)
 
 
 def write_csv(audits: Iterable[SiteAudit], file: TextIO) -> None:

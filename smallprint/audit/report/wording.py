@@ -20,7 +20,7 @@ VERDICTS = {
     "failed": "failed",
 }
 FOUND_BY = {"link": "a link", "usual_path": "a usual path", "trackers": "the tracker list", "rdap": "its registrant"}
-EVIDENCE = {"site_policy": "The site says", "party_policy": "The party says", "request": "Observed"}
+EVIDENCE = {"site_policy": "The site says", "party_policy": "The party says", "request": "Observed (values removed)"}
 _POLICY_CHANGES = {"edited": "was edited", "now_read": "can now be read", "now_unknown": "is now unknown"}
 _SENTENCES_SHOWN = 5
 
@@ -33,11 +33,7 @@ def how_found(holder: HasPolicy) -> str:
     found = f"found by {FOUND_BY[holder['policy_found_by']]}" if holder["policy_found_by"] else ""
     if holder["policy"]:
         return found
-    return (
-        f"unknown: {found}, but not read ({holder['policy_problem']})"
-        if found
-        else f"unknown: {holder['policy_problem']}"
-    )
+    return f"unknown: {found and f'{found}, but not read: '}{holder['policy_problem']}"
 
 
 def reading_time(audit: SiteAudit) -> str:

@@ -113,6 +113,8 @@ def _as_visit(url: str, exchanges: list[Exchange], markup: str, cut_short: str |
         error = f"HTTP {page.status}"
     elif not page.status or page.redirect_to:
         error = cut_short or page.error or "no answer"
+        if error == "net::ERR_SSL_PROTOCOL_ERROR":
+            error += ": if the site has no HTTPS, give its address with http://"
     with suppress(InputError):
         links = policy_links(parse_html(markup), page.url)
     final_url = redact_url(page.url, secrets_in(exchanges))

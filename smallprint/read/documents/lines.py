@@ -11,6 +11,8 @@ from smallprint.read.sentences import ends_like_a_sentence
 _RULE = re.compile(r"[-=_*~#+|:\s]*")
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _WIDEST_WRAP = 160
+# No line ends so, whatever the width.
+_DANGLING = re.compile(r"\b(?:we|do|will|not|never|the|your|our|any)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,6 @@ def text_blocks(text: str) -> list[Block]:
 def _wrap_width(rows: list[str]) -> float:
     """The width at which lines break in mid-sentence, which is infinite if they do not."""
     filled = [row for row in rows if row]
-    lengths = sorted(map(len, filled))
     broken = sorted(
         len(row)
         for row, after in pairwise(filled)
@@ -57,7 +58,8 @@ def _wrap_width(rows: list[str]) -> float:
     if not broken:
         return float("inf")
     width = broken[(len(broken) - 1) * 8 // 10]
-    return width if lengths[len(lengths) * 8 // 10] <= width + 15 else float("inf")
+    longer = sum(len(row) > width + 15 for row in filled)
+    return width if longer < max(len(filled) / 5, len(broken)) else float("inf")
 
 
 def join_lines(lines: Sequence[Line]) -> list[Block]:
@@ -101,7 +103,7 @@ def _continues(line: Line, after: Line) -> bool:
         return False
     needed = len(after.text.split(maxsplit=1)[0]) + 1
     slack = 0 if finished else 20 if after.text[0].islower() else 6
-    return line.room < needed + slack
+    return line.room < needed + slack or (after.text[0].islower() and bool(_DANGLING.search(line.text[-7:])))
 
 
 def _is_marked(line: Line) -> bool:
