@@ -26,7 +26,7 @@ def ship(run: Run, name: str) -> None:
         shutil.copyfile(run.adapter / file, folder / file)
     # Reading folds the adapter into its base, which makes it the merged model.
     shutil.copyfile(run.merged / THRESHOLDS_FILE, folder / THRESHOLDS_FILE)
-    recipe = (run.folder / "recipe.yaml").read_text().splitlines(keepends=True)
+    recipe = (run.folder / "recipe.yaml").read_text().replace(f"{Path.cwd()}/", "").splitlines(keepends=True)
     write_text(folder / "recipe.yaml", "".join(line for line in recipe if not line.startswith("output_dir")))
     card = (run.adapter / "README.md").read_text()
     write_text(folder / "README.md", card.replace("## Terms", f"{_scores(report)}\n## Terms"))
