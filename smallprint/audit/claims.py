@@ -4,7 +4,10 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from smallprint.audit.audience import about_own_people
 from smallprint.audit.result import Purpose
+from smallprint.read.lexicon import mentions
+from smallprint.read.negation import negated_stretches
 from smallprint.read.reading import Reading, Statement
 from smallprint.read.sentences import sentence_spans
 
@@ -15,13 +18,7 @@ USES: dict[Purpose, re.Pattern[str]] = {
 }
 
 _AFFIRMED = ("collected", "shared")
-_OWN_CUSTOMERS = re.compile(
-    r"\b(an|your|their) (\w+ )?account\b(?! number)|account holder|\bregister|\bsign(s|ing)? up"
-    r"|(contact|write to|email) us|\bjobs?\b|applicant|employee|newsletter|invoic|business contact"
-    r"|our (customers|clients|merchants)\b",
-    re.I,
-)
-_VISITORS = re.compile(r"visit|end.user|shopper|browser|(customer|client|merchant)s?['\u2019]", re.I)
+_OFTEN_PARAPHRASED = (*TRACKING_TYPES, "computer_information")
 _NEGATION = re.compile(r"\b(not?|never|nor|none|neither|nothing|nobody)\b|n['\u2019]t", re.I)
 _NO_TRACKING = re.compile(r"(not|never|n['\u2019]t) track (you|(our |its )?(visitors|users|readers))\b", re.I)
 _ANY_THIRD_PARTY = re.compile(r"third.part", re.I)
@@ -130,9 +127,20 @@ def discloses(
 
 def about_visitors(reading: Reading) -> list[Statement]:
     """What a third party takes or passes on, less what it says of its own customers and staff."""
+    own = set(about_own_people(reading))
     return [
-        statement
-        for statement in reading["statements"]
-        if statement["practice"] in _AFFIRMED
-        and (_VISITORS.search(sentence := sentence_of(reading, statement)) or not _OWN_CUSTOMERS.search(sentence))
+        each
+        for each in reading["statements"]
+        if each["practice"] in _AFFIRMED
+        and (each["segment"], each["start"]) not in own
+        and _is_owned_up_to(reading, each)
     ]
+
+
+def _is_owned_up_to(reading: Reading, statement: Statement) -> bool:
+    """A finding quotes its sentence, so a reader must be able to see the type of data in it."""
+    sentence, data_type = sentence_of(reading, statement), statement["data_type"]
+    negated = list(negated_stretches(sentence))
+    if starts := [start for name, start, _ in mentions(sentence) if name == data_type]:
+        return any(all(not first <= start < last for first, last in negated) for start in starts)
+    return data_type in _OFTEN_PARAPHRASED and not negated

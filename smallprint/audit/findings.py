@@ -13,7 +13,10 @@ from smallprint.read.vocabulary import DATA_TYPES, VAGUE_TYPES
 
 # All that a request for a file hands over, whatever else its host's policy covers.
 _SENT_WITH_ANY_REQUEST = ("ip_and_device_ids", "computer_information")
-_ALL_YOUR_DATA = re.compile(r"\b(your|any|users?'?|visitors?'?) (\w+ )?(data|information)|about you|anything", re.I)
+_ALL_YOUR_DATA = re.compile(
+    r"\b(your|any|no|none of the|users?'?|visitors?'?) (\w+ )?(data|information)|about (you|visitors|users)|anything",
+    re.I,
+)
 
 
 @dataclass(frozen=True)

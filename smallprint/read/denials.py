@@ -11,6 +11,7 @@ from typing import Literal
 from smallprint.read import negation
 from smallprint.read.lexicon import types_in
 from smallprint.read.negation import Clause, negated_clauses, words
+from smallprint.read.promises import free_promises
 
 Denied = Literal["denied", "not_collected"]
 
@@ -24,7 +25,7 @@ _EXCEPTION = words(
 )
 _SOME_CASES = words(r"if|when|for (?!any )(?:\S+ ){0,4}(?:purposes?|marketing|advertising|use|money)")
 _ADVERTISING = words(r"advertis\w+|ad (?:networks?|partners?|compan\w+)|market(?:ing|ers)|promotional|data brokers?")
-_OTHERS_TOO = words(r"any ?one|anybody|any other|including|analytics|or other")
+_OTHERS_TOO = words(r"any ?one|anybody|any other|includ(?:es|ing)|analytics|or other")
 _OTHERS = r"third[ -]part\w+|advertisers?|ad networks?|partners?|compan(?:y|ies)|vendors?|providers?"
 _RECIPIENT = words(
     rf"{_OTHERS}|any ?one|anybody|else\w*|others|advertising|business\w*|outside\w*|external|brokers?|marketers|"
@@ -36,6 +37,9 @@ _TRACKING = words(
 )
 _MORE_THAN_COOKIES = words(r"trackers?|tracking|analytics")
 _REFERS_BACK = words(r"it|them|(?:this|that|these|those|such) (?:information|data|details)")
+_ALL_DATA = words(
+    r"(?:no|any|none of the) (?:information|data) (?:about|concerning|relating to|on) (?:\w+ )?(?:visitors|users)"
+)
 _ANY_DATA = words(r"it|them|information|data|details|anything|nothing")
 
 
@@ -56,28 +60,38 @@ def denials(sentence: str, before: str = "", listed: str = "") -> list[Denial]:
     """`before` is the previous sentence, which "it" may refer to, and `listed` the items after a closing colon."""
     if _ABOUT_CHILDREN.search(sentence):  # A promise about children's data is no promise to the reader.
         return []
-    found = []
+    found, has_exception = [], bool(_EXCEPTION.search(sentence))
+
+    def denial(practice: Denied, types: list[str], start: int, end: int, only_selling: bool = False) -> Denial:
+        about_advertising = _ADVERTISING.search(sentence, start, end) and not _OTHERS_TOO.search(sentence, start, end)
+        qualified = has_exception or only_selling or bool(_SOME_CASES.search(sentence, 0, end))
+        purposes = ["advertising", "marketing"] if about_advertising else []
+        return Denial(practice, types, start, end, has_exception, qualified, purposes)
+
     for clause in negated_clauses(sentence):
-        has_exception = bool(_EXCEPTION.search(sentence))
         types = types_in(clause.object if has_exception else f"{clause.object} {listed}")
         if not types and _REFERS_BACK.search(clause.object):
             types = types_in(sentence[: clause.start]) or types_in(before)
         if not types and _ANY_DATA.search(clause.object):
             types = ["unspecified"]
-        purposes = ["advertising", "marketing"] if _ADVERTISING.search(sentence, clause.start, clause.end) else []
-        if _OTHERS_TOO.search(sentence, clause.start, clause.end):
-            purposes = []
+        elif _ALL_DATA.search(clause.object):
+            types = [*types, "unspecified"]
         for practice, denied in _practices(sentence, clause, types):
-            qualified = has_exception or bool(_SOME_CASES.search(sentence, 0, clause.end))
-            qualified |= practice == "denied" and _only_selling(clause.verbs)
-            found.append(Denial(practice, denied, clause.start, clause.end, has_exception, qualified, purposes))
-    return [denial for denial in found if denial.types]
+            only_selling = practice == "denied" and _only_selling(clause.verbs)
+            found += [denial(practice, denied, clause.start, clause.end, only_selling)] * bool(denied)
+    for start, end, types in free_promises(sentence):
+        known = [each for each in found if each.practice == "denied" and each.types != ["unspecified"]]
+        if not any(each.start < end and start < each.end for each in known):
+            found.append(denial("denied", types, start, end))
+    return found
 
 
 def _practices(sentence: str, clause: Clause, types: list[str]) -> Iterator[tuple[Denied, list[str]]]:
     verbs, text = clause.verbs, sentence[clause.start : clause.end]
     has_recipient, is_tracking = bool(_RECIPIENT.search(text)), bool(_TRACKING.search(text))
-    if (_ALLOWS.search(verbs) and has_recipient) or _OTHERS_AS_SUBJECT.search(sentence, 0, clause.start):
+    if (_ALLOWS.search(verbs) and has_recipient and " to use " not in text) or _OTHERS_AS_SUBJECT.search(
+        sentence, 0, clause.start
+    ):
         yield "denied", list(dict.fromkeys([*types, *["cookies"] * is_tracking]))
         return
     if _SELLS.search(verbs) or _SHARES.search(verbs) or (_GIVES.search(verbs) and has_recipient):

@@ -14,7 +14,9 @@ _TERMS = {
         | (?:financial|payment|billing|bank(?:ing)?)[ ]{_INFORMATION} | credit[ ](?:scores?|history|reports?)""",
     "location": r"""
         (?<!other[ ])(?<!store[ ])(?:geo-?)?locations? | gps | whereabouts | where[ ]you[ ](?:are|live|have[ ]been|go)
-        | latitude | geographic(?:al)?[ ](?:area|region|position|data|information)""",
+        | latitude | geographic(?:al)?[ ](?:area|region|position|data|information)
+        | (?:city|town|country|region)(?:,|[ ]and|[ ]or)[ ](?:city|country|region|state)(?![ ]laws?)
+        | (?:city|town|region|country)[ ](?:that[ ]|in[ ]which[ ]|from[ ]which[ ])?you[ ](?:are|browse|connect)""",
     "health": rf"""
         (?:health|medical|fitness|biometric|genetic)(?:-related)?[ ](?:{_INFORMATION}|conditions?|history|status)
         | your[ ]health | prescriptions? | medications? | diagnos[ie]s | symptoms | heart[ ]rate | allerg(?:y|ies)
@@ -35,7 +37,9 @@ _TERMS = {
           (?:visit|view|click|read|watch|open)(?:ed)?
         | what[ ]you[ ](?:read|view|click|watch|browse|search|do[ ]here)
         | how[ ](?:you|visitors|users)[ ](?:use|interact|navigate)
-        | your[ ](?:activity|searches|browsing|visits)""",
+        | your[ ](?:activity|searches|browsing|visits) | (?:internet|network)[ ]activity | page[ ]?views?
+        | pages[ ](?:consulted|requested|you[ ]look[ ]at) | what[ ]you[ ]do[ ]on | referr(?:ing[ ]\w+|ers?)
+        | mouse[ ]movements? | session[ ](?:replays?|recordings?)""",
     "cookies": r"""
         cookies? | (?:web[ ])?beacons? | pixels? | clear[ ]gifs? | trackers? | web[ ]bugs?
         | tracking[ ](?:technolog(?:y|ies)|scripts?|tools?|codes?|tags?)""",
@@ -43,7 +47,9 @@ _TERMS = {
         ip(?:[)"”]{1,2})?[ ]address(?:es)? | internet[ ]protocol | mac[ ]address(?:es)? | idfa | imei | udid
         | (?:device|advertising|unique|online)[ ](?:identifiers?|ids?)""",
     "computer_information": r"""
-        operating[ ]systems? | user[ -]agent | screen[ ](?:size|resolution) | type[ ]of[ ](?:browser|device|computer)
+        operating[ ]systems? | user[ -]agent | screen[ ](?:size|resolution) | size[ ]of[ ]your[ ]screen
+        | (?:type|kind|make|model|version)[ ]of[ ](?:your[ ])?(?:web[ ])?(?:browser|device|computer|phone)
+        | (?:which|what)[ ](?:browser|device) | browser[ ]and[ ](?:device|screen)
         | information[ ]about[ ]your[ ](?:device|browser|computer)
         | (?:browser|device)[ ](?:types?|versions?|models?|information|details|language|characteristics)""",
     "user_profile": rf"""

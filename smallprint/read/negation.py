@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -16,10 +17,13 @@ GIVING = r"gives?|given|provide[sd]?|pass(?:e[sd])?|sends?|sent|trans(?:fer|mit)
 COLLECTING = (
     r"collect(?:s|ed|ing)?|gather(?:s|ed)?|store[sd]?|record(?:s|ed)?|log(?:s|ged)?|track(?:s|ed)?|ask(?:s|ed)?|"
     r"request(?:s|ed)?|solicit|obtain(?:s|ed)?|retain(?:s|ed)?|keeps?|kept|saved?|receives?|sees?|"
-    r"access(?:ed)?|process(?:ed)?"
+    r"access(?:ed)?|process(?:ed)?|look up|work out|determine|infer|captures?|monitors?|holds?"
 )
-ALLOWING = r"allow(?:s|ed)?|permit(?:s|ted)?|lets?"
-USING = r"use[sd]?|sets?|places?|loads?|embeds?|runs?|employs?|contains?|includes?|ha(?:ve|s)|work with|do|engage in"
+ALLOWING = r"allow(?:s|ed)?|permit(?:s|ted)?|lets?|authori[sz]ed?"
+USING = (
+    r"use[sd]?|sets?|places?|loads?|embeds?|runs?|employs?|contains?|includes?|carr(?:y|ies)|"
+    r"ha(?:ve|s)|work with|do|engage in"
+)
 
 _VERB = rf"(?:{SELLING}|{SHARING}|{GIVING}|{COLLECTING}|{ALLOWING}|{USING}|loan|lend|publish)\b"
 _FILLER = (
@@ -36,7 +40,7 @@ _NEGATED = re.compile(rf"(?:{_NEGATION})\b{_VERBS}", re.IGNORECASE)
 # "We share no data", "no data is shared", "no advertiser receives it", "it never leaves", "there are no trackers".
 _VERB_THEN_NO = re.compile(rf"{_VERBS} (?:no|none of|nothing)\b", re.IGNORECASE)
 _NO_THEN_VERB = re.compile(
-    rf"\b(?:no|none of|nothing|neither)\b[^.;]{{0,90}}? (?:is|are|will|gets?){_VERBS}", re.IGNORECASE
+    rf"\b(?:no|none of|nothing|neither)\b[^.;]{{0,140}}? (?:is|are|will|shall|gets?){_VERBS}", re.IGNORECASE
 )
 _NO_RECIPIENT = words(
     r"(?:no(?:body| one) (?:else|outside(?: \w+){1,3})|no (?:third[ -]part|advertis|outside|other compan)\w+(?: \w+)?)"
@@ -66,10 +70,11 @@ _NO_PROMISE = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_SOMETHING_ELSE = re.compile(
-    r"(?<!parties do not )\bha(?:ve|s)(?: no| any)? (?:access|control)|(?<!stays )with us$"
+    r"(?<!parties do not )\bha(?:ve|s)(?: no| any)? (?:access|control)|(?<!stays )(?<!stay )with us$"
     r"|not track\W+(?:signal|request|header|setting|option|feature)",
     re.IGNORECASE,
 )
+_ANY_NEGATION = words(r"(?:not|cannot|never|no|nor|\w+n['\u2019]t)(?! (?:limited|only|just|longer than|more than))")
 _PARTICIPLE = words(r"\w+ed|sold|given|sent|kept|made")
 
 
@@ -86,6 +91,18 @@ def negated_clauses(sentence: str) -> Iterator[Clause]:
     for clause in _clauses(sentence):
         if not _ABOUT_SOMETHING_ELSE.search(sentence[: clause.end].rstrip("."), max(0, clause.start - 6)):
             yield clause
+
+
+def clause_spans(sentence: str) -> list[tuple[int, int]]:
+    cuts = [0, *(match.start() for match in _CLAUSE_END.finditer(sentence)), len(sentence)]
+    return [(start, end) for start, end in pairwise(cuts) if start < end]
+
+
+def negated_stretches(sentence: str) -> Iterator[tuple[int, int]]:
+    """From each negation, whatever its verb, to the end of its clause."""
+    for match in _ANY_NEGATION.finditer(sentence):
+        boundary = _CLAUSE_END.search(sentence, match.end())
+        yield match.start(), boundary.start() if boundary else len(sentence)
 
 
 def _clauses(sentence: str) -> Iterator[Clause]:

@@ -7,7 +7,7 @@ from smallprint.read.denials import Denial, denials
 from smallprint.read.documents.document import BULLET
 from smallprint.read.lexicon import mentions
 from smallprint.read.reading import Phrase
-from smallprint.read.sentences import ends_like_a_sentence
+from smallprint.read.sentences import ends_like_a_sentence, is_heading
 from smallprint.read.tables import RowAnswers, row_answers
 
 Span = tuple[int, int]
@@ -84,7 +84,6 @@ def sentences_of(
                 if start <= each["start"] < end
             ]
             strength, row = strengths[len(sentences) + 1], row_answers(text, start, end)
-            is_heading = start == 0 and text[end : end + 1] == "\n" and own[-1].isalnum()
-            findings = inside, mentions(own), found + row.denials, row, is_heading
+            findings = inside, mentions(own), found + row.denials, row, is_heading(text, end)
             sentences.append(Sentence(segment, start, end, own, strength, strengths[0], *findings))
     return sentences

@@ -34,7 +34,8 @@ def _affirmed(sentences: Sequence[Sentence], practice: Practice) -> Iterator[Sta
         if label not in sentences[0].strength:
             continue
         strength = sentences[0].segment_strength[label]
-        named = [each for each in sentences if _named(each, data_type)]
+        is_denied = any(data_type in denial.types for each in sentences for denial in each.denials)
+        named = [each for each in (body if is_denied else sentences) if _named(each, data_type)]
         tagged = [each for each in named if _is_tagged(each, practice, data_type)]
         if data_type in ("generic_personal", "unspecified"):
             needed, evidence = 1.0, [each for each in body if not each.only_denies]

@@ -28,7 +28,7 @@ class RowAnswers:
 def row_answers(text: str, start: int, end: int) -> RowAnswers:
     """What its row's cells say of the data that the sentence `text[start:end]` names."""
     *above, row = (text[:end] + text[end:].partition("\n")[0]).split("\n")
-    cells = [cell.strip(".").lower() for cell in row.split(CELL_SEPARATOR)]
+    cells = [cell.partition(",")[0].strip(".").lower() for cell in row.split(CELL_SEPARATOR)]
     if len(cells) < 2 or {"yes", "no"}.isdisjoint(cells):
         return RowAnswers()
     header = next((found for line in above if len(found := line.split(CELL_SEPARATOR)) == len(cells)), [])
