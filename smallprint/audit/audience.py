@@ -11,13 +11,13 @@ _VISITORS = words(
     r"(?:customer|client|merchant|publisher|partner)(?:s?['\u2019]s?)? (?:web)?(?:sites?|pages?|apps?)"
 )
 _OWN_PEOPLE = (
-    r"account holders?|applicants?|candidates?|employees?|staff|agents|subscribers|licen[cs]ees|licen[cs]e holders|"
+    r"account holders?|applicants?|candidates?|employees?|staff|agents|subscribers?|licen[cs]ees|licen[cs]e holders|"
     r"business contacts?|directors"
 )
 _CLIENTS = r"customers?|clients?|merchants?|publishers?|developers?|members?|suppliers|(?:site|website) owners?"
 _OWN_HEADING = words(
-    rf"{_OWN_PEOPLE}|{_CLIENTS}|accounts?|login|dashboard|billing|jobs?|careers?|recruit\w+|newsletters?|"
-    r"our (?:own )?(?:web)?site"
+    rf"{_OWN_PEOPLE}|{_CLIENTS}|accounts?|work (?:for|with) us|login|dashboard|billing|jobs?|careers?|recruit\w+|"
+    r"newsletters?|our (?:own )?(?:web)?site"
 )
 _SHARING_HEADING = words(r"shar\w+|disclos\w+|recipients?|behalf|receives?")
 _OWN_SENTENCE = words(
@@ -40,8 +40,9 @@ def about_own_people(reading: Reading) -> Iterator[tuple[int, int]]:
         for start, end in sentence_spans(text):
             sentence = text[start:end]
             if is_heading(text, end):
-                is_aside = _VISITORS.search(sentence) or _SHARING_HEADING.search(sentence)
-                is_own = section_is_own = bool(_OWN_HEADING.search(sentence)) and not is_aside
+                heading = text[:end].rpartition("\n")[2]
+                is_aside = _VISITORS.search(heading) or _SHARING_HEADING.search(heading)
+                is_own = section_is_own = bool(_OWN_HEADING.search(heading)) and not is_aside
             elif _VISITORS.search(sentence) and not section_is_own:
                 is_own = False
             elif _OWN_SENTENCE.search(sentence):

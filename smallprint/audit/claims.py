@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from smallprint.audit.audience import about_own_people
 from smallprint.audit.result import Purpose
 from smallprint.read.lexicon import mentions
-from smallprint.read.negation import negated_stretches
+from smallprint.read.negation import negated_stretches, words
 from smallprint.read.reading import Reading, Statement
 from smallprint.read.sentences import sentence_spans
 
@@ -19,6 +19,16 @@ USES: dict[Purpose, re.Pattern[str]] = {
 
 _AFFIRMED = ("collected", "shared")
 _OFTEN_PARAPHRASED = (*TRACKING_TYPES, "computer_information")
+_HINTS = {
+    "location": words(r"city|town|country|region|post(?:al )?code|zip|geo\w+|located"),
+    "contact": words(r"e-?mails?|(?:tele)?phone"),
+    "financial": words(r"cards?|payments?"),
+    "demographic": words(r"ages?|sex"),
+    "health": words(r"health|medical"),
+    "user_profile": words(r"profiles?"),
+    "social_media": words(r"social"),
+    "survey": words(r"surveys?|polls?|questionnaires?"),
+}
 _NEGATION = re.compile(r"\b(not?|never|nor|none|neither|nothing|nobody)\b|n['\u2019]t", re.I)
 _NO_TRACKING = re.compile(r"(not|never|n['\u2019]t) track (you|(our |its )?(visitors|users|readers))\b", re.I)
 _ANY_THIRD_PARTY = re.compile(r"third.part", re.I)
@@ -80,7 +90,7 @@ def sentence_of(reading: Reading, statement: Statement) -> str:
 
 
 def _uses_named(text: str) -> set[str]:
-    return {use for use, words in USES.items() if words.search(text)}
+    return {use for use, pattern in USES.items() if pattern.search(text)}
 
 
 def purposes_of(reading: Reading, statement: Statement) -> set[str]:
@@ -88,6 +98,16 @@ def purposes_of(reading: Reading, statement: Statement) -> set[str]:
     sentence, given = sentence_of(reading, statement), set(statement["purposes"])
     named = _uses_named(_NEGATION.split(sentence, maxsplit=1)[0])  # "..., and never for advertising."
     return given.difference(USES) | named if named else given
+
+
+def commonest_use(reading: Reading) -> Purpose | None:
+    """Which of advertising and analytics a policy speaks of more, other than to deny it."""
+    texts = [segment["text"] for segment in reading["segments"]]
+    affirmed = [
+        _NEGATION.split(text[start:end], maxsplit=1)[0] for text in texts for start, end in sentence_spans(text)
+    ]
+    counts = {use: sum(bool(pattern.search(each)) for each in affirmed) for use, pattern in USES.items()}
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else None
 
 
 def denials(reading: Reading) -> Iterator[Denial]:
@@ -143,4 +163,5 @@ def _is_owned_up_to(reading: Reading, statement: Statement) -> bool:
     negated = list(negated_stretches(sentence))
     if starts := [start for name, start, _ in mentions(sentence) if name == data_type]:
         return any(all(not first <= start < last for first, last in negated) for start in starts)
-    return data_type in _OFTEN_PARAPHRASED and not negated
+    is_hinted = data_type in _HINTS and bool(_HINTS[data_type].search(sentence))
+    return (is_hinted or data_type in _OFTEN_PARAPHRASED) and not negated

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from smallprint.audit.claims import TRACKING_TYPES, USES, about_visitors, purposes_of, sentence_of
+from smallprint.audit.claims import TRACKING_TYPES, USES, about_visitors, commonest_use, purposes_of, sentence_of
 from smallprint.audit.result import Purpose, Role
 from smallprint.audit.trackers import Listing, listing_of
 from smallprint.audit.traffic.signs import SIGNS, STRONG_SIGNS
@@ -84,6 +84,8 @@ def classify(party: Party, reading: Reading | None) -> Classified:
     purpose: Purpose | None = None
     if tracking:
         purpose = "advertising" if purposes["advertising"] >= purposes["analytics"] else "analytics"
+    elif reading:
+        purpose = commonest_use(reading)
 
     if signs := party.requests[0].signs:
         # Payment forms watch the browser too, against fraud.

@@ -24,8 +24,9 @@ _EXCEPTION = words(
     r"without (?:\w+ ){0,4}(?:consent|permission|authori[sz]ation|approval|notice)|in ways|for any other"
 )
 _SOME_CASES = words(r"if|when|for (?!any )(?:\S+ ){0,4}(?:purposes?|marketing|advertising|use|money)")
+_FOR_EMPHASIS = words(r"(?:that|this|which) includes|whether for|not even")
 _ADVERTISING = words(r"advertis\w+|ad (?:networks?|partners?|compan\w+)|market(?:ing|ers)|promotional|data brokers?")
-_OTHERS_TOO = words(r"any ?one|anybody|any other|includ(?:es|ing)|analytics|or other")
+_OTHERS_TOO = words(r"any ?one|anybody|any other|includ(?:es|ing)|whether for|analytics|or other")
 _OTHERS = r"third[ -]part\w+|advertisers?|ad networks?|partners?|compan(?:y|ies)|vendors?|providers?"
 _RECIPIENT = words(
     rf"{_OTHERS}|any ?one|anybody|else\w*|others|advertising|business\w*|outside\w*|external|brokers?|marketers|"
@@ -64,7 +65,7 @@ def denials(sentence: str, before: str = "", listed: str = "") -> list[Denial]:
 
     def denial(practice: Denied, types: list[str], start: int, end: int, only_selling: bool = False) -> Denial:
         about_advertising = _ADVERTISING.search(sentence, start, end) and not _OTHERS_TOO.search(sentence, start, end)
-        qualified = has_exception or only_selling or bool(_SOME_CASES.search(sentence, 0, end))
+        qualified = has_exception or only_selling or bool(_SOME_CASES.search(_FOR_EMPHASIS.split(sentence[:end])[0]))
         purposes = ["advertising", "marketing"] if about_advertising else []
         return Denial(practice, types, start, end, has_exception, qualified, purposes)
 

@@ -58,10 +58,12 @@ _TERMS = {
     "social_media": rf"""
         social[ ](?:media|network(?:ing)?)[ ](?:{_INFORMATION}|accounts?|profiles?) | friends?[ ]lists?""",
     "survey": r"""
-        survey[ ](?:responses|answers|data|information|results) | (?:answers|responses)[ ]to[ ](?:our[ ])?surveys""",
+        (?:survey|poll)[ ](?:responses|answers|data|information|results)
+        | (?:answers|responses)[ ]to[ ](?:\w+[ ]){0,2}(?:surveys?|polls?|questionnaires?)""",
     "generic_personal": rf"""
         (?<!non-)(?<!non[ ])personal(?:ly)?[ -](?:identif\w+[ ])?{_INFORMATION} | (?<!non-)pii
-        | your[ ](?:information|data|details) | (?:information|data|anything)[ ](?:about|that[ ]identifies)[ ]you""",
+        | your[ ](?:information|data|details) | (?:information|data|anything)[ ](?:about|that[ ]identifies)[ ]you
+        | (?:information|data)[ ]about[ ](?:our[ ]|the[ ])?(?:visitors|users|readers|people[ ]who[ ](?:visit|use))""",
 }
 _PATTERNS = {name: re.compile(rf"\b(?:{terms})\b", re.IGNORECASE | re.VERBOSE) for name, terms in _TERMS.items()}
 

@@ -48,7 +48,7 @@ _NO_RECIPIENT = words(
     r"(?:receive|get|see|collect|track|follow|set|ha(?:ve|s) access)s?"
 )
 _KEPT_IN = words(
-    r"(?:never|not) leaves?|stays? (?:with us|on your \w+)|to ourselves|"
+    r"(?:never|not) leaves?|stays? (?:with (?:us|me)|on your \w+)|to ourselves|"
     r"(?:to|with) (?:no one|nobody)(?! (?:but|except))"
 )
 _NO_TRACKERS = words(
@@ -65,7 +65,8 @@ _CLAUSE_END = re.compile(
 # What comes before a negation that is a condition, a wish, an instruction or a quoted name, and so promises nothing.
 _NO_PROMISE = re.compile(
     r"(?:\b(?:if|should|whether|prefer|request|ask|like|must|ensure|assure|guarantee|when you)\b[^,;]{0,70}"
-    r"|\b(?:you|users|who)(?: do| have| will| can)? ?|\b(?:please|which|that) do(?:es)? |\b(?:to|may|might) "
+    r"|\b(?:you|users|who)(?: do| have| will| can)?(?: \w+ly)? ?"
+    r"|\b(?:please|which|that) do(?:es)? |\b(?:to|may|might) "
     r"|[\"\u201c](?:do )?|^do )$",
     re.IGNORECASE,
 )
@@ -74,7 +75,9 @@ _ABOUT_SOMETHING_ELSE = re.compile(
     r"|not track\W+(?:signal|request|header|setting|option|feature)",
     re.IGNORECASE,
 )
-_ANY_NEGATION = words(r"(?:not|cannot|never|no|nor|\w+n['\u2019]t)(?! (?:limited|only|just|longer than|more than))")
+_ANY_NEGATION = words(
+    r"(?:not|cannot|never|no|nor|forbids?|prohibits?|\w+n['\u2019]t)(?! (?:limited|only|just|longer than|more than))"
+)
 _PARTICIPLE = words(r"\w+ed|sold|given|sent|kept|made")
 
 

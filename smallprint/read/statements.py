@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from smallprint.read.documents.document import CELL_SEPARATOR
 from smallprint.read.negation import SELLING, SHARING, words
 from smallprint.read.reading import Phrase, Practice, Statement
 from smallprint.read.sentence_view import Sentence
@@ -17,6 +18,7 @@ ROLES: dict[Practice, tuple[str, str]] = {
 }
 # How near its threshold the classifier must come for a type that the sentence names, and for one in a tagged phrase.
 _NAMED, _TAGGED = 0.8, 0.2
+_WE_COLLECT = words(r"we (?:may )?(?:collect|process|receive|hold)")
 _BUT_SHARED = words(rf"but (?:we )?(?:do |may |will )?(?:{SELLING}|{SHARING}) (?:it|them|(?:this|that) \w+)")
 
 
@@ -42,6 +44,8 @@ def _affirmed(sentences: Sequence[Sentence], practice: Practice) -> Iterator[Sta
             # What is left beside a denial must say so by itself.
             if len(evidence) < len(body):
                 strength = min(strength, max((each.strength[label] for each in evidence), default=0))
+        elif listed := [each for each in named if practice == "collected" and _is_listed(each, sentences)]:
+            needed, evidence = 0.0, listed
         elif named:
             needed, evidence = (_TAGGED, tagged) if tagged else (_NAMED, named)
         elif any(name == data_type for each in sentences for name, _, _ in each.mentions):
@@ -56,6 +60,12 @@ def _affirmed(sentences: Sequence[Sentence], practice: Practice) -> Iterator[Sta
 def _named(sentence: Sentence, data_type: str) -> list[tuple[int, int]]:
     places = ((start, end) for name, start, end in sentence.mentions if name == data_type)
     return [place for place in places if not sentence.is_denied(*place)]
+
+
+def _is_listed(sentence: Sentence, sentences: Sequence[Sentence]) -> bool:
+    """Whether it is a table's row under words such as "What we collect". The corpus has no tables."""
+    above = (each.text for each in sentences if each.start < sentence.start and CELL_SEPARATOR not in each.text)
+    return CELL_SEPARATOR in sentence.text and any(map(_WE_COLLECT.search, above))
 
 
 def _may_mean_more(sentence: Sentence) -> bool:

@@ -52,7 +52,9 @@ _CONSENT_REQUEST = re.compile(
 _BANNER_TOPIC = re.compile(r"cookie|consent|device|our (?:\d+ )?partners|vendors|legitimate interest|personali[sz]ed")
 _ABOUT_PRIVACY = re.compile(r"privacy|\bdata\b|your (?:personal )?information")
 _OWN_HEADING = re.compile(
-    r"(?:\w+ )?privacy(?:$|\W\W| at | and | & | for )|(?:\w+ ){0,6}your (?:\w+ )?(?:privacy|data|details|information)\b"
+    r"(?:\S+ ){0,4}(?:data|services?|platform|cookies?) (?:notice|policy|statement)$|"
+    r"(?:our|my) privacy|(?:\w+ )?privacy(?:$| questions|\W\W| at | and | & | for )|"
+    r"(?:\w+ ){0,6}your (?:\w+ )?(?:privacy|data|details|information)\b"
 )
 _NAMES_ITSELF = re.compile(r"\bthis (?:\w+ )?(?:privacy|data protection|cookie) (?:policy|statement|notice)")
 
@@ -84,7 +86,7 @@ def _content_problem(document: Document) -> str | None:
         return "there is no text in it; if scripts build this page, open it in a browser and save it"
     if _is_cookie_wall(sentences, practices, titled) and (words <= _LONGEST_STAND_IN or len(practices) > words / 150):
         return COOKIE_WALL
-    if _is_headed_and_particular(document, sentences, titled):
+    if _names_its_data(document, sentences, titled):
         return None
     holds_a_policy = len(practices) >= 10 and count_words(practices) >= words / 4
     if reads_like_terms(sentences) and not holds_a_policy:
@@ -94,12 +96,16 @@ def _content_problem(document: Document) -> str | None:
     return None
 
 
-def _is_headed_and_particular(document: Document, sentences: list[str], titled: bool) -> bool:
+def _names_its_data(document: Document, sentences: list[str], titled: bool) -> bool:
     """A policy in its author's own words may use none of the usual verbs, but it names the data that it is about."""
     headed = titled or any(_OWN_HEADING.match(line) for line in [document.title.lower(), *sentences[:1]])
     particular = [sentence for sentence in sentences if types_in(sentence) or states_practice(sentence)]
     kinds = {kind for sentence in particular for kind in types_in(sentence)}
-    return headed and len(kinds) > 1 and len(particular) > 2 and count_words(particular) >= count_words(sentences) / 10
+    share = count_words(particular) / count_words(sentences)
+    if headed:
+        return len(kinds) > 1 and len(particular) > 2 and share >= 0.1
+    own = sum(bool(FIRST_PERSON.search(each)) and states_practice(each) for each in particular)
+    return len(kinds) > 3 and own > 2 and share >= 0.25 and not reads_like_terms(sentences)
 
 
 def _is_cookie_wall(sentences: list[str], practices: list[str], titled: bool) -> bool:
