@@ -457,7 +457,7 @@ def test_reading_a_page_loads_nothing_heavy():
 
 def test_a_policy_in_its_authors_own_words_passes():
     text = (
-        "Privacy (the boring page)\n\nI wrote this myself, on a wet afternoon, with no lawyer in sight.\n\n"
+        "Privacy (the boring page)\n\nI wrote this myself, with no lawyer in sight. I hope it helps.\n\n"
         "The comment form wants a name and an email address. A cookie saves you typing them again.\n\n"
         "The server notes your IP address, as all servers do, and forgets it after a fortnight."
     )

@@ -14,7 +14,7 @@ from smallprint.read.sentences import sentence_spans
 TRACKING_TYPES = ("cookies", "online_activities", "ip_and_device_ids")
 USES: dict[Purpose, re.Pattern[str]] = {
     "advertising": re.compile(r"advertis|\bads?\b|(?<!direct )market(ing|ers)|retarget", re.I),
-    "analytics": re.compile(r"analytic|statistic|audience measur", re.I),
+    "analytics": re.compile(r"analytic|analy[sz]e|statistic|audience measur|heatmap|session replay", re.I),
 }
 
 _AFFIRMED = ("collected", "shared")
@@ -140,6 +140,8 @@ def discloses(
         else:
             fits = bool(_ANY_THIRD_PARTY.search(sentence))
         by_others = statement["practice"] == "shared" or _ANY_THIRD_PARTY.search(sentence)
+        # Beside a denial, the classifier may pin a practice on a sentence that says nothing.
+        fits &= bool(mentions(sentence) or _uses_named(sentence) or _ANY_THIRD_PARTY.search(sentence))
         if (named and (of_this_type or about_tracking)) or (of_this_type and by_others and fits):
             return True
     return False

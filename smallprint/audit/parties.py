@@ -70,6 +70,8 @@ def classify(party: Party, reading: Reading | None) -> Classified:
     if category in _TRACKING_CATEGORIES:
         return Classified("tracker", f"listed as {category.replace('_', ' ')}", _TRACKING_CATEGORIES[category])
     passive = all(request.kind in _FILES and not request.signs for request in party.requests)
+    # A chat button is only a script until it is pressed.
+    passive &= category != "customer_interaction"
     untracking = Classified("host", "only served files") if passive else Classified("service", "no sign of tracking")
     if category in _HARMLESS_CATEGORIES:
         return Classified(untracking.role, f"listed as {category}")

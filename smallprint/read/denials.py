@@ -26,7 +26,7 @@ _EXCEPTION = words(
 _SOME_CASES = words(r"if|when|for (?!any )(?:\S+ ){0,4}(?:purposes?|marketing|advertising|use|money)")
 _FOR_EMPHASIS = words(r"(?:that|this|which) includes|whether for|not even")
 _ADVERTISING = words(r"advertis\w+|ad (?:networks?|partners?|compan\w+)|market(?:ing|ers)|promotional|data brokers?")
-_OTHERS_TOO = words(r"any ?one|anybody|any other|includ(?:es|ing)|whether for|analytics|or other")
+_OTHERS_TOO = words(r"any ?one|anybody|any other|includ(?:es|ing)|whether for|analy\w+|statistic\w*|or other")
 _OTHERS = r"third[ -]part\w+|advertisers?|ad networks?|partners?|compan(?:y|ies)|vendors?|providers?"
 _RECIPIENT = words(
     rf"{_OTHERS}|any ?one|anybody|else\w*|others|advertising|business\w*|outside\w*|external|brokers?|marketers|"

@@ -63,7 +63,8 @@ _TERMS = {
     "generic_personal": rf"""
         (?<!non-)(?<!non[ ])personal(?:ly)?[ -](?:identif\w+[ ])?{_INFORMATION} | (?<!non-)pii
         | your[ ](?:information|data|details) | (?:information|data|anything)[ ](?:about|that[ ]identifies)[ ]you
-        | (?:information|data)[ ]about[ ](?:our[ ]|the[ ])?(?:visitors|users|readers|people[ ]who[ ](?:visit|use))""",
+        | (?:information|data)[ ](?:about|concerning|relating[ ]to)
+          [ ](?:our[ ]|the[ ])?(?:visitors|users|readers|people[ ]who[ ](?:visit|use))""",
 }
 _PATTERNS = {name: re.compile(rf"\b(?:{terms})\b", re.IGNORECASE | re.VERBOSE) for name, terms in _TERMS.items()}
 

@@ -18,7 +18,7 @@ ROLES: dict[Practice, tuple[str, str]] = {
 }
 # How near its threshold the classifier must come for a type that the sentence names, and for one in a tagged phrase.
 _NAMED, _TAGGED = 0.8, 0.2
-_WE_COLLECT = words(r"we (?:may )?(?:collect|process|receive|hold)")
+_WE_COLLECT = words(r"we (?:may )?(?:collect|process|receive|record|hold)")
 _BUT_SHARED = words(rf"but (?:we )?(?:do |may |will )?(?:{SELLING}|{SHARING}) (?:it|them|(?:this|that) \w+)")
 
 
@@ -64,7 +64,7 @@ def _named(sentence: Sentence, data_type: str) -> list[tuple[int, int]]:
 
 def _is_listed(sentence: Sentence, sentences: Sequence[Sentence]) -> bool:
     """Whether it is a table's row under words such as "What we collect". The corpus has no tables."""
-    above = (each.text for each in sentences if each.start < sentence.start and CELL_SEPARATOR not in each.text)
+    above = (each.text for each in sentences if each.start < sentence.start)
     return CELL_SEPARATOR in sentence.text and any(map(_WE_COLLECT.search, above))
 
 

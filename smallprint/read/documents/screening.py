@@ -51,11 +51,11 @@ _CONSENT_REQUEST = re.compile(
 )
 _BANNER_TOPIC = re.compile(r"cookie|consent|device|our (?:\d+ )?partners|vendors|legitimate interest|personali[sz]ed")
 _ABOUT_PRIVACY = re.compile(r"privacy|\bdata\b|your (?:personal )?information")
-_OWN_HEADING = re.compile(
-    r"(?:\S+ ){0,4}(?:data|services?|platform|cookies?) (?:notice|policy|statement)$|"
-    r"(?:our|my) privacy|(?:\w+ )?privacy(?:$| questions|\W\W| at | and | & | for )|"
-    r"(?:\w+ ){0,6}your (?:\w+ )?(?:privacy|data|details|information)\b"
+_PRIVACY_HEADING = re.compile(
+    r"privacy|data protection|(?:personal|your) (?:data|details|information)"
+    r"|(?:data|services?|platform|cookies?) (?:notice|policy|statement)"
 )
+_OWN_VOICE = re.compile(r"\b(?:we|our|i|this (?:policy|notice|statement)|the (?:company|firm))\b")
 _NAMES_ITSELF = re.compile(r"\bthis (?:\w+ )?(?:privacy|data protection|cookie) (?:policy|statement|notice)")
 
 
@@ -98,12 +98,13 @@ def _content_problem(document: Document) -> str | None:
 
 def _names_its_data(document: Document, sentences: list[str], titled: bool) -> bool:
     """A policy in its author's own words may use none of the usual verbs, but it names the data that it is about."""
-    headed = titled or any(_OWN_HEADING.match(line) for line in [document.title.lower(), *sentences[:1]])
-    particular = [sentence for sentence in sentences if types_in(sentence) or states_practice(sentence)]
+    headings = (line for line in [document.title.lower(), *sentences[:1]] if len(line.split()) <= 12)
+    headed = any(map(_PRIVACY_HEADING.search, headings))
+    particular = [each for each in sentences if each.endswith(".") and (types_in(each) or states_practice(each))]
     kinds = {kind for sentence in particular for kind in types_in(sentence)}
     share = count_words(particular) / count_words(sentences)
-    if headed:
-        return len(kinds) > 1 and len(particular) > 2 and share >= 0.1
+    if titled or (headed and sum(bool(_OWN_VOICE.search(each)) for each in sentences) > 1):
+        return len(kinds) > 1 and len(particular) > 2 and share >= (0.3 if reads_like_terms(sentences) else 0.12)
     own = sum(bool(FIRST_PERSON.search(each)) and states_practice(each) for each in particular)
     return len(kinds) > 3 and own > 2 and share >= 0.25 and not reads_like_terms(sentences)
 
