@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import sysconfig
+import zipfile
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
@@ -79,14 +80,15 @@ def test_help_does_not_import_torch(tmp_path):
     assert "evaluate" in result.stdout and "typer" in result.stderr and "torch" not in result.stderr
 
 
-def test_the_wheel_works_outside_the_checkout(tiny_model, tmp_path):
+def test_the_wheel_works_outside_the_checkout(tiny_model, reader, tmp_path):
     pip = [sys.executable, "-m", "pip", "-q"]
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     subprocess.run([*pip, "install", "--no-deps", "--target", tmp_path / "site", *tmp_path.glob("*.whl")], check=True)
     script = f"""
 from smallprint.cli import app
 train = "train demo model_name_or_path={tiny_model("smollm2")} max_steps=1 report_to=none"
-for command in (train, "evaluate checkpoints/demo"):
+read = "read {ROOT}/docs/example-policy.html --html read.html"
+for command in (train, "evaluate checkpoints/demo", read, "extension extension.zip"):
     app(command.split(), standalone_mode=False)
 """
     # -S skips the editable install, so only the wheel can supply the project.
@@ -95,3 +97,5 @@ for command in (train, "evaluate checkpoints/demo"):
         [sys.executable, "-S", "-c", script], cwd=tmp_path, env=os.environ | {"PYTHONPATH": path}, check=True
     )
     assert "cookies" in (tmp_path / "checkpoints/demo/report.html").read_text()
+    assert "Grade B" in (tmp_path / "read.html").read_text()
+    assert "manifest.json" in zipfile.ZipFile(tmp_path / "extension.zip").namelist()

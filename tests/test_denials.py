@@ -33,6 +33,7 @@ def denied(sentence, practice="denied", **context):
         ("We prohibit third parties from tracking our visitors.", ["cookies"]),
         ("No outside company is told that you were here.", ["online_activities"]),
         ("Your name and email address stay with us.", ["contact"]),
+        ("We do not allow third parties to use cookies on our site.", ["cookies"]),
         ("Please note that we do not share contact information.", ["contact"]),
     ],
 )

@@ -36,6 +36,7 @@ _OTHERS_AS_SUBJECT = re.compile(rf"\b(?:{_OTHERS}) (?:do|does|will|can|may)? ?$"
 _TRACKING = words(
     r"track(?:s|ers?|ing)?|follow|watch|monitor|cookies?|pixels?|beacons?|analytics|ad(?:vertising)? networks?"
 )
+_LIMITS_USE = words(r"to use (?:the|your|this|that|these|such|it|them)")
 _MORE_THAN_COOKIES = words(r"trackers?|tracking|analytics")
 _REFERS_BACK = words(r"it|them|(?:this|that|these|those|such) (?:information|data|details)")
 _ALL_DATA = words(
@@ -79,7 +80,8 @@ def denials(sentence: str, before: str = "", listed: str = "") -> list[Denial]:
             types = [*types, "unspecified"]
         for practice, denied in _practices(sentence, clause, types):
             only_selling = practice == "denied" and _only_selling(clause.verbs)
-            found += [denial(practice, denied, clause.start, clause.end, only_selling)] * bool(denied)
+            if denied:
+                found.append(denial(practice, denied, clause.start, clause.end, only_selling))
     for start, end, types in free_promises(sentence):
         known = [each for each in found if each.practice == "denied" and each.types != ["unspecified"]]
         if not any(each.start < end and start < each.end for each in known):
@@ -90,9 +92,8 @@ def denials(sentence: str, before: str = "", listed: str = "") -> list[Denial]:
 def _practices(sentence: str, clause: Clause, types: list[str]) -> Iterator[tuple[Denied, list[str]]]:
     verbs, text = clause.verbs, sentence[clause.start : clause.end]
     has_recipient, is_tracking = bool(_RECIPIENT.search(text)), bool(_TRACKING.search(text))
-    if (_ALLOWS.search(verbs) and has_recipient and " to use " not in text) or _OTHERS_AS_SUBJECT.search(
-        sentence, 0, clause.start
-    ):
+    keeps_others_out = _ALLOWS.search(verbs) and has_recipient and not _LIMITS_USE.search(text)
+    if keeps_others_out or _OTHERS_AS_SUBJECT.search(sentence, 0, clause.start):
         yield "denied", list(dict.fromkeys([*types, *["cookies"] * is_tracking]))
         return
     if _SELLS.search(verbs) or _SHARES.search(verbs) or (_GIVES.search(verbs) and has_recipient):
