@@ -27,7 +27,7 @@ def _letters(text: str) -> str:
 
 
 def unseen_sentences(known: set[str]) -> list[str]:
-    policies = defaultdict(list)
+    policies: dict[str | None, list[str]] = defaultdict(list)
     for row in load_corpus("opp115", [])[0]:
         policies[row["policy_id"]] += [row["text"][start:end] for start, end in sentence_spans(row["text"])]
     unseen = {
