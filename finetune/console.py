@@ -1,5 +1,6 @@
 """How every entry point talks to its user: logs on standard error, and mendable errors as one line."""
 
+import io
 import logging
 import os
 import sys
@@ -26,6 +27,8 @@ def user_facing() -> Iterator[None]:
         logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
     # bitsandbytes warns at import of an optional CPU inference kernel, which is never used here.
     logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A summary may quote letters that the terminal lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         yield
     except BrokenPipeError:

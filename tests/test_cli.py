@@ -80,6 +80,11 @@ def test_help_does_not_import_torch(tmp_path):
     assert "evaluate" in result.stdout and "typer" in result.stderr and "torch" not in result.stderr
 
 
+def test_a_terminal_without_unicode_still_gets_the_summary(reader, tmp_path):
+    result = smallprint("read", ROOT / "docs/example-policy.html", folder=tmp_path, PYTHONIOENCODING="ascii")
+    assert result.returncode == 0 and "Grade B" in result.stdout
+
+
 def test_the_wheel_works_outside_the_checkout(tiny_model, reader, tmp_path):
     pip = [sys.executable, "-m", "pip", "-q"]
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
