@@ -7,7 +7,6 @@ from smallprint.read.reading import Phrase, PhraseLabel
 from smallprint.read.sentence_view import Sentence
 from smallprint.read.statements import ROLES
 
-_DENIED_AS: dict[str, PhraseLabel] = {"denied": "not_share", "not_collected": "not_collect"}
 _NEGATION = words(r"not?|never|nor|neither|none|cannot|without|\w+n['\u2019]t")
 
 
@@ -30,13 +29,13 @@ def _phrases(sentence: Sentence) -> Iterator[tuple[int, int, PhraseLabel]]:
         if label in (ROLES[practice][1] for practice in sentence.row.affirmed):
             kept.append((start, end, label))
         elif around and not label.startswith("not_"):
-            kept += [(start, end, _DENIED_AS[each.practice]) for each in around]
+            kept += [(start, end, ROLES[each.practice][1]) for each in around]
         elif is_negated or not label.startswith("not_"):
             kept.append((start, end, label))
     yield from kept
     # The tagger has seen few denials, and misses some that plainly name their data.
     for denial in sentence.denials:
-        label = _DENIED_AS[denial.practice]
+        label = ROLES[denial.practice][1]
         for name, start, end in sentence.mentions:
             is_marked = any(first < end and start < last and other == label for first, last, other in kept)
             if name in denial.types and denial.start <= start < denial.end and not is_marked:

@@ -5,12 +5,12 @@ from itertools import product
 
 from smallprint.read.documents.document import CELL_SEPARATOR
 from smallprint.read.negation import SELLING, SHARING, words
-from smallprint.read.reading import Phrase, Practice, Statement
+from smallprint.read.reading import Phrase, PhraseLabel, Practice, Statement
 from smallprint.read.sentence_view import Sentence
 from smallprint.read.vocabulary import DATA_TYPES, PURPOSES, VAGUE_TYPES
 
 # Each practice's prefix among the classifier's labels, and its label in the tagger.
-ROLES: dict[Practice, tuple[str, str]] = {
+ROLES: dict[Practice, tuple[str, PhraseLabel]] = {
     "collected": ("collected:", "collect"),
     "shared": ("", "share"),
     "denied": ("not_shared:", "not_share"),

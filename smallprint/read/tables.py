@@ -35,11 +35,13 @@ def row_answers(text: str, start: int, end: int) -> RowAnswers:
     types = types_in(text[start:end])
     answers = RowAnswers([name for name in types if name not in VAGUE_TYPES])
     for heading, cell in zip(header, cells, strict=False):
-        for _, yes, no in [column for column in _COLUMNS if column[0].search(heading)][:1]:
-            if cell == "yes":
-                answers.affirmed.append(yes)
-            elif cell == "no":
-                # Beside selling, "sharing" has the law's narrow sense.
-                only_selling = bool(_SELLS.search(heading))
-                answers.denials.append(Denial(no, answers.types, 0, end - start, False, only_selling, []))
+        if not (column := next((each for each in _COLUMNS if each[0].search(heading)), None)):
+            continue
+        _, yes, no = column
+        if cell == "yes":
+            answers.affirmed.append(yes)
+        elif cell == "no":
+            # Beside selling, "sharing" has the law's narrow sense.
+            only_selling = bool(_SELLS.search(heading))
+            answers.denials.append(Denial(no, answers.types, 0, end - start, False, only_selling, []))
     return answers
