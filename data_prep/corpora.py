@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from data_prep import mapp, opp115, piextract
 from data_prep.download import find_archive
+from data_prep.flows import corpus as flows
+from data_prep.flows.labelled import flows_task
 from data_prep.jsonl import read_rows
 from data_prep.split import Splits
-from data_prep.tasks import load_task
+from data_prep.tasks import Task, load_task
 
 _SAMPLE = Path(__file__).parent / "sample" / "segments.jsonl"
 
@@ -18,15 +21,21 @@ class Corpus:
     # Rows by the split that their publisher gave them. Those with none are under "train".
     read: Callable[[], Splits]
     licence: str
-    task: str
+    task: Callable[[], Task]
+
+
+def _shipped(task: str) -> Callable[[], Task]:
+    return partial(load_task, task)
 
 
 def _opp115(read: Callable[[Path], list], task: str) -> Corpus:
-    return Corpus(lambda: {"train": read(find_archive(opp115.URL, opp115.LICENCE))}, opp115.LICENCE, task)
+    return Corpus(lambda: {"train": read(find_archive(opp115.URL, opp115.LICENCE))}, opp115.LICENCE, _shipped(task))
 
 
 def _mapp(*languages: str) -> Corpus:
-    return Corpus(lambda: mapp.read_mapp(find_archive(mapp.URL, mapp.LICENCE), languages), mapp.LICENCE, "mapp")
+    return Corpus(
+        lambda: mapp.read_mapp(find_archive(mapp.URL, mapp.LICENCE), languages), mapp.LICENCE, _shipped("mapp")
+    )
 
 
 CORPORA = {
@@ -38,11 +47,12 @@ CORPORA = {
     "piextract": Corpus(
         lambda: piextract.read_piextract(find_archive(piextract.URL, piextract.LICENCE, piextract.FILE)),
         piextract.LICENCE,
-        "phrases",
+        _shipped("phrases"),
     ),
+    "flows": Corpus(flows.read_flows, flows.LICENCE, flows_task),
     "sample": Corpus(
         lambda: {"train": read_rows(_SAMPLE, load_task("shared").names)},
         "smallprint's sample is model-written and model-labelled, under the MIT licence.",
-        "shared",
+        _shipped("shared"),
     ),
 }

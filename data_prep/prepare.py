@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from data_prep.corpora import CORPORA
 from data_prep.errors import InputError
 from data_prep.files import read_versioned, staged_folder, write_json
+from data_prep.flows.labelled import flows_task, holds_units, read_units, rows_of
 from data_prep.jsonl import read_rows
 from data_prep.readers.columns import NO_HINTS, Hints
 from data_prep.readers.dataset import find_labels, read_splits
@@ -57,13 +58,15 @@ def task_for(source: str, task: str = AUTO, hints: Hints = NO_HINTS) -> Task:
     if task != AUTO:
         return load_task(task)
     if source in CORPORA:
-        return load_task(CORPORA[source].task)
+        return CORPORA[source].task()
     path, shared = Path(source).expanduser(), load_task("shared")
     # Missing data is reported when its rows are asked for: a recipe may be loaded without it.
     if not (path.is_file() or path.is_dir()):
         return shared
     if (path / MANIFEST).exists() and (saved := _read_manifest(path)[1]):
         return saved
+    if holds_units(path):
+        return flows_task()
     names = find_labels(path, hints, shared.names)
     return shared if all(map(Vocabulary(shared.names).find, names)) else task_of_labels(names)
 
@@ -103,6 +106,8 @@ def _load_parts(source: str, labels: Sequence[str], hints: Hints) -> tuple[Split
     if (path / MANIFEST).exists():
         prepared = load_prepared(path, labels)
         return prepared.splits, prepared.licence
+    if holds_units(path):
+        return {"train": rows_of(read_units(path))}, _OWN_LICENCE
     if path.is_file() or path.is_dir():
         return read_splits(path, labels, hints), _OWN_LICENCE
     raise InputError(f"no data set {source!r}: name {', '.join(CORPORA)}, a file or a folder")

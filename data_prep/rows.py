@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from data_prep.files import write_text
+from data_prep.flows.units import Labelling
 
 
 class Span(TypedDict):
@@ -27,6 +28,8 @@ class Row(TypedDict):
     # Both may name facts beyond the task's labels, which training can use as extra supervision.
     votes: NotRequired[dict[str, int]]
     spans: NotRequired[list[Span]]
+    # For a passage, the flows and topics of each of its lines.
+    lines: NotRequired[list[Labelling]]
 
 
 def label_matrix(rows: Sequence[Row], labels: Sequence[str]) -> NDArray[np.bool_]:

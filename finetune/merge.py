@@ -35,6 +35,10 @@ def merge(run: Run | str | Path, out: str | Path | None = None, dtype: Precision
     """Add the adapter to the unquantised base in fp32. `auto` saves in fp32 up to 8 GiB, and in bf16 above."""
     run = Run.open(run)
     run.require_finished()
+    if not run.recipe.use_peft:
+        if out or dtype == "bfloat16":
+            raise InputError(f"{run.folder} has no adapter to merge: {run.trained} is its whole model, to use or copy")
+        return run.trained
     out, spec = Path(out or run.folder / "merged"), run.spec
     config, _ = load_config(spec.base_model, spec.base_revision)
     tokenizer = load_tokenizer(str(run.adapter))

@@ -11,6 +11,7 @@ from transformers import AutoConfig
 
 from data_prep.errors import InputError
 from data_prep.files import read_yaml
+from finetune.models.full_weights import unfreeze_layers
 from finetune.models.hardware import GIB, choose_dtype, device_memories, host_memory, on_gpu, under_fsdp
 from finetune.models.hub import OutOfReach
 from finetune.models.loading import load_config
@@ -63,7 +64,7 @@ def plan(recipe: Recipe, processes: int = 1) -> Plan:
     data = prepare_data(recipe)
     spec, schedule = ModelSpec.of(recipe, data), Schedule(recipe, data.splits["train"], processes)
     config = _config(recipe)
-    here = _best_for(min(device_memories()), spec, config, schedule, choose_dtype(recipe.dtype))
+    here = _best_for(min(device_memories()), spec, config, schedule, choose_dtype(recipe.weights_dtype))
     if here.peak_gib * GIB <= min(device_memories()):
         return here
     return _best_for(0, spec, config, schedule, _gpu_dtype(recipe))
@@ -71,7 +72,7 @@ def plan(recipe: Recipe, processes: int = 1) -> Plan:
 
 def fit_to_machine(spec: ModelSpec, config: Any, schedule: Schedule) -> Plan:
     """The plan that training follows here, or a refusal that says what would fit."""
-    recipe, dtype = schedule.recipe, choose_dtype(schedule.recipe.dtype)
+    recipe, dtype = schedule.recipe, choose_dtype(schedule.recipe.weights_dtype)
     memory = min(device_memories()) if on_gpu() else host_memory() // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
     chosen = _best_for(memory, spec, config, schedule, dtype)
     if chosen.peak_gib * GIB <= memory or not recipe.check_memory:
@@ -83,7 +84,7 @@ def fit_to_machine(spec: ModelSpec, config: Any, schedule: Schedule) -> Plan:
         "per_device_train_batch_size": 1,
         "gradient_accumulation_steps": recipe.per_device_train_batch_size * recipe.gradient_accumulation_steps,
     }
-    for change in ({"activation_checkpointing": True}, smaller_batches, {"load_in_4bit": True}):
+    for change in ({"activation_checkpointing": True}, smaller_batches, {"load_in_4bit": True, "use_peft": True}):
         changes |= {key: value for key, value in change.items() if getattr(recipe, key) != value}
         lighter = Schedule(recipe.model_copy(update=changes), schedule.rows, schedule.processes)
         if _best_for(memory, spec, config, lighter, dtype).peak_gib * GIB <= memory:
@@ -98,7 +99,7 @@ def fit_to_machine(spec: ModelSpec, config: Any, schedule: Schedule) -> Plan:
 
 
 def _gpu_dtype(recipe: Recipe) -> torch.dtype:
-    return torch.float32 if recipe.dtype == "float32" else torch.bfloat16
+    return torch.float32 if recipe.weights_dtype == "float32" else torch.bfloat16
 
 
 def _config(recipe: Recipe) -> Any:
@@ -127,7 +128,8 @@ def _best_for(memory: int, spec: ModelSpec, config: Any, schedule: Schedule, dty
     # FSDP gathers a whole layer, prefetches the next and lets go of the last.
     held = weights / schedule.processes + 3 * weights / config.num_hidden_layers if under_fsdp() else weights
     with torch.device("meta"):
-        adapted = add_lora(kind.with_new_weights(spec, model), recipe)
+        make_trainable = add_lora if recipe.use_peft else unfreeze_layers
+        adapted = make_trainable(kind.with_new_weights(spec, model), recipe)
     trained = sum(each.numel() for each in adapted.parameters() if each.requires_grad)
 
     tokens, context = _heaviest_batch(spec, config, schedule)

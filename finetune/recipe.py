@@ -3,9 +3,9 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from data_prep.corpora import CORPORA
 from data_prep.errors import InputError, first_problem, unknown
@@ -29,7 +29,7 @@ Names = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
 Share = Annotated[float, Field(gt=0, le=1)]
 Count = Annotated[int, Field(gt=0)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
-ObjectiveName = Literal["completion", "classification", "tagging"]
+ObjectiveName = Literal["completion", "classification", "tagging", "flows"]
 Precision = Literal["auto", "float32", "bfloat16"]
 
 
@@ -61,6 +61,7 @@ class Recipe(BaseModel):
     examples_no: int = Field(0, ge=0, le=8)
     emphasise_no: bool = False
 
+    use_peft: bool = True
     lora_r: Count = 16
     lora_alpha: Count = 32
     lora_dropout: float = Field(0.0, ge=0, lt=1)
@@ -88,6 +89,16 @@ class Recipe(BaseModel):
     logging_steps: Count = 10
     report_to: Literal["wandb", "none"] = "wandb"
     log_policy_text: bool = False
+
+    @model_validator(mode="after")
+    def _check_full_precision(self) -> Self:
+        if not self.use_peft and (self.load_in_4bit or self.dtype == "bfloat16"):
+            raise ValueError("use_peft=false trains the weights in float32: bfloat16 and 4 bits would lose its updates")
+        return self
+
+    @property
+    def weights_dtype(self) -> Precision:
+        return self.dtype if self.use_peft else "float32"
 
     @property
     def sampling(self) -> Sampling:
@@ -151,7 +162,7 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
     try:
         recipe = Recipe.model_validate({"output_dir": f"checkpoints/{run_name}", **written, **changes})
     except ValidationError as error:
-        origin = "override" if error.errors()[0]["loc"][0] in changes else path
+        origin = "override" if changes.keys() & error.errors()[0]["loc"][:1] else path
         raise InputError(f"{origin}: {first_problem(error)}") from None
     if recipe.objective == "completion":
         recipe.loaded_task.template(recipe.prompt)
@@ -193,6 +204,8 @@ def check_positives(recipe: Recipe, data: Prepared) -> None:
     spans = (span for row in data.splits["train"] for span in row.get("spans", []))
     if recipe.objective == "tagging" and {span["label"] for span in spans}.isdisjoint(recipe.labels):
         raise InputError(f"{recipe.dataset}: tagging learns from the rows' `spans`, and no training row has one")
+    if recipe.objective == "flows" and not all("lines" in row for rows in data.splits.values() for row in rows):
+        raise InputError(f"{recipe.dataset}: the flows objective learns from units with `flows`: see docs/labelling.md")
     for split, need in (("train", "nothing to learn from"), ("validation", "no way to choose thresholds")):
         if not label_matrix(data.splits[split], recipe.labels).any():
             labels = ", ".join(recipe.labels)

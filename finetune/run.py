@@ -78,8 +78,13 @@ class Run:
         return self.folder / "adapter"
 
     @property
+    def trained(self) -> Path:
+        """What training leaves: the adapter or, without one, the whole model."""
+        return self.adapter if self.recipe.use_peft else self.folder / "model"
+
+    @property
     def is_finished(self) -> bool:
-        return self.adapter.is_dir()
+        return self.exists and self.trained.is_dir()
 
     def require_finished(self) -> None:
         if not self.is_finished:
@@ -87,10 +92,10 @@ class Run:
 
     @property
     def merged(self) -> Path | None:
-        """The latest merge, which may lie outside the run."""
+        """The model that stands alone: the latest merge, which may lie outside the run, or a full fine-tune."""
         pointer = self.folder / "merged.json"
         recorded = [Path(read_json(pointer)["folder"])] if pointer.exists() else []
-        candidates = (self.folder / folder for folder in [*recorded, Path("merged")])
+        candidates = (self.folder / folder for folder in [*recorded, Path("merged"), Path("model")])
         return next((folder for folder in candidates if self._made(folder)), None)
 
     def _made(self, model: Path) -> bool:

@@ -68,7 +68,7 @@ class ModelSpec(BaseModel):
             base_model=recipe.model_name_or_path,
             base_revision=revision,
             load_in_4bit=recipe.load_in_4bit,
-            dtype=recipe.dtype,
+            dtype=recipe.weights_dtype,
             max_length=recipe.max_length,
             labels=labels,
             meaning=task.meaning,
@@ -90,7 +90,7 @@ class ModelSpec(BaseModel):
         except ValidationError as error:
             raise InputError(f"{folder / SPEC_FILE}: {first_problem(error)}") from None
 
-    def save(self, folder: Path, kind: Literal["adapter", "merged model"]) -> None:
+    def save(self, folder: Path, kind: Literal["adapter", "merged model", "full fine-tune"]) -> None:
         write_json(folder / SPEC_FILE, self.model_dump())
         write_text(folder / "README.md", self._card(kind))
 
@@ -99,7 +99,7 @@ class ModelSpec(BaseModel):
         base = Path(self.base_model).name if is_local else self.base_model
         return (
             f"---\n{'' if is_local else f'base_model: {base}'}\nlicense: other\ntags: [smallprint]\n---\n\n"
-            f"# A LoRA {kind} of {base}\n\n"
+            f"# A {kind if kind == 'full fine-tune' else f'LoRA {kind}'} of {base}\n\n"
             f"Trained with smallprint ({self.objective} objective) to say of a privacy policy segment, for each label, "
             f"whether this holds: {self.meaning}.\n\nLabels: {', '.join(self.labels)}.\n\n"
             f"Run it with `smallprint predict THIS_FOLDER FILE`. `{SPEC_FILE}` has its prompts or outputs, and "

@@ -19,7 +19,7 @@ log = logging.getLogger("finetune.train")
 
 
 def train(recipe: Recipe, data: Prepared | None = None) -> Run:
-    """Train on the recipe's data, or on `data`, and keep the checkpoint with the best validation F1 as the adapter."""
+    """Train on the recipe's data, or on `data`, and keep the checkpoint with the best validation F1."""
     data = data or prepare_data(recipe)
     check_positives(recipe, data)
     run = Run(Path(recipe.output_dir))
@@ -37,6 +37,7 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
     from accelerate import PartialState
     from transformers import set_seed
 
+    from finetune.models.full_weights import unfreeze_layers
     from finetune.models.hardware import choose_dtype, on_gpu
     from finetune.models.loading import load_config, load_tokenizer, load_weights
     from finetune.models.lora import add_lora, fuse_lora
@@ -65,10 +66,10 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
     arguments = training_arguments(recipe, schedule, plan.activation_checkpointing)
 
     set_seed(recipe.seed)
-    model = load_weights(objective.auto_class, name, revision, choose_dtype(recipe.dtype), recipe.load_in_4bit)
+    model = load_weights(objective.auto_class, name, revision, choose_dtype(spec.dtype), recipe.load_in_4bit)
     model = objective.prepare(model)
     objective.start(model, rows, recipe.loaded_task.select(spec.labels))
-    model = add_lora(model, recipe)
+    model = add_lora(model, recipe) if recipe.use_peft else unfreeze_layers(model, recipe)
     fuse_lora(model)
     trainer = build_trainer(model, arguments, objective, run, schedule)
 
@@ -91,8 +92,9 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
             remedy = "set activation_checkpointing=true, or accumulate smaller batches"
             raise InputError(f"the GPU ran out of memory: {remedy}") from None
         best = trainer.best
-        on_first_process(processes, lambda: checkpoints.export_adapter(run, best["step"], objective.tokenizer))
-    log.info("Kept step %d, with validation macro F1 %.3f, in %s", best["step"], best[F1], run.adapter)
+        keep = checkpoints.export_adapter if recipe.use_peft else checkpoints.export_model
+        on_first_process(processes, lambda: keep(run, best["step"], objective))
+    log.info("Kept step %d, with validation macro F1 %.3f, in %s", best["step"], best[F1], run.trained)
 
 
 def main(arguments: list[str]) -> None:

@@ -1,12 +1,14 @@
-"""What a system is judged on: each row or, for a tagger, each phrase that is true or that some system proposed."""
+"""What a system is judged on: each row, each line of a passage, or each phrase that is true or that was proposed."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from data_prep.flows.labelled import line_rows
+from data_prep.flows.vocabulary import FlowLabel
 from data_prep.rows import Row, label_matrix
-from finetune.evaluation.thresholds import choose_thresholds, generous_threshold
+from finetune.evaluation.thresholds import choose_thresholds, generous_threshold, group_thresholds
 from finetune.phrases import candidates
 from finetune.spec import ModelSpec
 
@@ -16,7 +18,7 @@ _CONTEXT_CHARACTERS = 200
 def as_cases(spec: ModelSpec, rows: Sequence[Row], scores: Mapping[str, NDArray]) -> tuple[Sequence[Row], dict]:
     """The cases as rows, and each system's scores by case and label."""
     if spec.objective != "tagging":
-        return rows, dict(scores)
+        return line_rows(rows) if spec.objective == "flows" else rows, dict(scores)
     true_labels: dict[tuple[int, int, int], list[str]] = {
         each[:3]: [] for system in scores.values() for each in candidates(system)
     }
@@ -40,6 +42,9 @@ def thresholds_for(spec: ModelSpec, validation_rows: Sequence[Row], scores: NDAr
     truth = label_matrix(cases, spec.labels)
     if spec.objective == "tagging":
         return np.full(len(spec.labels), generous_threshold(truth, matrices[""]))
+    if spec.objective == "flows":
+        # Most labels have too few positives for a threshold of their own, and the thresholds of kin are alike.
+        return group_thresholds(truth, matrices[""], [FlowLabel.parse(label)[:2] for label in spec.labels])
     return choose_thresholds(truth, matrices[""])
 
 

@@ -1,6 +1,6 @@
 """Decision thresholds, chosen on validation scores."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,13 +8,15 @@ from scipy.special import expit, logit
 
 # A label with this many validation positives gets a threshold halfway between its own and the shared one.
 SHRINKAGE_POSITIVES = 10
+# A sentence gives a group several positives at once, so each tells less.
+_GROUP_SHRINKAGE_POSITIVES = 50
 # The validation F1 that a tagger may give up for recall.
 _F1_FOR_RECALL = 0.005
 
 
 def choose_thresholds(truth: NDArray[np.bool_], scores: NDArray) -> NDArray:
     """One threshold per label. A score at or above it is a YES."""
-    margins = logit(np.clip(scores.astype(np.float64), 1e-12, 1 - 1e-12))
+    margins = _margins(scores)
     positives = truth.sum(axis=0)
     if not positives.any():
         return np.full(truth.shape[1], 0.5)
@@ -22,6 +24,24 @@ def choose_thresholds(truth: NDArray[np.bool_], scores: NDArray) -> NDArray:
     shared = _best_cut(truth, margins, trust)
     own = [_best_cut(truth[:, [i]], margins[:, [i]], [1]) if count else shared for i, count in enumerate(positives)]
     return expit(trust * np.array(own) + (1 - trust) * shared)
+
+
+def group_thresholds(truth: NDArray[np.bool_], scores: NDArray, groups: Sequence[Hashable]) -> NDArray:
+    """One threshold per label, the same within each group, for the best micro F1."""
+    margins = _margins(scores)
+    if not truth.any():
+        return np.full(truth.shape[1], 0.5)
+
+    def pooled_cut(columns: list[int] | slice) -> float:
+        return _best_cut(truth[:, columns].reshape(-1, 1), margins[:, columns].reshape(-1, 1), [1])
+
+    shared = pooled_cut(slice(None))
+    cuts = np.full(len(groups), shared)
+    for group in set(groups):
+        columns = [column for column, each in enumerate(groups) if each == group]
+        if positives := truth[:, columns].sum():
+            cuts[columns] += (pooled_cut(columns) - shared) * positives / (positives + _GROUP_SHRINKAGE_POSITIVES)
+    return expit(cuts)
 
 
 def generous_threshold(truth: NDArray[np.bool_], scores: NDArray) -> float:
@@ -32,6 +52,10 @@ def generous_threshold(truth: NDArray[np.bool_], scores: NDArray) -> float:
     order = np.argsort(-scores[proposed])
     f1 = 2 * truth[proposed][order].cumsum() / (np.arange(1, len(order) + 1) + truth.sum())
     return float(scores[proposed][order][np.flatnonzero(f1 >= f1.max() - _F1_FOR_RECALL)[-1]]) * 0.999
+
+
+def _margins(scores: NDArray) -> NDArray:
+    return logit(np.clip(scores.astype(np.float64), 1e-12, 1 - 1e-12))
 
 
 def _best_cut(truth: NDArray[np.bool_], margins: NDArray, weights: Iterable[float]) -> float:

@@ -48,6 +48,10 @@ class LabelHead(nn.Module):
         return HeadOutput(log_probabilities, facts, log_attention, mean)
 
 
+def log_odds(log_probabilities: Tensor) -> Tensor:
+    return log_probabilities - log_probabilities.clamp(max=-1e-12).expm1().neg().log()
+
+
 def normalised(hidden: Tensor) -> Tensor:
     """Hidden states differ a hundredfold in size between models; this brings them to the same length."""
     return functional.layer_norm(hidden.to(torch.float32), hidden.shape[-1:]) * (8 / hidden.shape[-1] ** 0.5)

@@ -28,6 +28,12 @@ def adapted_layers(config: Any, recipe: Recipe) -> int:
     return max(1, round(recipe.lora_layer_share * config.num_hidden_layers))
 
 
+def is_adapted(name: str, config: Any, recipe: Recipe) -> bool:
+    """Whether the module or weight of this name is in one of those layers."""
+    layer = re.search(r"(?:^|\.)(\d+)\.", name)
+    return layer is not None and int(layer[1]) >= config.num_hidden_layers - adapted_layers(config, recipe)
+
+
 def add_lora(model: Any, recipe: Recipe) -> Any:
     has_head = hasattr(model, HEAD)
     config = LoraConfig(
@@ -44,13 +50,11 @@ def add_lora(model: Any, recipe: Recipe) -> Any:
 
 def _targets(model: Any, recipe: Recipe) -> list[str]:
     """Linear modules of the top layers. Experts are left out: they are fused, and too many to adapt."""
-    lowest = model.config.num_hidden_layers - adapted_layers(model.config, recipe)
     linear = [
         name
         for name, module in model.named_modules()
         if isinstance(module, nn.Linear | Conv1D)
-        and (layer := re.search(r"\.(\d+)\.", name))
-        and int(layer[1]) >= lowest
+        and is_adapted(name, model.config, recipe)
         and "experts" not in name.split(".")
     ]
     if recipe.lora_target_modules == ["all-linear"]:

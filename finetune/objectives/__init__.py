@@ -5,6 +5,7 @@ from typing import Any
 from finetune.objectives.base import Objective
 from finetune.objectives.classification import Classification
 from finetune.objectives.completion import Completion
+from finetune.objectives.flows import Flows
 from finetune.objectives.tagging import Tagging
 from finetune.spec import ModelSpec
 
@@ -12,6 +13,7 @@ OBJECTIVES: dict[str, type[Objective]] = {
     "completion": Completion,
     "classification": Classification,
     "tagging": Tagging,
+    "flows": Flows,
 }
 
 

@@ -12,7 +12,7 @@ from torch.nn import functional
 from data_prep.rows import Row, label_of
 from data_prep.tasks import Label
 from finetune.models.hardware import under_fsdp
-from finetune.models.head import HEAD, LabelHead
+from finetune.models.head import HEAD, LabelHead, log_odds
 from finetune.objectives.base import Example, ScoringBatch
 from finetune.objectives.headed import Headed
 from finetune.prompts import TextGuard, Tokens, overlapping_windows
@@ -109,7 +109,7 @@ class Classification(Headed):
 
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
         output = self._run(model, self._masked(model, batch["inputs"]))
-        logits = torch.cat([_log_odds(output.log_probabilities), output.fact_logits], dim=1)
+        logits = torch.cat([log_odds(output.log_probabilities), output.fact_logits], dim=1)
         targets, weights, spans = (batch[key].to(logits.device) for key in ("targets", "weights", "spans"))
         errors = functional.binary_cross_entropy_with_logits(
             logits, targets, weights, pos_weight=logits.new_tensor(_POSITIVE_WEIGHT), reduction="sum"
@@ -129,7 +129,7 @@ class Classification(Headed):
 
     def scores(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
         def margins(windows: list[Tokens]) -> Tensor:
-            return _log_odds(self._run(model, self._padded(windows)).log_probabilities)
+            return log_odds(self._run(model, self._padded(windows)).log_probabilities)
 
         return expit(self.highest(margins, model, texts, progress))
 
@@ -140,7 +140,3 @@ class Classification(Headed):
             return functional.normalize(self._run(model, self._padded(windows)).mean_hidden)
 
         return self.highest(embed, model, texts, progress)
-
-
-def _log_odds(log_probabilities: Tensor) -> Tensor:
-    return log_probabilities - log_probabilities.clamp(max=-1e-12).expm1().neg().log()

@@ -84,5 +84,5 @@ class Headed(Objective):
 
 
 def _apply_head(model: Any, _: Any, inputs: dict[str, Tensor], output: Any) -> Any:
-    real = inputs["attention_mask"].bool()
-    return getattr(model, HEAD)(output.last_hidden_state.to(real.device), real)
+    pooled_over = inputs["line_mask"] if "line_mask" in inputs else inputs["attention_mask"].bool()
+    return getattr(model, HEAD)(output.last_hidden_state.to(pooled_over.device), pooled_over)

@@ -5,8 +5,11 @@ from pathlib import Path
 from typing import Any
 from zipfile import is_zipfile
 
+import torch
+
 from data_prep.errors import InputError
-from data_prep.files import staged_folder
+from data_prep.files import staged_folder, write_json
+from finetune.models.full_weights import load_trained, save_whole
 from finetune.models.lora import ADAPTER_FILES
 from finetune.run import Run
 from finetune.spec import THRESHOLDS_FILE
@@ -41,10 +44,24 @@ def publish(run: Path, step: int, best_step: int | None) -> None:
     clear_staging(run)
 
 
-def export_adapter(run: Run, step: int, tokenizer: Any) -> None:
+def export_adapter(run: Run, step: int, objective: Any) -> None:
     """Make that step's weights the run's adapter, which marks the run as finished."""
     with staged_folder(run.adapter) as staging:
         for name in (*ADAPTER_FILES, THRESHOLDS_FILE):
             shutil.copy(checkpoint(run.folder, step) / name, staging)
-        tokenizer.save_pretrained(staging)
+        objective.tokenizer.save_pretrained(staging)
         run.spec.save(staging, "adapter")
+
+
+def export_model(run: Run, step: int, objective: Any) -> None:
+    """The same for a run with no adapter. The base is loaded again, as the model in training may be sharded."""
+    spec = run.spec
+    base = objective.auto_class.from_pretrained(spec.base_model, revision=spec.base_revision, dtype=torch.float32)
+    model = objective.with_new_weights(spec, base)
+    load_trained(model, checkpoint(run.folder, step))
+    with staged_folder(run.trained) as staging:
+        save_whole(model, staging)
+        shutil.copy(checkpoint(run.folder, step) / THRESHOLDS_FILE, staging)
+        objective.tokenizer.save_pretrained(staging)
+        spec.save(staging, "full fine-tune")
+        write_json(staging / "merge.json", {"run": run.manifest["id"], "id": run.manifest["id"]})

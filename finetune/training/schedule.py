@@ -1,6 +1,7 @@
 """The whole run's examples as one seeded stream, which processes shard and a resumed run continues."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -56,6 +57,13 @@ class Schedule:
             return ([(row, [label]) for row, labels in visits for label in labels] for visits in stream)
         return self._grouped_by_length(stream)
 
+    @cached_property
+    def _lengths(self) -> list[int]:
+        """Passages mix lists with prose, so their words and signs tell their tokens better than their characters do."""
+        texts = [row["text"] for row in self.rows]
+        is_passages = self.recipe.objective == "flows"
+        return [len(re.findall(r"\w{1,9}|\S", text)) if is_passages else len(text) for text in texts]
+
     def _grouped_by_length(self, stream: Iterator[list[Visit]]) -> Iterator[list[Visit]]:
         random, size = np.random.default_rng(self.recipe.seed), self.update_size
         filled = 0
@@ -66,7 +74,7 @@ class Schedule:
             batches = []
             for start in range(lead, len(visits), size * _SORTED_BATCHES):
                 pool = visits[start : start + size * _SORTED_BATCHES]
-                pool.sort(key=lambda visit: len(self.rows[visit[0]]["text"]))
+                pool.sort(key=lambda visit: self._lengths[visit[0]])
                 batches += [pool[first : first + size] for first in range(0, len(pool), size)]
             order = sorted(random.permutation(len(batches)), key=lambda index: len(batches[index]) < size)
             yield [*visits[:lead], *(visit for index in order for visit in batches[index])]

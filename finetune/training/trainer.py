@@ -18,6 +18,7 @@ from data_prep.rows import label_matrix
 from finetune.evaluation.cases import as_cases, thresholds_for
 from finetune.evaluation.metrics import Predictions, summarise
 from finetune.evaluation.mistakes import worst_mistakes
+from finetune.models.full_weights import load_trained, save_trained
 from finetune.models.hardware import on_gpu
 from finetune.models.head import HEAD
 from finetune.models.loading import reading_weights
@@ -166,8 +167,10 @@ class _ObjectiveTrainer(Trainer):
 
     def save_model(self, output_dir: str, _internal_call: bool = False) -> None:
         weights = self.accelerator.get_state_dict(self.model)
-        if self.args.should_save:
+        if self.args.should_save and self.recipe.use_peft:
             save_adapter(self.model.peft_config["default"], weights, Path(output_dir))
+        elif self.args.should_save:
+            save_trained(weights, self.model.config, self.recipe, Path(output_dir))
 
     def _save_optimizer_and_scheduler(self, output_dir: str) -> None:
         if not self.is_fsdp_enabled:
@@ -185,12 +188,15 @@ class _ObjectiveTrainer(Trainer):
         if saved := checkpoints.saved_steps(self.run.folder):
             last = checkpoints.checkpoint(self.run.folder, saved[-1])
             checkpoints.require_whole(last)
-            with reading_weights(last):
-                set_peft_model_state_dict(self.model, load_file(last / ADAPTER_FILES[1]))
+            if self.recipe.use_peft:
+                with reading_weights(last):
+                    set_peft_model_state_dict(self.model, load_file(last / ADAPTER_FILES[1]))
+            else:
+                load_trained(self.model, last)
         self.train(resume_from_checkpoint=last and str(last))
 
     def _load_from_checkpoint(self, *_: Any) -> None:
-        """`fit` has loaded the adapter, before anything could shard it."""
+        """`fit` has loaded the weights, before anything could shard it."""
 
 
 class _CompletionTrainer(_ObjectiveTrainer, SFTTrainer):
