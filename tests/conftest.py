@@ -1,12 +1,16 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
+from collections import Counter
 from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from data_prep.download import CORPORA_VARIABLE
 from data_prep.errors import InputError
 
 # Tests run the same everywhere: on one CPU thread, with no key and no corpus folder but their own.
@@ -15,6 +19,62 @@ os.environ |= {"CUDA_VISIBLE_DEVICES": "", "OMP_NUM_THREADS": "1", "HF_HUB_OFFLI
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
+
+
+def fail_if_skipped_in_ci(report):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI") == "true":
+        report.outcome, report.longrepr = "failed", f"CI may skip nothing. {report.longrepr[2]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return fail_if_skipped_in_ci((yield))
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", []))
+    for reason, tests in reasons.most_common():
+        terminalreporter.line(f"{tests} skipped: {reason.removeprefix('Skipped: ')}", yellow=True)
+
+
+@pytest.fixture(scope="session")
+def chromium_path():
+    """The browser that `smallprint audit` would use."""
+    from smallprint.audit.traffic.browser import find_chromium
+
+    try:
+        return find_chromium(os.environ.get("SMALLPRINT_BROWSER"))
+    except InputError:
+        pytest.skip("no browser. Install Chromium (`apt install chromium`), or set SMALLPRINT_BROWSER to its path.")
+
+
+@pytest.fixture(scope="session")
+def llama_server_path():
+    return shutil.which("llama-server") or pytest.skip("no llama-server on PATH. Install llama.cpp from conda-forge.")
+
+
+@pytest.fixture(scope="session")
+def openssl_path():
+    return shutil.which("openssl") or pytest.skip("no openssl on PATH. Install it (`apt install openssl`).")
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    """The path of a real corpus, by its name in the folder of corpora."""
+    folder = os.environ.get(CORPORA_VARIABLE)
+
+    def find(name):
+        if not folder or not (path := Path(folder, name).expanduser()).exists():
+            pytest.skip(f"no {name}. Download it (see docs/data.md), and set {CORPORA_VARIABLE} to its folder.")
+        return path
+
+    return find
 
 
 @pytest.fixture(scope="session")

@@ -40,8 +40,8 @@ def server():
 
 
 @pytest.fixture(scope="module")
-def browser(server):
-    with Browser(AddressRules([server.mapping]), Timing(seconds=60, quiet_seconds=0.5)) as running:
+def browser(chromium_path, server):
+    with Browser(AddressRules([server.mapping]), Timing(seconds=60, quiet_seconds=0.5), chromium_path) as running:
         yield running
 
 
@@ -144,7 +144,7 @@ def test_a_report_is_not_written_over_another_file(server, tmp_path, option):
     assert mine.read_text() == "keep"
 
 
-def test_the_shipped_models_audit_a_local_web(reader, tmp_path, monkeypatch):
+def test_the_shipped_models_audit_a_local_web(chromium_path, reader, tmp_path, monkeypatch):
     monkeypatch.setattr("smallprint.read.reader.Reader", lambda: reader)
 
     def audit(*arguments):

@@ -1,6 +1,5 @@
 """MAPP, PI-Extract and OPP-115's further facts, from invented archives in their layouts."""
 
-import os
 import zipfile
 
 import pytest
@@ -11,7 +10,6 @@ from data_prep.opp115_facts import all_facts
 from data_prep.prepare import prepare, task_for
 from data_prep.rows import label_matrix
 
-real = pytest.mark.skipif("SMALLPRINT_CORPORA" not in os.environ, reason="needs the real corpus")
 TABLE = """policy id,segment_id,category name,attribute name,value name,policy_type
 1,1,['First Party'],[],['Information Type_Location'],{split}
 1,2,"['First Party', 'Third Party']",[],"['Information Type_Health, genetic, or biometric data', 'Purpose_x']",{split}
@@ -83,8 +81,8 @@ def test_a_practice_gives_its_purpose_and_its_question(data_type, does, expected
     assert set(expected) <= set(task_for("opp115-practices").names)
 
 
-@real
-def test_the_real_mapp_gives_the_published_counts():
+def test_the_real_mapp_gives_the_published_counts(corpora):
+    corpora("MAPP_Corpus.zip")
     labels = task_for("mapp").names
     english, german = (prepare(name, labels).splits for name in ("mapp-en", "mapp-de"))
     parts = [[each["train"] + each["validation"], each["test"]] for each in (english, german)]
@@ -95,8 +93,8 @@ def test_the_real_mapp_gives_the_published_counts():
     ]
 
 
-@real
-def test_the_real_piextract_gives_the_published_counts():
+def test_the_real_piextract_gives_the_published_counts(corpora):
+    corpora("piextract_dataset.zip")
     labels = task_for("piextract").names
     found = [span["label"] for row in prepare("piextract", labels).splits["test"] for span in row["spans"]]
     assert [found.count(label) for label in labels] == [409, 209, 22, 21]

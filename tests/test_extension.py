@@ -6,7 +6,6 @@ DevTools presses the toolbar button, which grants activeTab and opens the real p
 import html
 import json
 import re
-import shutil
 import socket
 from contextlib import contextmanager
 
@@ -64,11 +63,11 @@ HIGHLIGHTS = """() => Object.fromEntries([...CSS.highlights].map(
 
 
 class Browser:
-    def __init__(self, playwright, folder, site):
+    def __init__(self, playwright, program, folder, site):
         self._playwright, self._profile = playwright, folder.with_name("profile")
         self._context = playwright.chromium.launch_persistent_context(
             self._profile,
-            executable_path=shutil.which("chromium"),
+            executable_path=program,
             no_viewport=True,
             ignore_default_args=["--disable-extensions"],
             args=[
@@ -133,12 +132,12 @@ def address(reader, site, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def chromium(site, address, tmp_path_factory):
+def chromium(chromium_path, site, address, tmp_path_factory):
     folder = tmp_path_factory.mktemp("browser") / "extension"
     write_folder(folder, httpx.URL(address).port)
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        yield Browser(playwright, folder, site)
+        yield Browser(playwright, chromium_path, folder, site)
 
 
 @pytest.fixture

@@ -1,5 +1,3 @@
-import shutil
-
 import numpy as np
 import pytest
 from scipy.special import logit
@@ -11,7 +9,6 @@ from finetune.endpoints.endpoint import Endpoint
 from finetune.endpoints.exchange import Form, Request
 from finetune.endpoints.scorer import endpoint_scorer
 
-pytestmark = pytest.mark.skipif(not shutil.which("llama-server"), reason="llama.cpp's llama-server is not on PATH")
 TEXTS = [
     "Our advertising partners set cookies on your device.",
     "We never sell your email address or phone number.",
@@ -21,7 +18,7 @@ TEXTS = [
 
 
 @pytest.fixture(scope="module")
-def served(tiny_model, small_data, tmp_path_factory):
+def served(llama_server_path, tiny_model, small_data, tmp_path_factory):
     """A tiny model trained until it answers, merged, and its endpoint."""
     from benchmarks.gguf_export import llama_server, write_gguf
     from finetune.merge import merge

@@ -2,7 +2,6 @@ import csv
 import io
 import json
 import logging
-import os
 import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler
@@ -81,8 +80,8 @@ def test_a_download_shows_its_licence_and_is_cached(archive, monkeypatch, tmp_pa
     assert find_archive(f"{address}/{archive.name}", "") == found
 
 
-@pytest.mark.skipif("SMALLPRINT_CORPORA" not in os.environ, reason="needs the real corpus")
-def test_the_real_corpus_gives_the_published_counts():
+def test_the_real_corpus_gives_the_published_counts(corpora):
+    corpora("OPP-115_v1_0.zip")
     labels = load_task("shared").names
     splits = prepare("opp115", labels).splits.values()
     rows = [row for part in splits for row in part]

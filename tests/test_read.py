@@ -1,7 +1,6 @@
 """`smallprint read` and `diff` with the shipped models, on model-written policies."""
 
 import json
-import shutil
 import subprocess
 import sys
 from functools import partial
@@ -198,7 +197,7 @@ def test_a_users_model_decides_its_own_labels(reader, quick_recipe):
         Reader(own.folder / "data")
 
 
-def test_the_page_shows_markup_as_text_and_jumps_to_evidence(reader, tmp_path):
+def test_the_page_shows_markup_as_text_and_jumps_to_evidence(chromium_path, reader, tmp_path):
     hostile = 'Write <script>document.title = "run"</script> or <img src=x> to us \U0001f36a about your email address.'
     document = parse_document(POLICY, "<i>policy</i>")
     document = type(document)(
@@ -207,7 +206,7 @@ def test_the_page_shows_markup_as_text_and_jumps_to_evidence(reader, tmp_path):
     (tmp_path / "page.html").write_text(render_page(reader.read(document)), encoding="utf-8")
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
+        page = playwright.chromium.launch(executable_path=chromium_path, args=flags).new_page()
         page.goto((tmp_path / "page.html").as_uri())
         assert page.locator("script, img, i").count() == 0 and page.inner_text("h1") == "<b>Title</b>"
         assert page.locator(".text").all_text_contents() == list(document.segments)

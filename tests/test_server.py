@@ -279,11 +279,11 @@ def test_the_reference_lists_every_route_and_loads_nothing(client):
     assert not re.search(r"https?://|<script", page)
 
 
-def test_the_page_reads_pasted_text_a_dropped_file_and_an_address(client):
+def test_the_page_reads_pasted_text_a_dropped_file_and_an_address(chromium_path, client):
     home, grade = str(client.base_url), client.post("/api/read", json={"text": TEXT}).json()["grade"]
     switches = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=switches).new_page()
+        page = playwright.chromium.launch(executable_path=chromium_path, args=switches).new_page()
         page.goto(home)
         page.get_by_label("Paste its text").fill(recipe := f"Whisk the eggs. </textarea>{SCRIPT}")
         page.get_by_role("button", name="Read the text").click()

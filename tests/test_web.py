@@ -206,10 +206,10 @@ def test_a_dead_server_is_an_error():
             Fetcher(AddressRules([f"*=127.0.0.1:{unused.getsockname()[1]}"])).get("http://a.test/")
 
 
-def test_the_certificate_is_checked_against_the_name(tmp_path, monkeypatch):
+def test_the_certificate_is_checked_against_the_name(openssl_path, tmp_path, monkeypatch):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    make = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=a.test -addext subjectAltName=DNS:a.test"
-    subprocess.run([*make.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    make = "req -x509 -newkey ed25519 -nodes -subj /CN=a.test -addext subjectAltName=DNS:a.test"
+    subprocess.run([openssl_path, *make.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
