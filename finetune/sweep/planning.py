@@ -7,8 +7,9 @@ from pathlib import Path
 
 from data_prep.errors import InputError, unknown
 from data_prep.prepare import Prepared
+from data_prep.tasks import Task, load_task
 from finetune.recipe import SHIPPED, Recipe, check_positives, find_recipe, load_recipe, prepare_data
-from finetune.run import FREE_ON_RESUME
+from finetune.run import FREE_ON_RESUME, Run
 from finetune.sweep.definition import read_definition
 from finetune.sweep.results import AVERAGE_PRECISION, F1, Sweep, Trial
 
@@ -36,13 +37,14 @@ def plan_sweep(name: str, overrides: Sequence[str] = (), out: Path | None = None
 
     folder = (out or Path("checkpoints/sweeps") / path.stem).expanduser()
     prepared: dict[tuple[object, ...], Prepared] = {}
-    trials = {}
+    trials, stored = {}, _stored_trials(folder)
     for recipe in recipes:
         source = (recipe.dataset, recipe.task, recipe.split, recipe.split_seed, *recipe.stratified_on)
         if source not in prepared:
             prepared[source] = prepare_data(recipe)
         check_positives(recipe, prepared[source])
-        run_folder = folder / "trials" / _identity(recipe, prepared[source])
+        identity = _identity(recipe, prepared[source].fingerprints, recipe.loaded_task)
+        run_folder = stored.get(identity, folder / "trials" / identity)
         own = {"output_dir": str(run_folder), "resume_from_checkpoint": True}
         trials[run_folder] = Trial(recipe.model_copy(update=own))
     return Sweep(definition.name or path.stem, definition, folder, list(trials.values()))
@@ -54,7 +56,18 @@ def _check_metric(name: str, recipe: Recipe) -> None:
         raise InputError(unknown("metric", name, logged))
 
 
-def _identity(recipe: Recipe, data: Prepared) -> str:
+def _stored_trials(folder: Path) -> dict[str, Path]:
+    """By today's identity, which differs from the name that an earlier release gave if recipes have gained a key."""
+    runs = (Run.open(manifest.parent) for manifest in sorted(folder.glob("trials/[!.]*/run.json")))
+    return {
+        _identity(run.recipe, run.manifest["data"], load_task(str(run.folder / "task.yaml"))): run.folder
+        for run in runs
+    }
+
+
+def _identity(recipe: Recipe, fingerprints: dict[str, str], task: Task) -> str:
     """A name from all that decides the result, so that a trial is reused exactly when it would come out the same."""
-    deciding = [recipe.model_dump(exclude=FREE_ON_RESUME), data.fingerprints, recipe.loaded_task.model_dump()]
+    # Validated again, as a stored recipe is: that turns a default of 3 into 3.0.
+    settings = Recipe.model_validate(recipe.model_dump()).model_dump(exclude=FREE_ON_RESUME)
+    deciding = [settings, fingerprints, task.model_dump()]
     return hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()[:10]
