@@ -32,6 +32,11 @@ def fits_unquantised(spec: ModelSpec) -> bool:
 
 
 def tuned_scorer(folder: Path, progress: str | None = None, in_4bit: bool = False) -> Scorer:
+    objective, model = load_tuned(folder, in_4bit)
+    return lambda texts: objective.scores(model, texts, progress)
+
+
+def load_tuned(folder: Path, in_4bit: bool = False) -> tuple[Any, Any]:
     """A merged model, never quantised, or an adapter on its base: in 4 bits if asked, or if it was trained so."""
     spec = ModelSpec.load(folder)
     if any((folder / name).exists() for name in ADAPTER_FILES):
@@ -41,7 +46,7 @@ def tuned_scorer(folder: Path, progress: str | None = None, in_4bit: bool = Fals
     else:
         objective, model = _load(spec, str(folder), None, in_4bit=False)
         objective.restore(model, folder)
-    return lambda texts: objective.scores(model, texts, progress)
+    return objective, model
 
 
 def base_scorer(

@@ -9,6 +9,7 @@ from http.server import SimpleHTTPRequestHandler
 import pytest
 from loopback import serving
 from playwright.sync_api import sync_playwright
+from smallprint.read.questions import grade, points
 from tosdr_stand_in import ToSDR
 from typer.testing import CliRunner
 
@@ -18,7 +19,6 @@ from smallprint.cli import app
 from smallprint.read.documents import parse_document
 from smallprint.read.output.page import render_page
 from smallprint.read.output.wording import quote
-from smallprint.read.questions import grade, points
 from smallprint.read.reader import SHIPPED_MODELS, Reader
 from smallprint.read.tosdr import API_VARIABLE
 from smallprint.read.vocabulary import QUESTIONS

@@ -156,6 +156,12 @@ class Flows(Headed):
                 np.maximum(shown, by_line[: len(shown)], out=shown)
         return expit(np.concatenate(highest))
 
+    @torch.no_grad()
+    def outputs(self, model: Any, inputs: dict[str, NDArray]) -> dict[str, NDArray]:
+        """All that the head says of these passages, as an exported model would give it."""
+        output = self._run(model.eval(), {name: torch.from_numpy(each) for name, each in inputs.items()})
+        return {name: each.cpu().numpy() for name, each in output._asdict().items()}
+
     def _inputs(self, windows: list[PassageWindow]) -> dict[str, Tensor]:
         inputs = model_inputs(windows, self.tokenizer.pad_token_id or 0)
         return {name: torch.from_numpy(each) for name, each in inputs.items()}

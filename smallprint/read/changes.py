@@ -6,8 +6,8 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from smallprint.read.output.wording import answer_text, quote
+from smallprint.read.predicates import purposes_of
 from smallprint.read.reading import Grade, Practice, Reading, Statement
-from smallprint.read.statements import purposes_of
 from smallprint.read.vocabulary import DATA_TYPES, PRACTICES, QUESTIONS
 
 

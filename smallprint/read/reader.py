@@ -1,107 +1,56 @@
-"""Reading a policy: models and rules over its segments, then the answers for the whole."""
+"""Reading a policy: one model over its sentences, then the answers and the grade for the whole."""
 
 import hashlib
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
+from data_prep import flows
+from smallprint.read.assembly import reading_of
 from smallprint.read.documents import Document, require_policy
-from smallprint.read.phrases import reconciled_phrases
-from smallprint.read.questions import answer_questions, grade, points
-from smallprint.read.readability import readability
-from smallprint.read.reading import Practice, Reading, Segment, Statement
-from smallprint.read.sentence_view import Sentence, sentences_of
-from smallprint.read.sentences import sentence_spans
-from smallprint.read.statements import purposes_of, statements_in
-from smallprint.read.vocabulary import DATA_TYPES
+from smallprint.read.model import FlowModel, load_exported
+from smallprint.read.reading import Reading
 
 if TYPE_CHECKING:
-    from smallprint.read.inference import Inference
+    from smallprint.read.own_model import OwnModel
 
-SHIPPED_MODELS = Path(__file__).parent / "models"
+SHIPPED_MODEL = Path(__file__).parent / "shipped"
 
 
 class Reader:
-    """Threads may share one. Its models load when they are first needed."""
+    """Threads may share one. Its model loads when it is first needed."""
 
-    def __init__(self, model: str | Path | None = None) -> None:
-        """`model` is a run, an adapter or a merged model, whose answers replace the shipped ones for its labels."""
-        self._own = None
-        if model is not None:
-            from finetune.predict import find_model
+    def __init__(self, model: str | Path | None = None, threads: int | None = None) -> None:
+        """`model` is a user's own: see docs/read.md. A reading uses `threads` cores, by default all."""
+        self._exported, self._threads = SHIPPED_MODEL, threads
+        self._own: OwnModel | None = None
+        if model is not None and Path(model, "model.onnx").is_file():
+            self._exported = Path(model)
+        elif model is not None:
+            from smallprint.read import own_model
 
-            self._own = find_model(model)
+            self._own = own_model.OwnModel(model)
         self._lock = Lock()
 
     @cached_property
     def version(self) -> str:
-        """Changes with the rules or a model. A model's thresholds are particular to its weights."""
-        files = [*Path(__file__).parent.glob("*.py"), *SHIPPED_MODELS.glob("*/thresholds.json")]
-        files = sorted(files) + ([*self._own.glob("thresholds.json")] if self._own else [])
+        """Changes with the code or a model. A model's thresholds are particular to its weights."""
+        code = [*Path(__file__).parent.glob("*.py"), *Path(flows.__file__).parent.glob("*.*")]
+        files = [*sorted(code), self._exported / "config.json"]
+        files += self._own.folder.glob("thresholds.json") if self._own else []
         return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
     @cached_property
-    def _inference(self) -> "Inference":
-        from smallprint.read.inference import Inference
+    def _model(self) -> FlowModel:
+        own = self._own.load() if self._own else None
+        return own or load_exported(self._exported, self._threads)
 
-        return Inference(SHIPPED_MODELS, self._own)
-
-    def load(self) -> "Inference":
+    def load(self) -> FlowModel:
         with self._lock:
-            return self._inference
+            return self._model
 
     def read(self, document: Document) -> Reading:
         require_policy(document)
-        segments, statements, sentences = [], [], []
-        for text, own in zip(document.segments, self.examine(document.segments), strict=True):
-            found = statements_in(own) if own else []
-            segments.append(self._segment(text, own, found))
-            statements += found
-            sentences += own
-        answers = answer_questions(sentences, statements)
-        named = {name for sentence in sentences for name, _, _ in sentence.mentions}
-        named |= {statement["data_type"] for statement in statements}
-        return {
-            "source": document.source,
-            "title": document.title,
-            "segments": segments,
-            "statements": statements,
-            "shared": _types(statements, "shared"),
-            "collected": _types(statements, "collected"),
-            "denied": _types(statements, "denied"),
-            "not_collected": _types(statements, "not_collected"),
-            "mentioned": [name for name in DATA_TYPES if name in named],
-            "answers": answers,
-            "grade": grade(points(answers)),
-            "points": points(answers),
-            "readability": readability(document.segments),
-        }
-
-    def examine(self, texts: Sequence[str]) -> list[list[Sentence]]:
-        """Each segment's sentences, with what was found in them."""
-        inference, spans = self.load(), [sentence_spans(text) for text in texts]
-        with self._lock:
-            strengths, phrases = inference.strengths(texts, spans), inference.phrases(texts, spans)
-        parts = enumerate(zip(texts, spans, strengths, phrases, strict=True))
-        return [sentences_of(number, *each) for number, each in parts]
-
-    def _segment(self, text: str, sentences: list[Sentence], found: list[Statement]) -> Segment:
-        strength = sentences[0].segment_strength if sentences else {}
-        return {
-            "text": text,
-            "shared": _types(found, "shared"),
-            "collected": _types(found, "collected"),
-            "denied": _types(found, "denied"),
-            "not_collected": _types(found, "not_collected"),
-            "shared_for": purposes_of(found, "shared"),
-            "collected_for": purposes_of(found, "collected"),
-            "phrases": reconciled_phrases(sentences),
-            "labels": [label for label in self._inference.other_labels if strength.get(label, 0) >= 1],
-        }
-
-
-def _types(statements: Sequence[Statement], practice: Practice) -> list[str]:
-    given = {each["data_type"] for each in statements if each["practice"] == practice}
-    return [name for name in DATA_TYPES if name in given]
+        findings = self.load()(document.units)
+        return self._own.reading_of(document, findings) if self._own else reading_of(document, findings)

@@ -1,53 +1,49 @@
-"""The words that readers see for data types, purposes, practices and questions."""
+"""The vocabulary of flows under the names that a reading uses, and the questions that a reading answers."""
 
-from smallprint.read.reading import Practice
+from typing import cast
 
-DATA_TYPES = {
-    "contact": "Contact details",
-    "financial": "Financial data",
-    "location": "Location",
-    "health": "Health data",
-    "demographic": "Demographics",
-    "personal_identifier": "Identity numbers",
-    "online_activities": "Online activity",
-    "cookies": "Cookies and trackers",
-    "ip_and_device_ids": "IP address and device IDs",
-    "computer_information": "Browser and device details",
-    "user_profile": "Profile and content",
-    "social_media": "Social media data",
-    "survey": "Survey answers",
-    "generic_personal": "Personal information, in general",
-    "other": "Other data",
-    "unspecified": "Unspecified data",
-}
-# These name no particular kind of data.
-VAGUE_TYPES = ("generic_personal", "other", "unspecified")
+from data_prep.flows import vocabulary
+from data_prep.flows.vocabulary import MARKS, PURPOSES, RECIPIENTS, TOPICS, TYPES
+from smallprint.read.reading import PhraseLabel, Practice
 
-PURPOSES = {
-    "advertising": "advertising",
-    "marketing": "marketing",
-    "analytics": "analytics",
-    "personalisation": "personalisation",
-    "basic_service": "the service itself",
-    "additional_service": "extra features",
-    "operation_and_security": "operation and security",
-    "legal": "legal requirements",
-    "merger": "a merger or sale",
-}
-PRACTICES: dict[Practice, str] = {
-    "collected": "Collected",
-    "shared": "Shared with or collected by third parties",
-    "denied": "Says it does not share",
-    "not_collected": "Says it does not collect",
-}
+__all__ = ["MARKS", "PURPOSES", "RECIPIENTS", "TOPICS", "TYPES"]
+
+
+def as_practice(name: str) -> Practice:
+    """A reading calls the guide's `not_shared` `denied`."""
+    return cast(Practice, "denied" if name == "not_shared" else name)
+
+
+PRACTICES = {as_practice(name): entry.words for name, entry in vocabulary.PRACTICES.items()}
+# Each denial, and the practice that it denies.
+DENIALS = {as_practice(name): as_practice(entry.denies) for name, entry in vocabulary.PRACTICES.items() if entry.denies}
+DATA_TYPES = {name: entry.words for name, entry in TYPES.items()}
+VAGUE_TYPES = tuple(name for name, entry in TYPES.items() if entry.vague)
+SENSITIVE_TYPES = tuple(name for name, entry in TYPES.items() if entry.sensitive)
+
 PHRASES = {"collect": "collected", "share": "shared", "not_collect": "not collected", "not_share": "not shared"}
-QUESTIONS = {
+PHRASE_LABELS: dict[Practice, PhraseLabel] = {
+    "collected": "collect",
+    "shared": "share",
+    "sold": "share",
+    "not_collected": "not_collect",
+    "denied": "not_share",
+    "not_sold": "not_share",
+}
+
+# Privee's six questions (Zimmeck and Bellovin, 2014).
+PRIVEE_QUESTIONS = {
     "collection": "Collects personal information",
     "profiling": "Combines it with data from third parties",
     "ad_tracking": "Allows ad tracking",
     "ad_disclosure": "Discloses personal information to advertisers",
     "limited_retention": "Keeps it for a limited time",
     "encryption": "Encrypts it",
+}
+QUESTIONS = PRIVEE_QUESTIONS | {
+    "sale": "Sells personal information",
+    "sensitive_data": "Collects sensitive data",
+    "ai_training": "Uses data to train AI",
 }
 # A yes to these is good for the user; to the other questions it is bad.
 SAFEGUARDS = ("limited_retention", "encryption")

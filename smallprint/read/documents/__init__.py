@@ -1,6 +1,6 @@
 """A policy in any format in, segments like the training data's out."""
 
-from smallprint.read.documents.document import MAX_BYTES, Document, NotAPolicy, TooLarge
+from smallprint.read.documents.document import MAX_BYTES, Document, NotAPolicy, PlacedUnit, TooLarge
 from smallprint.read.documents.formats import SUFFIXES, parse_document
 from smallprint.read.documents.markup import parse_html
 from smallprint.read.documents.screening import require_policy
@@ -10,6 +10,7 @@ __all__ = [
     "SUFFIXES",
     "Document",
     "NotAPolicy",
+    "PlacedUnit",
     "TooLarge",
     "parse_document",
     "parse_html",

@@ -3,17 +3,14 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from typing import Literal
 
 from data_prep.errors import InputError
+from data_prep.flows.units import Kind, Unit
 
 MAX_BYTES = 20 * 2**20
 MAX_CHARACTERS = 1_000_000
 MAX_BLOCKS = 50_000
 MAX_TAGS = 400_000
-CELL_SEPARATOR = " | "
-
-Kind = Literal["heading", "paragraph", "item", "header_row", "row"]
 
 # Terminal codes, control characters, and those that only steer layout, such as soft hyphens and direction marks.
 _UNPRINTABLE = re.compile(
@@ -34,11 +31,23 @@ class TooLarge(InputError):
     """Past a limit of size or nesting."""
 
 
+class PlacedUnit(Unit):
+    """A sentence, a heading or a table's row, and where it stands in the segments."""
+
+    segment: int
+    start: int
+    end: int
+
+
 @dataclass(frozen=True)
 class Document:
     source: str
     title: str
     segments: tuple[str, ...]
+    # What the model reads, in order. A line that a segment repeats from the one before is here once.
+    units: tuple[PlacedUnit, ...]
+    # What could not be read, in sentences for the user.
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from smallprint.read.documents.languages import without_translations
 from smallprint.read.documents.layout import lay_out
 from smallprint.read.documents.lines import text_blocks
 from smallprint.read.documents.markup import decode, limit_size, parse_html
-from smallprint.read.documents.segments import segment
+from smallprint.read.documents.segments import segment, text_of, units_of
 from smallprint.read.documents.terms import without_terms
 from smallprint.read.documents.webpage import page_blocks
 from smallprint.read.documents.word import word_blocks
@@ -50,11 +50,14 @@ def parse_document(content: bytes | str, source: str, content_type: str | None =
         limit(sum(len(block.text) for block in blocks), MAX_CHARACTERS, "characters of text")
     except InputError as error:
         raise type(error)(f"{source}: {error}") from None
-    segments = without_translations(tuple(segment(without_terms(blocks))))
+    parts = list(segment(without_terms(blocks)))
+    kept = set(without_translations(tuple(map(text_of, parts))))
+    parts = [lines for lines in parts if text_of(lines) in kept]
+    segments = tuple(map(text_of, parts))
     first_line = segments[0].partition("\n")[0] if segments else ""
     if not title and len(first_line.split()) <= 15:
         title = first_line
-    return Document(source, title[:_LONGEST_TITLE], segments)
+    return Document(source, title[:_LONGEST_TITLE], segments, tuple(units_of(parts)))
 
 
 def _read(content: bytes | str, source: str, content_type: str | None) -> tuple[str, list[Block]]:

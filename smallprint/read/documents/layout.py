@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from lxml import etree
 from lxml.html import HtmlElement
 
-from smallprint.read.documents.document import CELL_SEPARATOR, MAX_BLOCKS, MAX_CHARACTERS, Block, Kind, clean, limit
+from data_prep.flows.units import CELL_SEPARATOR, Kind
+from smallprint.read.documents.document import MAX_BLOCKS, MAX_CHARACTERS, Block, clean, limit
 from smallprint.read.documents.lines import text_blocks
 
 _UNSHOWN = re.compile(r"script|style|title|svg|select|datalist|textarea|iframe|noframes|noembed|video|audio|canvas|xml")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from smallprint.read.documents.document import BULLET, CELL_SEPARATOR, MAX_BLOCKS, NUMBER, Block, Kind, clean, limit
+from data_prep.flows.units import CELL_SEPARATOR, Kind
+from smallprint.read.documents.document import BULLET, MAX_BLOCKS, NUMBER, Block, clean, limit
 from smallprint.read.sentences import ends_like_a_sentence
 
 _RULE = re.compile(r"[-=_*~#+|:\s]*")

@@ -10,16 +10,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from data_prep.errors import InputError
-from smallprint.read.documents.document import (
-    BULLET,
-    CELL_SEPARATOR,
-    MAX_CHARACTERS,
-    NUMBER,
-    Block,
-    NotAPolicy,
-    clean,
-    limit,
-)
+from data_prep.flows.units import CELL_SEPARATOR
+from smallprint.read.documents.document import BULLET, MAX_CHARACTERS, NUMBER, Block, NotAPolicy, clean, limit
 from smallprint.read.documents.lines import join_lines
 from smallprint.read.documents.printed import Printed, running_lines
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from smallprint.read.documents.document import CELL_SEPARATOR
+from data_prep.flows.units import CELL_SEPARATOR
 from smallprint.read.documents.lines import Line
 
 _PAGE_NUMBER = re.compile(r"\W{0,3}(?:page )?#(?: ?(?:of|/) ?#)?\W{0,3}")

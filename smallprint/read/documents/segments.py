@@ -3,10 +3,12 @@
 import math
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from smallprint.read.documents.document import Block
+from data_prep.flows.units import Unit
+from smallprint.read.documents.document import Block, PlacedUnit
 from smallprint.read.documents.kinds import with_kinds
 from smallprint.read.sentences import ends_like_a_sentence, sentence_spans
 
@@ -16,13 +18,36 @@ _CONTEXT_WORDS = 80
 _LISTED = ("item", "header_row", "row")
 
 
-def segment(blocks: Iterable[Block]) -> Iterator[str]:
-    group: list[Block] = []
-    for block in with_kinds(blocks):
-        if group and _starts_group(group[-1], block):
+class Line(NamedTuple):
+    """A block or a piece of one, with the block's number. A line that is repeated for context has none."""
+
+    block: Block
+    number: int | None
+
+
+def text_of(lines: Sequence[Line]) -> str:
+    return "\n".join(line.block.text for line in lines)
+
+
+def units_of(segments: Sequence[Sequence[Line]]) -> Iterator[PlacedUnit]:
+    for segment_number, lines in enumerate(segments):
+        offset = 0
+        for block, number in lines:
+            is_prose = block.kind in ("paragraph", "item")
+            for start, end in sentence_spans(block.text) if is_prose else [(0, len(block.text))]:
+                if number is not None:
+                    unit = Unit(text=block.text[start:end], kind=block.kind, level=block.level, block=number)
+                    yield PlacedUnit(**unit, segment=segment_number, start=offset + start, end=offset + end)
+            offset += len(block.text) + 1
+
+
+def segment(blocks: Iterable[Block]) -> Iterator[list[Line]]:
+    group: list[Line] = []
+    for number, block in enumerate(with_kinds(blocks)):
+        if group and _starts_group(group[-1].block, block):
             yield from _fit(group)
             group = []
-        group.append(block)
+        group.append(Line(block, number))
     if group:
         yield from _fit(group)
 
@@ -41,16 +66,16 @@ def _starts_group(previous: Block, block: Block) -> bool:
     return block.kind == "heading" or (block.kind == "header_row" and previous.kind == "row")
 
 
-def _fit(group: list[Block]) -> Iterator[str]:
+def _fit(group: list[Line]) -> Iterator[list[Line]]:
     """The group as one segment or, if it is long, as parts that each repeat what introduces their first line."""
-    if sum(_size(block.text) for block in group) <= MAX_WORDS:
-        yield "\n".join(block.text for block in group)
+    if sum(_size(block.text) for block, _ in group) <= MAX_WORDS:
+        yield group
         return
-    lines: list[str] = []
+    lines: list[Line] = []
     size = 0
     parents: list[Block] = []
     heading_only = True
-    for block in group:
+    for block, block_number in group:
         while parents and _rank(parents[-1]) >= _rank(block):
             parents.pop()
         context = _context(parents) if block.kind in _LISTED else []
@@ -58,14 +83,15 @@ def _fit(group: list[Block]) -> Iterator[str]:
         room = MAX_WORDS - (size if heading_only and size <= _CONTEXT_WORDS else context_size)
         for number, piece in enumerate(_pieces(block.text, room)):
             if lines and (number or size + _size(piece) > MAX_WORDS):
-                if lines != context:
-                    yield "\n".join(lines)
-                lines, size = list(context), context_size
-            lines.append(piece)
+                if [line.block.text for line in lines] != context:
+                    yield lines
+                    lines = [Line(Block("paragraph", text), None) for text in context]
+                size = context_size
+            lines.append(Line(replace(block, text=piece), block_number))
             size += _size(piece)
         heading_only &= block.kind == "heading"
-        parents.append(replace(block, text=lines[-1]))
-    yield "\n".join(lines)
+        parents.append(lines[-1].block)
+    yield lines
 
 
 def _rank(block: Block) -> float:

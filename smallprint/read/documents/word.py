@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from lxml import etree
 
 from data_prep.errors import InputError
-from smallprint.read.documents.document import CELL_SEPARATOR, MAX_BYTES, MAX_TAGS, Block, TooLarge, clean, limit
+from data_prep.flows.units import CELL_SEPARATOR
+from smallprint.read.documents.document import MAX_BYTES, MAX_TAGS, Block, TooLarge, clean, limit
 
 _BODY = re.compile(r"word/document\d?\.xml")
 _NOTES = ("word/footnotes.xml", "word/endnotes.xml")

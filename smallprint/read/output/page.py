@@ -8,8 +8,8 @@ from typing import NamedTuple
 from finetune.pages import templates
 from smallprint.read import vocabulary
 from smallprint.read.output import wording
+from smallprint.read.predicates import purposes_of
 from smallprint.read.reading import Reading, Segment, Statement
-from smallprint.read.statements import purposes_of
 from smallprint.read.tosdr import Crowd
 
 _GENERATOR = b'<meta name="generator" content="smallprint">'

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from smallprint.read.predicates import purposes_of
 from smallprint.read.reading import Answer, Practice, Reading, Statement
-from smallprint.read.statements import purposes_of
 from smallprint.read.vocabulary import DATA_TYPES, PRACTICES, PURPOSES, QUESTIONS, SAFEGUARDS
 
 CAVEAT = "Models and rules read this policy, and both make mistakes: check the sentences. This is not legal advice."

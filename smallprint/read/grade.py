@@ -1,0 +1,104 @@
+"""The grade, A to E. Each rule of the rubric allows a grade at best, and the worst rule that applies decides.
+
+So a harmful sentence can only lower a grade. Only a promise lifts a policy from B to A. docs/read.md has the rubric.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from smallprint.read import predicates
+from smallprint.read.reading import Disclosure, Grade, Quote, Reason, Statement, place_of
+
+RUBRIC: dict[str, tuple[Grade, str]] = {
+    "sells_sensitive_data": ("E", "Sells sensitive data or precise location"),
+    "sells_to_brokers": ("E", "Sells personal data to data brokers or other buyers of data"),
+    "sells": ("D", "Sells personal data"),
+    "sensitive_data_to_advertisers": ("D", "Gives sensitive data or precise location to advertisers or brokers"),
+    "gives_to_brokers": ("D", "Gives personal data to data brokers or other buyers of data"),
+    "profiles_for_advertisers": ("D", "Gives advertisers personal data, and gathers sensitive data and others' data"),
+    "gives_to_advertisers": ("C", "Gives personal data to advertisers"),
+    "trains_ai": ("C", "Uses personal data to train AI"),
+    "keeps_indefinitely": ("C", "May keep data indefinitely"),
+    "collects_sensitive_data": ("B", "Collects sensitive data or precise location"),
+    "gets_data_from_others": ("B", "Gets data about you from other sources"),
+    "shares": ("B", "Shares personal data with others than its service providers"),
+    "uses_for_advertising": ("B", "Uses personal data for advertising"),
+    "no_promise": ("B", "Makes no firm promise not to share personal data"),
+    "promises_not_to_share": ("A", "Promises not to share personal data"),
+    "collects_nothing": ("A", "Says that it collects no personal data"),
+}
+# A rule is left out of the reasons where one of these says the same and more.
+_IMPLIED_BY = {
+    "sells": ("sells_to_brokers",),
+    "sensitive_data_to_advertisers": ("sells_sensitive_data",),
+    "gives_to_brokers": ("sells_to_brokers",),
+    "gives_to_advertisers": ("profiles_for_advertisers",),
+    "shares": ("sells", "gives_to_brokers", "gives_to_advertisers"),
+    "uses_for_advertising": ("gives_to_advertisers",),
+}
+# Almost no service can run without giving data to these.
+_USUAL_RECIPIENTS = {"service_providers", "authorities", "acquirers", "other_users"}
+_USUAL_PURPOSES = {"basic_service", "operation_and_security", "legal", "merger"}
+
+
+def grade_policy(
+    statements: Sequence[Statement], disclosures: Sequence[Disclosure], opening: Quote
+) -> tuple[Grade, list[Reason]]:
+    """`opening` is the policy's first sentence, which is cited where it says nothing at all."""
+    harms = {rule: found for rule, found in _harms(statements, disclosures).items() if found}
+    shown = {rule: found for rule, found in harms.items() if harms.keys().isdisjoint(_IMPLIED_BY.get(rule, ()))}
+    rules = shown or {rule: found for rule, found in _promises(statements).items() if found}
+    reasons = [
+        Reason(rule=rule, grade=RUBRIC[rule][0], text=RUBRIC[rule][1], **place_of(predicates.best_of(found) or opening))
+        for rule, found in (rules or {"no_promise": list(filter(predicates.is_affirmed, statements))}).items()
+    ]
+    return reasons[0]["grade"], reasons
+
+
+def _harms(
+    statements: Sequence[Statement], disclosures: Sequence[Disclosure]
+) -> dict[str, Sequence[Statement | Disclosure]]:
+    """In the rubric's order."""
+    affirmed = [each for each in statements if predicates.is_affirmed(each) and predicates.is_personal(each)]
+    sales = list(filter(predicates.is_sale, affirmed))
+    to_brokers = list(filter(predicates.goes_to_brokers, affirmed))
+    to_advertisers = list(filter(predicates.goes_to_advertisers, affirmed))
+    sensitive = list(filter(predicates.is_sensitive, affirmed))
+    from_others = list(filter(predicates.comes_from_others, affirmed))
+    return {
+        "sells_sensitive_data": list(filter(predicates.is_sensitive, sales)),
+        "sells_to_brokers": list(filter(predicates.is_sale, to_brokers)),
+        "sells": sales,
+        "sensitive_data_to_advertisers": list(filter(predicates.is_sensitive, to_advertisers + to_brokers)),
+        "gives_to_brokers": to_brokers,
+        "profiles_for_advertisers": to_advertisers if sensitive and from_others else [],
+        "gives_to_advertisers": to_advertisers,
+        "trains_ai": list(filter(predicates.trains_ai, affirmed)),
+        "keeps_indefinitely": [each for each in disclosures if each["topic"] == "retention_unlimited"],
+        "collects_sensitive_data": sensitive,
+        "gets_data_from_others": from_others,
+        "shares": list(filter(_is_beyond_the_usual, affirmed)),
+        "uses_for_advertising": [each for each in affirmed if "advertising" in each["purposes"]],
+    }
+
+
+def _is_beyond_the_usual(statement: Statement) -> bool:
+    recipients, purposes = set(statement["recipients"]), set(statement["purposes"])
+    is_usual = recipients <= _USUAL_RECIPIENTS if recipients else bool(purposes) and purposes <= _USUAL_PURPOSES
+    return predicates.is_handed_over(statement) and not is_usual and "by_choice" not in statement["marks"]
+
+
+def _promises(statements: Sequence[Statement]) -> dict[str, Sequence[Statement | Disclosure]]:
+    """A promise counts if it is about personal data in general, or if such promises cover all that is collected."""
+    held = _types(each for each in statements if predicates.is_affirmed(each) and predicates.is_personal(each))
+    unshared = [each for each in statements if predicates.is_firm_denial(each, "denied")]
+    uncollected = [each for each in statements if predicates.is_firm_denial(each, "not_collected")]
+    particular = held - {"generic_personal"}
+    covers_all = "generic_personal" in _types(unshared) or (particular and particular <= _types(unshared))
+    return {
+        "promises_not_to_share": unshared if covers_all else [],
+        "collects_nothing": [] if held else [each for each in uncollected if each["data_type"] == "generic_personal"],
+    }
+
+
+def _types(statements: Iterable[Statement]) -> set[str]:
+    return {each["data_type"] for each in statements}

@@ -1,0 +1,171 @@
+"""Running a flows model over a document's units, and turning its outputs into flows and topics."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from data_prep.errors import InputError
+from data_prep.files import read_versioned
+from data_prep.flows.passages import Passage, passages
+from data_prep.flows.tokens import PassageTokenizer, PassageWindow, model_inputs
+from data_prep.flows.units import Flow, Spans, Unit
+from data_prep.flows.vocabulary import DETAIL_SIGNS, NAME_TAG, PERIOD_TAG, PRACTICES, TOPIC_SIGN, TYPE_SIGN, Outputs
+
+EXPORT_FILES = ("model.onnx", "tokenizer.json", "config.json")
+_EXPORT_VERSION = 1
+
+# A passage's inputs by name, to the outputs of `finetune.models.flow_head` by name.
+Network = Callable[[dict[str, NDArray]], dict[str, NDArray]]
+
+
+class ScoredFlow(Flow):
+    """A flow of one type of data."""
+
+    score: float
+
+
+@dataclass
+class UnitFindings:
+    """Offsets count from the start of the unit."""
+
+    flows: list[ScoredFlow] = field(default_factory=list)
+    # Each topic's score, and the words that give its period.
+    topics: dict[str, tuple[float, Spans]] = field(default_factory=dict)
+
+
+class FlowModel:
+    def __init__(
+        self, network: Network, tokenizer: PassageTokenizer, thresholds: dict[str, float], threads: int | None = None
+    ) -> None:
+        """`thresholds` holds every label, in the order of the network's outputs."""
+        self._network, self._tokenizer, self._threads = network, tokenizer, threads or os.cpu_count()
+        self._outputs, self._thresholds = Outputs(list(thresholds)), np.array(list(thresholds.values()))
+
+    def __call__(self, units: Sequence[Unit]) -> list[UnitFindings]:
+        findings = [UnitFindings() for _ in units]
+        windows = [(passage, window) for passage in passages(units) for window in self._tokenizer(passage.text)]
+
+        def read(passage: Passage, window: PassageWindow) -> list[tuple[int, UnitFindings]]:
+            # One at a time: int8 scales its numbers by the whole batch, so a neighbour would change a reading.
+            outputs = {name: each[0] for name, each in self._network(model_inputs([window])).items()}
+            return list(self._decoded(passage, window, outputs))
+
+        with ThreadPoolExecutor(self._threads) as pool:
+            for decoded in pool.map(lambda each: read(*each), windows):
+                for unit, found in decoded:
+                    _add(findings[unit], found)
+        return findings
+
+    def _decoded(
+        self, passage: Passage, window: PassageWindow, outputs: dict[str, NDArray]
+    ) -> Iterator[tuple[int, UnitFindings]]:
+        scores, lines = 1 / (1 + np.exp(-outputs["logits"].clip(-30, 30))), np.array(window.lines)
+        for line, unit in enumerate(passage.pieces):
+            if (tokens := np.flatnonzero(lines == line)).size:
+                columns = np.flatnonzero(scores[line] >= self._thresholds)
+                accepted = {self._outputs.labels[column]: round(float(scores[line, column]), 3) for column in columns}
+                yield unit, _Line(self._outputs, passage, unit, window, outputs, line, tokens).findings(accepted)
+
+
+@dataclass(frozen=True)
+class _Line:
+    order: Outputs
+    passage: Passage
+    unit: int
+    window: PassageWindow
+    outputs: dict[str, NDArray]
+    number: int
+    tokens: NDArray
+
+    def findings(self, accepted: dict) -> UnitFindings:
+        found = UnitFindings()
+        for label, score in accepted.items():
+            if label.sign == TOPIC_SIGN:
+                found.topics[label.name] = (
+                    score,
+                    self._spans(self._runs(PERIOD_TAG)) if label.name == PERIOD_TAG else [],
+                )
+        for practice in self.order.practices:
+            own = {label: score for label, score in accepted.items() if label.practice == practice}
+            flows = {
+                label.name: self._flow(practice, label.name, own[label]) for label in own if label.sign == TYPE_SIGN
+            }
+            if not flows:
+                continue
+            rows = [self.order.types.index(name) for name in flows]
+            for key, sign in DETAIL_SIGNS.items():
+                for label in (label for label in own if label.sign == sign):
+                    links = self.outputs["link_logits"][self.number, rows, self.order.details.index(label.subject)]
+                    for flow in _linked(flows, links):
+                        flow[key].append(label.name)  # type: ignore[literal-required]
+            for run in self._runs(NAME_TAG) if PRACTICES[practice].has_recipients else []:
+                for flow in _linked(flows, self.outputs["name_logits"][run][:, rows].mean(axis=0)):
+                    flow["names"] += self._spans([run])
+            found.flows += flows.values()
+        return found
+
+    def _flow(self, practice: str, data_type: str, score: float) -> ScoredFlow:
+        types = {data_type: self._spans(self._runs(data_type))}
+        return ScoredFlow(practice=practice, types=types, recipients=[], names=[], purposes=[], marks=[], score=score)
+
+    def _runs(self, tag: str) -> list[list[int]]:
+        """The stretches of this line's tokens that have the tag."""
+        is_tagged = self.outputs["tag_logits"][:, self.order.tags.index(tag)] > 0
+        return [list(run) for tagged, run in groupby(self.tokens, key=is_tagged.__getitem__) if tagged]
+
+    def _spans(self, runs: list[list[int]]) -> Spans:
+        """As whole words of the unit."""
+        text, spans = self.passage.text, []
+        for run in runs:
+            start, end = self.window.offsets[run[0]][0], self.window.offsets[run[-1]][1]
+            while start and text[start - 1 : start + 1].isalnum():
+                start -= 1
+            while end < len(text) and text[end - 1 : end + 1].isalnum():
+                end += 1
+            if spans and start <= spans[-1][1]:
+                spans[-1][1] = end
+            elif any(map(str.isalnum, text[start:end])):
+                spans.append([start, end])
+        return self.passage.to_unit(self.unit, spans)
+
+
+def _linked(flows: dict[str, ScoredFlow], logits: NDArray) -> list[ScoredFlow]:
+    """The flows that a recipient, purpose or mark belongs to. It belongs to at least one."""
+    return [flow for flow, logit in zip(flows.values(), logits, strict=True) if logit >= min(0, logits.max())]
+
+
+def _add(findings: UnitFindings, more: UnitFindings) -> None:
+    """A very long unit is in several windows. The first that finds something keeps it."""
+    known = {(flow["practice"], *flow["types"]) for flow in findings.flows}
+    findings.flows += [flow for flow in more.flows if (flow["practice"], *flow["types"]) not in known]
+    findings.topics = more.topics | findings.topics
+
+
+def load_exported(folder: Path, threads: int | None = None) -> FlowModel:
+    """A flows model as `smallprint export` wrote it."""
+    import onnxruntime
+
+    if missing := next((name for name in EXPORT_FILES if not (folder / name).is_file()), None):
+        raise InputError(f"{folder} has no {missing}: it is not a whole model from `smallprint export`")
+    config = read_versioned(folder / "config.json", _EXPORT_VERSION)
+    if config["objective"] != "flows":
+        raise InputError(f"{folder} is an exported {config['objective']} model: name its run instead")
+    options = onnxruntime.SessionOptions()
+    # Passages are too short to share out: each thread takes its own.
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(folder / "model.onnx", options, providers=["CPUExecutionProvider"])
+    names = [output.name for output in session.get_outputs()]
+    tokenizer = PassageTokenizer(Tokenizer.from_file(str(folder / "tokenizer.json")), config["max_length"])
+    return FlowModel(
+        lambda inputs: dict(zip(names, session.run(names, inputs), strict=True)),
+        tokenizer,
+        config["thresholds"],
+        threads,
+    )

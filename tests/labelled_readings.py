@@ -1,0 +1,32 @@
+"""Readings made from labels and not by the model, for testing what works from a reading."""
+
+from smallprint.read.assembly import reading_of
+from smallprint.read.documents import parse_document
+from smallprint.read.model import UnitFindings
+
+
+def flow(practice, *types, recipients=(), purposes=(), marks=(), names=(), score=1.0):
+    """`practice` is the guide's. A type may be a pair of its name and the words that name it; `names` are words too."""
+    details = {"recipients": list(recipients), "purposes": list(purposes), "marks": list(marks)}
+    return {"practice": practice, "types": types, "names": names, "score": score, **details}
+
+
+def labelled_reading(sentences, source="policy.md", title="Privacy policy"):
+    """`sentences` maps each sentence to its flows and topics. A topic may be a pair of its name and its period."""
+    document = parse_document("\n\n".join([f"# {title}", *sentences]), source)
+    return reading_of(document, [_findings(unit["text"], sentences.get(unit["text"], [])) for unit in document.units])
+
+
+def _findings(text, labels):
+    def spans(*quotes):
+        return [[text.index(words), text.index(words) + len(words)] for words in quotes]
+
+    def named(label):
+        return (label, []) if isinstance(label, str) else (label[0], spans(*label[1:]))
+
+    flows = [each for each in labels if isinstance(each, dict)]
+    topics = [named(each) for each in labels if not isinstance(each, dict)]
+    return UnitFindings(
+        [each | {"types": dict(map(named, each["types"])), "names": spans(*each["names"])} for each in flows],
+        {topic: (1.0, quotes) for topic, quotes in topics},
+    )
