@@ -39,7 +39,6 @@ def read(
 ) -> Iterator[Result]:
     """Say what a privacy policy collects and shares, with its grade and the sentences that say so."""
     from data_prep.files import write_text
-    from smallprint.read.documents import require_policy
     from smallprint.read.output.page import render_page
     from smallprint.read.output.terminal import print_reading
     from smallprint.read.reader import Reader
@@ -54,15 +53,13 @@ def read(
     reader, failures = Reader(model), 0
     for source in expanded:
         try:
-            document = load_document(source, resolve or [])
-            require_policy(document)
+            reading = reader.read(load_document(source, resolve or []))
         except InputError as error:
             if not is_batch:
                 raise
             log.error("error: %s", "".join(filter(str.isprintable, str(error))))
             failures += 1
             continue
-        reading = reader.read(document)
         crowd = look_up(source if is_url(source) else site or "") if tosdr else None
         if page := pages.get(source):
             page.parent.mkdir(parents=True, exist_ok=True)

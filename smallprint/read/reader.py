@@ -11,6 +11,7 @@ from smallprint.read.assembly import reading_of
 from smallprint.read.documents import Document, require_policy
 from smallprint.read.model import FlowModel, load_exported
 from smallprint.read.reading import Reading
+from smallprint.read.refusal import require_findings
 
 if TYPE_CHECKING:
     from smallprint.read.own_model import OwnModel
@@ -51,6 +52,8 @@ class Reader:
             return self._model
 
     def read(self, document: Document) -> Reading:
+        """Raises `NotAPolicy` for a document that should get no grade, which only the model can tell for sure."""
         require_policy(document)
         findings = self.load()(document.units)
+        require_findings(document, findings)
         return self._own.reading_of(document, findings) if self._own else reading_of(document, findings)

@@ -48,7 +48,7 @@ class Service:
         reading = await self._cache.get(
             ("reading", document.segments), lambda: _on(self._models, lambda: self._reader.read(document))
         )
-        return {**reading, "source": document.source, "title": document.title}
+        return {**reading, "source": document.source, "title": document.title, "notes": list(document.notes)}
 
     async def links(self, page: Policy) -> list[str]:
         if "html" not in (page.content_type or ""):
