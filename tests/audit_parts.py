@@ -1,47 +1,42 @@
 """Literal readings and page loads, for the audit's tests that need no model or no browser."""
 
+from labelled_readings import flow, labelled_reading
+
 from benchmarks.local_web.definition import Domain
 from smallprint.audit.traffic.signs import observe
 from smallprint.audit.traffic.visit import Exchange, Visit
-from smallprint.read.readability import readability
+from smallprint.read.assembly import reading_of
+from smallprint.read.documents import NotAPolicy
+from smallprint.read.model import UnitFindings
 
 NO_TRACKING = "We do not allow third parties to track you."
 COLLECTS_LOCATION = "We collect your location for advertising."
 OPENING = "We collect your email address when you write to us. We keep your information for one year."
+KNOWN = {
+    NO_TRACKING: [flow("not_shared", "cookies")],
+    COLLECTS_LOCATION: [flow("collected", "location", purposes=["advertising"])],
+}
 
 
-def said(sentence, practice, data_type, purposes=(), qualified=False):
-    return sentence, {"practice": practice, "data_type": data_type, "purposes": list(purposes), "qualified": qualified}
-
-
-def reading(*claims, mentioned=(), source="http://site.test/privacy"):
-    statements = [{**each, "segment": n, "start": 0, "end": len(text)} for n, (text, each) in enumerate(claims)]
-    by_practice = {
-        practice: sorted({each["data_type"] for each in statements if each["practice"] == practice})
-        for practice in ("collected", "shared", "denied")
-    }
-    return by_practice | {
-        "source": source,
-        "segments": [{"text": text} for text, _ in claims],
-        "statements": statements,
-        "mentioned": [*mentioned, *(each["data_type"] for each in statements)],
-        "grade": "B",
-        "readability": readability([OPENING]) | {"minutes": 2.0},
-    }
+def reading(sentences, source="http://site.test/privacy"):
+    """`sentences` maps each sentence to its flow, or to a list of them."""
+    flows = {text: each if isinstance(each, list) else [each] for text, each in sentences.items()}
+    return labelled_reading(flows) | {"source": source}
 
 
 class KnownSentences:
-    """A reader that knows two sentences."""
-
-    version = "known"
-    claims = (said(NO_TRACKING, "denied", "cookies"), said(COLLECTS_LOCATION, "collected", "location", ["advertising"]))
+    """A reader that knows a few sentences, and takes a text for a policy if it has the usual opening."""
 
     def __init__(self):
-        self.sources = []
+        self.version, self.sources = "known", []
 
     def read(self, document):
         self.sources.append(document.source)
-        return reading(*(claim for claim in self.claims if claim[0] in " ".join(document.segments)))
+        if OPENING not in " ".join(document.segments):
+            raise NotAPolicy(f"{document.source}: this is no privacy policy")
+        found = [KNOWN.get(unit["text"], []) for unit in document.units]
+        flows = [[each | {"types": {name: [] for name in each["types"]}} for each in given] for given in found]
+        return reading_of(document, [UnitFindings(each, {}) for each in flows])
 
 
 def policy(sentence="", name=""):

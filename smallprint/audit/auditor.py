@@ -44,8 +44,8 @@ class Auditor:
         self._listings = listings
         self._reader = reader
         self._turns = Turns()
-        self._finder = PolicyFinder(Pages(fetcher, self._turns, store.add_policy), listings, rdap_server)
         self._library = Library(store, reader)
+        self._finder = PolicyFinder(Pages(fetcher, self._turns, self._library.add), listings, rdap_server)
 
     def run(self, sites: Sequence[str], jobs: int, settings: object = None) -> Generator[int, None, None]:
         """Each site's id in the store, in the order given. Only a run with the same `settings` is resumed."""
@@ -79,7 +79,7 @@ class Auditor:
         except Exception as error:
             audit = bare_audit(Visit(site, visit.source, error=f"smallprint could not handle this site: {error!r}"))
         if not audit["error"] and (before := self._store.last_audit(site, visit.source)):
-            audit["changes"] = compare(before, audit, lambda version: self._store.policy(version).segments)
+            audit["changes"] = compare(before, audit, self._store.policy)
         if visit.requests:
             audit["har"] = self._save_har(run, visit)
         return self._store.add_audit(run, audit, visit.requests)

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from smallprint.audit.claims import TRACKING_TYPES, USES, about_visitors, commonest_use, purposes_of, sentence_of
 from smallprint.audit.result import Purpose, Role
 from smallprint.audit.trackers import Listing, listing_of
 from smallprint.audit.traffic.signs import SIGNS, STRONG_SIGNS
 from smallprint.audit.traffic.visit import BLOCKED, Request, Visit
+from smallprint.read.predicates import is_affirmed, is_tracking
 from smallprint.read.reading import Reading
 from smallprint.web.domains import registered_domain
 
@@ -18,16 +18,11 @@ _TRACKING_CATEGORIES: dict[str, Purpose] = {
     "site_analytics": "analytics",
 }
 _HARMLESS_CATEGORIES = ("hosting", "cdn", "consent")
-_SERVICE_PURPOSES = ("basic_service", "additional_service", "operation_and_security")
+_SERVICE_PURPOSES = ("basic_service", "operation_and_security")
 _FILES = ("font", "stylesheet", "script", "image", "media", "manifest", "texttrack")
 _LIBRARY = re.compile(r"[/@-]v?\d+\.\d+")
 # The browser stopped these before they left it.
 _NEVER_SENT = re.compile(rf"{BLOCKED}|^csp$|mixed-content|BLOCKED_BY_(CLIENT|CSP)|UNSAFE_PORT")
-_OTHER_SITES = re.compile(
-    r"across (\w+ ){0,3}(web)?sites|(other|third.party|partner|publisher|customer|client)s?['\u2019]?s? (web)?sites"
-    r"|sites? (\w+ ){0,3}(uses?|using|embeds?|carr(y|ies)|includes?) our",
-    re.I,
-)
 
 
 @dataclass(frozen=True)
@@ -76,34 +71,29 @@ def classify(party: Party, reading: Reading | None) -> Classified:
     if category in _HARMLESS_CATEGORIES:
         return Classified(untracking.role, f"listed as {category}")
 
-    said = (
-        [(each, sentence_of(reading, each), purposes_of(reading, each)) for each in about_visitors(reading)]
-        if reading
-        else []
+    said = list(filter(is_affirmed, reading["statements"])) if reading else []
+    purposes = Counter(
+        purpose for *_, purpose in {(each["segment"], each["start"], p) for each in said for p in each["purposes"]}
     )
-    purposes = Counter(purpose for _, purpose in {(sentence, each) for _, sentence, given in said for each in given})
     tracking = purposes["advertising"] + purposes["analytics"]
     purpose: Purpose | None = None
     if tracking:
         purpose = "advertising" if purposes["advertising"] >= purposes["analytics"] else "analytics"
-    elif reading:
-        purpose = commonest_use(reading)
 
     if signs := party.requests[0].signs:
         # Payment forms watch the browser too, against fraud.
-        on_payments = {sentence for each, sentence, _ in said if each["data_type"] == "financial"}
+        on_payments = {(each["segment"], each["start"]) for each in said if each["data_type"] == "financial"}
         takes_payments = purpose != "advertising" and len(on_payments) > min(tracking, 1)
         mostly_a_service = sum(purposes[each] for each in _SERVICE_PURPOSES) > 2 * tracking
         if takes_payments or (mostly_a_service and STRONG_SIGNS.isdisjoint(signs)):
             return Classified("service", "by its policy, it provides a service on the page")
         gravest = [words for sign, words in SIGNS.items() if sign in signs][:2]
         return Classified("tracker", f"a request {' and '.join(gravest)}", purpose)
-    follows = any(
-        each["data_type"] in TRACKING_TYPES and given.intersection(USES) and _OTHER_SITES.search(sentence)
-        for each, sentence, given in said
+    follows = purposes["advertising"] > sum(purposes[each] for each in _SERVICE_PURPOSES) and any(
+        map(is_tracking, said)
     )
     if follows and any(map(_may_track_unseen, party.requests)):
-        return Classified("tracker", "it runs on the page, and says that it follows other sites' visitors", purpose)
+        return Classified("tracker", "it runs on the page, and its policy is mostly about advertising", purpose)
     return untracking
 
 

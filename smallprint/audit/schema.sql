@@ -20,7 +20,10 @@ CREATE TABLE requests (
 );
 
 -- `version` is a hash of the text, and `url` is where it was first seen.
-CREATE TABLE policies (version TEXT PRIMARY KEY, url TEXT, first_seen TEXT, title TEXT, segments TEXT);
+CREATE TABLE policies (
+    version TEXT PRIMARY KEY, url TEXT, first_seen TEXT, title TEXT, segments TEXT,
+    units TEXT, notes TEXT NOT NULL DEFAULT '[]'
+);
 
 CREATE TABLE readings (
     version TEXT NOT NULL REFERENCES policies,

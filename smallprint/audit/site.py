@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 from smallprint.audit.findings import Suspect, find
 from smallprint.audit.parties import Classified, Party, classify, third_parties
@@ -16,8 +15,6 @@ from smallprint.audit.traffic.visit import BLOCKED, Visit
 from smallprint.web.domains import registered_domain
 
 MAX_PARTIES = 60
-# Of its third parties' policies. All sites wait for the same models.
-MAX_WORDS = 400_000
 # No search for a third party's policy starts later than this.
 SECONDS = 180
 _SEARCHES_AT_ONCE = 8
@@ -97,16 +94,7 @@ def _locate(parties: Sequence[Party], finder: PolicyFinder) -> list[Located]:
 
     # Each site has its own threads, so that its slow parties hold up no other site.
     with ThreadPoolExecutor(_SEARCHES_AT_ONCE) as pool:
-        located = list(pool.map(search, range(len(parties)), parties))
-    words: dict[str, int] = {}
-    for number, each in enumerate(located):
-        if each.version and each.version not in words:
-            if sum(words.values()) + each.words <= MAX_WORDS:
-                words[each.version] = each.words
-            else:
-                problem = f"not read: the page's policies have more than {MAX_WORDS:,} words"
-                located[number] = replace(each, version=None, problem=problem)
-    return located
+        return list(pool.map(search, range(len(parties)), parties))
 
 
 def _describe_party(suspect: Suspect, located: Located, similarity: float | None) -> ThirdParty:

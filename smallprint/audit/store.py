@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from data_prep.errors import InputError
+from smallprint.audit.migrations import STEPS
 from smallprint.audit.result import SiteAudit
 from smallprint.audit.traffic.visit import Request
 from smallprint.read.documents import Document
 from smallprint.read.reading import Reading
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RESUMED_WITHIN = timedelta(days=7)
 _APPLICATION_ID = int.from_bytes(b"smpr")
 _PARTY_COLUMNS = ("domain", "owner", "role", "policy_url", "policy_found_by")
@@ -40,15 +41,27 @@ class Store:
         path.parent.mkdir(parents=True, exist_ok=True)
         with self._explained():
             self._db = sqlite3.connect(path, timeout=60, check_same_thread=False)
-        if not self._rows("SELECT name FROM sqlite_master"):
-            schema = Path(__file__).with_name("schema.sql").read_text()
-            marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
-            with self._transaction():
-                self._db.executescript(f"BEGIN; {schema} {marks} COMMIT;")
-        if self._value("PRAGMA application_id") != _APPLICATION_ID:
-            raise InputError(f"{path} is another program's database: choose a new file with --db")
-        if (version := self._value("PRAGMA user_version")) > FORMAT_VERSION:
-            raise InputError(f"{path} has format version {version} and this release reads {FORMAT_VERSION}: upgrade it")
+        with self._transaction():
+            self._db.execute("BEGIN IMMEDIATE")  # Another audit may be opening the same file.
+            self._bring_up_to_date()
+
+    def _bring_up_to_date(self) -> None:
+        if not self._db.execute("SELECT name FROM sqlite_master").fetchall():
+            # executescript() would commit first.
+            for statement in Path(__file__).with_name("schema.sql").read_text().split(";\n"):
+                self._db.execute(statement)
+            self._db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        if self._db.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
+            raise InputError(f"{self.path} is another program's database: choose a new file with --db")
+        (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        if version != FORMAT_VERSION and version not in STEPS:
+            raise InputError(
+                f"{self.path} has format version {version} and this release reads {FORMAT_VERSION}: upgrade it"
+            )
+        for step in range(version, FORMAT_VERSION):
+            STEPS[step](self._db)
+            self._db.execute(f"PRAGMA user_version = {step + 1}")
 
     def close(self) -> None:
         with self._lock:
@@ -89,15 +102,18 @@ class Store:
                 self._insert("parties", [columns], site=site, version=party["policy"] and party["policy"]["version"])
         return site
 
-    def add_policy(self, document: Document) -> str:
-        version = digest(document.segments)
-        row = version, document.source, timestamp(), document.title, json.dumps(document.segments)
-        self._rows("INSERT OR IGNORE INTO policies VALUES (?, ?, ?, ?, ?)", *row)
-        return version
+    def add_policy(self, version: str, document: Document) -> None:
+        parts = map(json.dumps, (document.segments, document.units, document.notes))
+        self._rows(
+            "INSERT INTO policies VALUES (?, ?, ?, ?, ?, ?, ?) "
+            "ON CONFLICT (version) DO UPDATE SET units = excluded.units, notes = excluded.notes",
+            *(version, document.source, timestamp(), document.title, *parts),
+        )
 
     def policy(self, version: str) -> Document:
-        [(url, title, segments)] = self._rows("SELECT url, title, segments FROM policies WHERE version = ?", version)
-        return Document(url, title, tuple(json.loads(segments)))
+        query = "SELECT url, title, segments, units, notes FROM policies WHERE version = ?"
+        [(url, title, *parts)] = self._rows(query, version)
+        return Document(url, title, *(tuple(json.loads(each)) for each in parts))
 
     def add_reading(self, version: str, reader: str, reading: Reading) -> None:
         self._rows("INSERT OR IGNORE INTO readings VALUES (?, ?, ?)", version, reader, json.dumps(reading))

@@ -8,7 +8,7 @@ from smallprint.read.vocabulary import DENIALS, PURPOSES, SENSITIVE_TYPES, TYPES
 
 Finding = TypeVar("Finding", bound=Statement | Disclosure)
 
-_TRACKING_TYPES = ("cookies", "online_activities", "ip_and_device_ids")
+TRACKING_TYPES = ("cookies", "online_activities", "ip_and_device_ids")
 # A sentence of this many characters is as long as a reader takes in at a glance.
 _GLANCE = 300
 
@@ -45,7 +45,7 @@ def goes_to_advertisers(statement: Statement) -> bool:
 
 
 def is_tracking(statement: Statement) -> bool:
-    return statement["data_type"] in _TRACKING_TYPES
+    return statement["data_type"] in TRACKING_TYPES
 
 
 def trains_ai(statement: Statement) -> bool:

@@ -28,7 +28,6 @@ class Located:
     found_by: FoundBy | None = None
     version: str | None = None
     problem: str | None = None
-    words: int = 0
     registrant: str | None = None
 
 
@@ -53,7 +52,7 @@ class PolicyFinder:
         registrants: list[Registrant] = []
         for found_by, page in self._candidates(url, homes, links, registrants):
             if page and not (page.url in embedded and registered_domain(page.url) != domain):
-                located = Located(page.url, found_by, page.version, page.problem, page.words)
+                located = Located(page.url, found_by, page.version, page.problem)
                 if page.version:
                     return replace(located, registrant=registrants[0].name if registrants else None)
                 unread = unread or located
@@ -105,10 +104,11 @@ class PolicyFinder:
             yield from ((found_by, page) for _, page in self._on_site([listing.website_url]))
 
     def _linked(self, url: str) -> Page | None:
-        page = self._pages.get(url)
+        page = self._pages.get(url, linked_as_policy=True)
         if not page.version or page.words < _HUB_WORDS:
             own = (link for link in page.links if registered_domain(link) == registered_domain(page.url))
-            if (link := next(own, None)) and (behind := self._pages.get(link)).version and behind.words > page.words:
+            behind = self._pages.get(link, linked_as_policy=True) if (link := next(own, None)) else page
+            if behind.version and behind.words > page.words:
                 return behind
         # A dead link often redirects to the home page.
         at_home = urlsplit(page.url).path in ("", "/") and not page.headed_as_policy

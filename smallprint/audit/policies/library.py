@@ -1,4 +1,4 @@
-"""Stored policies, each read by the models once."""
+"""Stored policies, each read by the model once."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -9,7 +9,7 @@ from smallprint.audit.measures import Topics, term_counts, topic_similarity
 from smallprint.audit.policies.finder import Located
 from smallprint.audit.result import HasPolicy, Policy
 from smallprint.audit.sharing import Once
-from smallprint.audit.store import Store
+from smallprint.audit.store import Store, digest
 from smallprint.read.documents import Document
 from smallprint.read.reading import Reading
 
@@ -28,15 +28,21 @@ class Library:
         self._store = store
         self._reader = reader
         self._read: Once[None] = Once()
+        # One reading already uses every core.
+        self._reading = Lock()
         self._fitting = Lock()
         self._topics: Callable[[str], Topics] = lru_cache(_MODELS_KEPT)(self._fit_topics)
 
-    def reading(self, located: Located) -> Reading | None:
-        if not (version := located.version):
-            return None
+    def add(self, document: Document) -> str:
+        """Its version, once it is read and stored. Raises NotAPolicy, and then stores nothing."""
+        version = digest(document.segments)
         # Only the fact is remembered, so memory does not grow with the policies.
-        self._read.get(version, lambda: self._read_if_new(version))
-        if (reading := self._store.reading(version, self._reader.version)) and located.url:
+        self._read.get(version, lambda: self._read_if_new(version, document))
+        return version
+
+    def reading(self, located: Located) -> Reading | None:
+        reading = self._store.reading(located.version, self._reader.version) if located.version else None
+        if reading and located.url:
             reading["source"] = located.url
         return reading
 
@@ -46,9 +52,12 @@ class Library:
                 return topic_similarity(self._topics(first.version), self._topics(second.version))
         return None
 
-    def _read_if_new(self, version: str) -> None:
+    def _read_if_new(self, version: str, document: Document) -> None:
         if not self._store.reading(version, self._reader.version):
-            self._store.add_reading(version, self._reader.version, self._reader.read(self._store.policy(version)))
+            with self._reading:
+                reading = self._reader.read(document)
+            self._store.add_policy(version, document)
+            self._store.add_reading(version, self._reader.version, reading)
 
     def _fit_topics(self, version: str) -> Topics:
         document = self._store.policy(version)

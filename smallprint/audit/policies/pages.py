@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from data_prep.errors import InputError
 from smallprint.audit.sharing import Once, Turns
-from smallprint.read.documents import Document, parse_document, parse_html, require_policy
+from smallprint.read.documents import Document, NotAPolicy, TooLarge, parse_document, parse_html
 from smallprint.read.documents.document import clean, limit
 from smallprint.web.fetch import Fetched, Fetcher, FetchError
 from smallprint.web.links import policy_links
@@ -26,7 +26,7 @@ class Page:
     fingerprint: int | None = None
     headed_as_policy: bool = False
     words: int = 0
-    # The stored policy, or why the page is none that can be read.
+    # The stored policy, or why the page is none that can be read. A page that was not read has neither.
     version: str | None = None
     problem: str | None = None
 
@@ -42,10 +42,14 @@ class Pages:
         with self._turns.at(url):
             return self._fetcher.get(url)
 
-    def get(self, url: str) -> Page:
-        return self._pages.get(url, lambda: self._look_at(url))
+    def get(self, url: str, linked_as_policy: bool = False) -> Page:
+        """The model reads only a page that is linked or headed as a policy, which spares it the home pages."""
+        page = self._pages.get(url, lambda: self._look_at(url, linked_as_policy))
+        if linked_as_policy and not (page.version or page.problem):
+            return self._pages.get((url, "again"), lambda: self._look_at(url, True))
+        return page
 
-    def _look_at(self, url: str) -> Page:
+    def _look_at(self, url: str, linked_as_policy: bool) -> Page:
         try:
             fetched = self.fetch(url)
         except FetchError as error:
@@ -59,19 +63,19 @@ class Pages:
             return Page(url, problem=_cause(error, url))
         version = problem = None
         words = sum(len(segment.split()) for segment in document.segments)
-        try:
-            limit(words, MAX_WORDS, "words")
-            require_policy(document)
-        except InputError as error:
-            problem = _cause(error, url)
-        else:
-            version = self._keep(document)
         headings = [document.title, *(segment.partition("\n")[0][:80] for segment in document.segments[:2])]
+        headed_as_policy = any(map(_HEADING.search, headings))
+        if linked_as_policy or headed_as_policy:
+            try:
+                limit(words, MAX_WORDS, "words")
+                version = self._keep(document)
+            except (NotAPolicy, TooLarge) as error:
+                problem = _cause(error, url)
         return Page(
             url,
             links=tuple(links[:LINKS_TRIED]),
             fingerprint=hash(document.segments),
-            headed_as_policy=any(map(_HEADING.search, headings)),
+            headed_as_policy=headed_as_policy,
             words=words,
             version=version,
             problem=problem,

@@ -1,5 +1,6 @@
 import pytest
-from audit_parts import NO_TRACKING, pixel, reading, said, visit
+from audit_parts import NO_TRACKING, pixel, reading, visit
+from labelled_readings import flow
 
 from benchmarks.audit_findings import score
 from smallprint.audit.findings import Suspect, find
@@ -9,13 +10,15 @@ from smallprint.audit.trackers import Listing
 from smallprint.audit.traffic.cookies import parse_set_cookie
 from smallprint.audit.traffic.visit import Cookie, Exchange
 
-ADVERTISER = reading(said("We set cookies for advertising.", "collected", "cookies", ["advertising"]))
-COUNTER = reading(said("We set cookies to count visits.", "collected", "cookies", ["analytics"]))
+ADVERTISER = reading({"We set cookies for advertising.": flow("collected", "cookies", purposes=["advertising"])})
+COUNTER = reading({"We set cookies to count visits.": flow("collected", "cookies", purposes=["analytics"])})
 PROCESSOR = reading(
-    said("We collect card numbers.", "collected", "financial", ["basic_service"]),
-    said("We set cookies against fraud.", "collected", "cookies", ["operation_and_security"]),
+    {
+        "We collect card numbers.": flow("collected", "financial", purposes=["basic_service"]),
+        "We set cookies against fraud.": flow("collected", "cookies", purposes=["operation_and_security"]),
+    }
 )
-FOLLOWER = reading(said("Our cookies follow you across websites.", "collected", "cookies", ["advertising"]))
+DENIES_TRACKING = reading({NO_TRACKING: flow("not_shared", "cookies")})
 ID_COOKIE = [parse_set_cookie("x=8f3a61c29b; Partitioned; Max-Age=999999")]
 FONT = Exchange("http://other.test/a.woff2", kind="font", status=200)
 FRAME = Exchange("http://other.test/pay", kind="frame", status=200, cookies_set=ID_COOKIE)
@@ -38,13 +41,13 @@ def script(path="t.js", **details):
 @pytest.mark.parametrize(
     ("exchange", "party_reading", "role"),
     [
-        (FONT, FOLLOWER, "host"),
+        (FONT, ADVERTISER, "host"),
         (script(), None, "host"),
-        (script(), ADVERTISER, "host"),
-        (script("jquery/3.7.1/jquery.js"), FOLLOWER, "host"),
+        (script(), COUNTER, "host"),
+        (script("jquery/3.7.1/jquery.js"), ADVERTISER, "host"),
         (script(cookies_set=[Cookie("__cf_bm", "8f3a61c29b", True), Cookie("lang", "english", True)]), None, "host"),
         (Exchange("http://other.test/?src=http://site.test/a.jpg", kind="image", status=200, size=9000), None, "host"),
-        (script(), FOLLOWER, "tracker"),
+        (script(), ADVERTISER, "tracker"),
         (script(cookies_set=ID_COOKIE), None, "tracker"),
         (script("t.js?dl=http%3A%2F%2Fsite.test%2F"), None, "tracker"),
         (Exchange("http://other.test/", "POST", "fetch", body='{"visitorId": "a81c3"}'), COUNTER, "tracker"),
@@ -73,37 +76,45 @@ def test_a_forwarded_cookie_is_seen_but_not_a_shared_timestamp():
     assert (forwarded.signs, timed.signs) == (["cookie_passed"], [])
 
 
+def denying(*types, practice="not_shared", **details):
+    return flow(practice, *types or ["generic_personal"], **details)
+
+
+def excepting(**details):
+    return [denying(marks=["qualified"]), flow("shared", "generic_personal", **details)]
+
+
 @pytest.mark.parametrize(
-    ("sentence", "data_type", "purposes", "qualified", "advertiser", "counter"),
+    ("sentence", "flows", "advertiser", "counter"),
     [
-        (NO_TRACKING, "cookies", [], False, True, True),
-        ("We never share your personal information.", "generic_personal", [], False, True, True),
-        ("We carry no ads, so we never share your data.", "generic_personal", [], False, True, True),
-        ("We do not sell your personal information.", "generic_personal", [], True, False, False),
-        ("We do not sell your data to advertisers.", "generic_personal", ["advertising"], True, False, False),
-        ("We allow no advertising cookies.", "cookies", ["advertising"], False, True, False),
-        ("We use no third-party analytics.", "cookies", [], False, False, True),
-        ("We do not share your data for advertising.", "generic_personal", ["advertising"], True, True, False),
-        ("We do not share your data for direct marketing.", "generic_personal", ["advertising"], True, False, False),
-        ("We do not share your data unless the law requires it.", "generic_personal", [], True, True, True),
-        ("Except with our payment provider, we do not share your data.", "generic_personal", [], True, True, True),
-        ("We do not share your data without your consent.", "generic_personal", [], True, True, True),
-        ("We do not share your data except with service providers.", "generic_personal", [], True, False, False),
-        ("We do not share your data except as described below.", "generic_personal", [], True, False, False),
-        ("We allow no trackers except for analytics.", "cookies", [], True, True, False),
-        ("We never pass it on.", "unspecified", [], False, False, False),
-        ("We never share your email address.", "contact", [], False, False, False),
+        (NO_TRACKING, denying("cookies"), True, True),
+        ("We don't track you.", denying("online_activities", practice="not_collected"), True, True),
+        ("We never share your personal information.", denying(), True, True),
+        ("We do not sell your personal information.", denying(practice="not_sold"), False, False),
+        ("We allow no advertising cookies.", denying("cookies", purposes=["advertising"]), True, False),
+        ("We use no third-party analytics.", denying("cookies", recipients=["analytics_providers"]), False, True),
+        ("We do not share your data for direct marketing.", denying(purposes=["marketing"]), False, False),
+        ("We do not share your data without your consent.", denying(marks=["qualified"]), True, True),
+        (
+            "Only our carrier gets it.",
+            excepting(recipients=["service_providers"], purposes=["basic_service"]),
+            True,
+            True,
+        ),
+        ("Only service providers get your data.", excepting(recipients=["service_providers"]), True, False),
+        ("We do not share your data except as described below.", denying(marks=["open_exception"]), False, False),
+        ("We never share your email address.", denying("contact"), False, False),
     ],
 )
-def test_which_trackers_a_denial_covers(sentence, data_type, purposes, qualified, advertiser, counter):
-    site = reading(said(sentence, "denied", data_type, purposes, qualified), mentioned=["cookies"])
+def test_which_trackers_a_denial_covers(sentence, flows, advertiser, counter):
+    site = reading({sentence: flows})
     for party_reading, expected in ((ADVERTISER, advertiser), (COUNTER, counter)):
-        assert found(site, PIXEL, party_reading) == [("tracker_despite_denial",)] * expected
+        assert (("tracker_despite_denial",) in found(site, PIXEL, party_reading)) == expected
     assert found(site, FONT, ADVERTISER) == []
 
 
 def test_a_contradiction_quotes_both_sides_and_the_request():
-    [finding] = find(reading(said(NO_TRACKING, "denied", "cookies")), [suspect(PIXEL, ADVERTISER)])
+    [finding] = find(DENIES_TRACKING, [suspect(PIXEL, ADVERTISER)])
     assert (finding["kind"], finding["party"]) == ("contradiction", "other.test")
     assert [each["text"] for each in finding["evidence"]] == [
         NO_TRACKING,
@@ -113,30 +124,38 @@ def test_a_contradiction_quotes_both_sides_and_the_request():
 
 
 @pytest.mark.parametrize(
-    ("disclosure", "advertiser", "counter"),
+    ("sentence", "disclosure", "advertiser", "counter"),
     [
-        (said("A provider sets cookies to count visits.", "shared", "cookies", ["analytics"]), True, False),
-        (said("We load a script from Other, which sets cookies.", "shared", "cookies"), False, False),
-        (said("A third party gathers statistics with cookies.", "collected", "cookies"), True, False),
-        (said("We gather statistics with cookies.", "collected", "cookies", ["analytics"]), True, True),
-        (said("Third parties may set cookies here.", "shared", "cookies"), False, False),
-        (said("Our bank and other banks set cookies.", "shared", "cookies", ["basic_service"]), True, True),
+        ("A provider counts visits.", flow("shared", "cookies", purposes=["analytics"]), True, False),
+        ("Other sets cookies here.", flow("shared", "cookies", names=["Other"]), False, False),
+        ("Advertisers set cookies.", flow("shared", "cookies", recipients=["advertisers"]), False, True),
+        ("We gather statistics with cookies.", flow("collected", "cookies", purposes=["analytics"]), True, True),
+        ("Third parties may set cookies here.", flow("shared", "cookies"), False, False),
+        ("Advertisers get totals.", flow("shared", "aggregated", recipients=["advertisers"]), True, True),
+        ("Our bank sets cookies.", flow("shared", "cookies", purposes=["basic_service"]), True, True),
     ],
 )
-def test_owning_up_outweighs_a_general_denial(disclosure, advertiser, counter):
-    site = reading(said("We do not share personal information.", "denied", "generic_personal"), disclosure)
-    assert (bool(found(site, PIXEL, ADVERTISER)), bool(found(site, PIXEL, COUNTER))) == (advertiser, counter)
+def test_owning_up_outweighs_a_general_denial(sentence, disclosure, advertiser, counter):
+    site = reading({"We do not share personal information.": denying(), sentence: disclosure})
+    broken = [("tracker_despite_denial",) in found(site, PIXEL, each) for each in (ADVERTISER, COUNTER)]
+    assert broken == [advertiser, counter]
 
 
-def test_denied_and_unmentioned_types():
+def test_only_data_that_the_party_could_get_from_the_page_is_denied_or_unmentioned():
     party = reading(
-        said("We collect your location.", "collected", "location"),
-        said("We pass on your IP address.", "shared", "ip_and_device_ids"),
-        said("We collect personal information.", "collected", "generic_personal"),
-        said("We collect your name when you open an account.", "collected", "contact"),
-        said("We do not collect health data.", "not_collected", "health"),
+        {
+            "We collect your location.": flow("collected", "location"),
+            "We pass on your IP address.": flow("shared", "ip_and_device_ids"),
+            "Our watch records your pulse and name.": flow("collected", "health", "contact"),
+            "We keep no browser details.": flow("not_collected", "computer_information"),
+        }
     )
-    site = reading(said("We never share your location.", "denied", "location"))
+    site = reading(
+        {
+            "We never share your location or name.": denying("location", "contact"),
+            "Advertisers set cookies.": flow("shared", "cookies", recipients=["advertisers"]),
+        }
+    )
     assert found(site, PIXEL, party) == [
         ("collects_denied_data", "location"),
         ("unmentioned_data", "ip_and_device_ids"),
@@ -144,19 +163,11 @@ def test_denied_and_unmentioned_types():
     assert found(site, FONT, party) == [("unmentioned_data", "ip_and_device_ids")]
 
 
-def test_a_payment_processor_contradicts_only_an_outright_denial():
-    denial = said("We never share card numbers.", "denied", "financial")
-    disclosure = said("Card numbers go to our processor.", "shared", "financial", ["basic_service"])
-    tracking = said(NO_TRACKING, "denied", "cookies")
-    assert found(reading(denial, tracking), FRAME, PROCESSOR) == [("collects_denied_data", "financial")]
-    assert found(reading(denial, tracking, disclosure), FRAME, PROCESSOR) == []
-
-
 def test_one_owner_gets_one_finding():
     suspects = [
         suspect(pixel(name), ADVERTISER, owner) for name, owner in [("a.test", "X"), ("b.test", "X"), ("c.test", None)]
     ]
-    findings = find(reading(said(NO_TRACKING, "denied", "cookies")), suspects)
+    findings = find(DENIES_TRACKING, suspects)
     assert [each["domains"] for each in findings] == [["a.test", "b.test"], ["c.test"]]
 
 

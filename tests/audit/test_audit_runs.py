@@ -25,7 +25,8 @@ from smallprint.web.addresses import AddressRules
 from smallprint.web.fetch import Fetcher
 
 SITE = "http://site.test/"
-LINK = {"html": '<a href="/p">Privacy policy</a>'}
+WELCOME = "<h1>Home</h1><p>Welcome to our pages.</p><p>We are open on Sundays.</p>"
+LINK = {"html": WELCOME + '<a href="/p">Privacy policy</a>'}
 DENYING = {"/": LINK, "/p": policy(NO_TRACKING)}
 ADS = {"/": LINK, "/p": policy(COLLECTS_LOCATION)}
 GERMAN = (
@@ -86,7 +87,7 @@ def test_each_way_to_find_a_policy(auditing):
         "german.test": ("http://german.test/d", "link", "unknown", None),
         "catchall.test": (None, None, "unknown", None),
     }
-    assert audit["reading_minutes"] == 6  # Three different texts.
+    assert audit["reading_minutes"] == pytest.approx(0.3)  # Three different texts.
 
 
 def test_a_missing_policy_is_unknown_and_a_third_partys_is_not_the_sites(auditing):
@@ -170,11 +171,13 @@ def test_parties_past_the_limit_are_listed_but_not_looked_up(auditing, monkeypat
     assert not any("b.test" in each for each in run.server.requested)
 
 
-def test_policies_past_the_limit_of_words_are_unknown(auditing, monkeypatch):
-    monkeypatch.setattr(site, "MAX_WORDS", 50)
-    with auditing(web(site=DENYING, a=ADS, b=DENYING, c=ADS)) as run:
-        [audit] = run(loading("a", "b", "c"))
-    assert [each["policy_status"] for each in audit["third_parties"]] == ["read", "unknown", "read"]
+def test_the_reader_decides_what_is_a_policy_and_is_spared_the_home_pages(auditing, tmp_path):
+    links = {"html": WELCOME + '<a href="/terms">Privacy policy</a> <a href="/p">Privacy</a>'}
+    with auditing(web(site={"/": links, "/terms": {"markdown": "# Terms\n\nBe nice."}, "/p": policy()})) as run:
+        [audit] = run(loading())
+    assert (audit["policy_url"], run.reader.sources) == (f"{SITE}p", [f"{SITE}terms", f"{SITE}p"])
+    with closing(sqlite3.connect(tmp_path / "audit.db")) as db:
+        assert db.execute("SELECT url FROM policies").fetchall() == [(f"{SITE}p",)]
 
 
 def test_a_site_that_cannot_be_handled_costs_its_own_row(auditing):
