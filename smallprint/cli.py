@@ -3,7 +3,7 @@
 import typer
 
 from finetune.console import user_facing
-from smallprint.commands import ablate, audit, data, pipeline, read, serve
+from smallprint.commands import ablate, audit, data, diff, pipeline, read, serve
 
 app = typer.Typer(
     help="Read what a privacy policy collects and shares, audit sites, and fine-tune the models that do it.",
@@ -12,7 +12,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _PANELS = {
-    "Policies and sites": [read.read, read.diff, audit.audit, serve.serve, serve.extension],
+    "Policies and sites": [read.read, diff.diff, audit.audit, serve.serve, serve.extension],
     "Train": [data.prepare, pipeline.plan, pipeline.train, pipeline.merge, data.predict],
     "Compare": [pipeline.evaluate, pipeline.sweep, ablate.ablate],
 }

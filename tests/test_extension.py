@@ -16,9 +16,9 @@ from playwright.sync_api import expect, sync_playwright
 from running_service import SCRIPT, SENTENCES, running, web
 from tosdr_stand_in import ToSDR
 
-from smallprint.read.output import wording
 from smallprint.read.tosdr import API_VARIABLE, CREDIT
 from smallprint.read.vocabulary import DATA_TYPES, QUESTIONS
+from smallprint.report import wording
 from smallprint.server import service
 from smallprint.server.packing import write_folder
 from smallprint.server.pairing import user_token

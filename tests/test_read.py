@@ -17,11 +17,11 @@ from data_prep.errors import InputError
 from finetune.train import train
 from smallprint.cli import app
 from smallprint.read.documents import parse_document
-from smallprint.read.output.page import render_page
-from smallprint.read.output.wording import quote
 from smallprint.read.reader import SHIPPED_MODELS, Reader
+from smallprint.read.reading import quoted as quote
 from smallprint.read.tosdr import API_VARIABLE
 from smallprint.read.vocabulary import QUESTIONS
+from smallprint.report.page import render_page
 
 PROMISE = "We do not sell your location."
 POLICY = f"""Privacy Policy

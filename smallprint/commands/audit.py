@@ -114,7 +114,7 @@ def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> Non
 
 def _check_replaceable(html: Path | None, csv: Path | None) -> None:
     from smallprint.audit.report import spreadsheet
-    from smallprint.read.output import page
+    from smallprint.report import html as page
 
     for path, may_replace in ((html, page.may_replace), (csv, spreadsheet.may_replace)):
         if path and not may_replace(path):

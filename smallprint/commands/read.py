@@ -27,6 +27,7 @@ def read(
         typer.Argument(metavar="FILE|URL...", help="HTML, PDF, DOCX or text; a folder; or - for standard input."),
     ] = None,
     as_json: AsJson = False,
+    everything: Annotated[bool, typer.Option("--all", help="Print every finding, not only the summary.")] = False,
     html: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Write the report as a page; for several, a folder of pages.")
     ] = None,
@@ -39,11 +40,11 @@ def read(
 ) -> Iterator[Result]:
     """Say what a privacy policy collects and shares, with its grade and the sentences that say so."""
     from data_prep.files import write_text
-    from smallprint.read.output.page import render_page
-    from smallprint.read.output.terminal import print_reading
     from smallprint.read.reader import Reader
     from smallprint.read.sources import STANDARD_INPUT, expand, is_url, load_document
     from smallprint.read.tosdr import look_up
+    from smallprint.report.page import render_page
+    from smallprint.report.terminal import print_reading
 
     if not sources and sys.stdin.isatty():
         raise InputError("name a file, a folder or a URL, or pipe a policy in")
@@ -65,32 +66,16 @@ def read(
             page.parent.mkdir(parents=True, exist_ok=True)
             write_text(page, render_page(reading, crowd))
             log.info("Report: %s", page)
-        yield {**({"tosdr": crowd} if crowd else {}), **reading} if as_json else partial(print_reading, reading, crowd)
+        if as_json:
+            yield {**({"tosdr": crowd} if crowd else {}), **reading}
+        else:
+            yield partial(print_reading, reading, crowd, everything=everything)
     if failures:
         raise InputError(f"{failures} of {len(expanded)} could not be read, and got no grade")
 
 
-@command
-def diff(
-    old: Annotated[str, typer.Argument(help="The earlier version: a file or a URL.")],
-    new: Annotated[str, typer.Argument(help="The later one.")],
-    as_json: AsJson = False,
-    model: OwnModel = None,
-    resolve: Resolve = None,
-) -> Iterator[Result]:
-    """Show which practices changed between two versions of a policy."""
-    from smallprint.read.changes import compare
-    from smallprint.read.output.terminal import print_changes
-    from smallprint.read.reader import Reader
-    from smallprint.read.sources import load_document
-
-    documents = [load_document(source, resolve or []) for source in (old, new)]
-    changes = compare(*map(Reader(model).read, documents))
-    yield dict(changes) if as_json else partial(print_changes, changes)
-
-
 def _page_paths(out: Path, sources: list[str], is_batch: bool) -> dict[str, Path]:
-    from smallprint.read.output.page import may_replace
+    from smallprint.report.html import may_replace
 
     pages = {sources[0]: out}
     if is_batch or out.is_dir():

@@ -75,6 +75,10 @@ def _answer(yes: Sequence[Statement | Disclosure], no: Sequence[Statement | Disc
     }
 
 
+def answer_text(answer: Answer) -> str:
+    return "yes" if answer["value"] else "no" if answer["stated"] else "not mentioned"
+
+
 def privee_grade(answers: dict[str, Answer]) -> Privee:
     values = {question: answers[question]["value"] for question in PRIVEE_QUESTIONS}
     points = sum(int(value) if question in SAFEGUARDS else -1 if value else 1 for question, value in values.items())

@@ -5,9 +5,11 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from smallprint.read.output.wording import answer_text, quote
+from smallprint.read.alignment import align
+from smallprint.read.answers import answer_text
+from smallprint.read.outline import Outline
 from smallprint.read.predicates import purposes_of
-from smallprint.read.reading import Grade, Practice, Reading, Statement
+from smallprint.read.reading import Grade, Practice, Reading, Statement, quoted
 from smallprint.read.vocabulary import DATA_TYPES, PRACTICES, QUESTIONS
 
 
@@ -30,11 +32,18 @@ class AnswerChange(TypedDict):
     new: str
 
 
+class SentenceChange(TypedDict):
+    old: str | None
+    new: str | None
+
+
 class Changes(TypedDict):
     old_grade: Grade
     new_grade: Grade
     answers: list[AnswerChange]
     practices: list[PracticeChange]
+    # Every sentence that was added, removed or reworded.
+    sentences: list[SentenceChange]
     segments_added: int
     segments_removed: int
 
@@ -47,6 +56,10 @@ def compare(old: Reading, new: Reading) -> Changes:
         "new_grade": new["grade"],
         "answers": [{"question": name, "old": was, "new": now} for name, (was, now) in answers.items() if was != now],
         "practices": list(_practice_changes(old, new)),
+        "sentences": [
+            {"old": was.text if was else None, "new": now.text if now else None}
+            for was, now in align(Outline(old).lines, Outline(new).lines).edited
+        ],
         "segments_added": len(texts[1] - texts[0]),
         "segments_removed": len(texts[0] - texts[1]),
     }
@@ -81,4 +94,4 @@ def _about(reading: Reading, practice: Practice, data_type: str) -> list[Stateme
 
 
 def _quotes(reading: Reading, statements: list[Statement]) -> list[str]:
-    return list(dict.fromkeys(quote(reading, each) for each in statements))
+    return list(dict.fromkeys(quoted(reading, each) for each in statements))

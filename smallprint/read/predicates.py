@@ -67,12 +67,12 @@ def purposes_of(statements: Iterable[Statement], *practices: Practice) -> list[s
     return [purpose for purpose in PURPOSES if purpose in given]
 
 
+def merit(finding: Statement | Disclosure) -> float:
+    """How well it serves as a quote: sure, short, and naming its data itself, so that it can be understood alone."""
+    length = max(finding["end"] - finding["start"], _GLANCE)
+    is_particular = finding.get("data_type") not in VAGUE_TYPES
+    return finding["score"] + 0.2 * bool(finding["spans"]) + 0.05 * is_particular + 0.2 * _GLANCE / length
+
+
 def best_of(findings: Iterable[Finding]) -> Finding | None:
-    """The one to quote: sure, short, and naming its data itself, so that it can be understood alone."""
-
-    def merit(finding: Statement | Disclosure) -> float:
-        length = max(finding["end"] - finding["start"], _GLANCE)
-        is_particular = finding.get("data_type") not in VAGUE_TYPES
-        return finding["score"] + 0.2 * bool(finding["spans"]) + 0.05 * is_particular + 0.2 * _GLANCE / length
-
     return max(findings, key=merit, default=None)

@@ -21,6 +21,18 @@ DATA_TYPES = {name: entry.words for name, entry in TYPES.items()}
 VAGUE_TYPES = tuple(name for name, entry in TYPES.items() if entry.vague)
 SENSITIVE_TYPES = tuple(name for name, entry in TYPES.items() if entry.sensitive)
 
+# The topics that are a user's rights, each as the words that follow "the right to".
+RIGHTS = {
+    "right_of_access": "see it",
+    "right_to_delete": "delete it",
+    "right_to_correct": "correct it",
+    "right_to_portability": "take it elsewhere",
+    "right_to_opt_out": "opt out of sale or targeted ads",
+    "right_to_object": "object",
+    "right_to_limit_sensitive": "limit the use of sensitive data",
+    "right_to_complain": "complain to an authority",
+}
+
 PHRASES = {"collect": "collected", "share": "shared", "not_collect": "not collected", "not_share": "not shared"}
 PHRASE_LABELS: dict[Practice, PhraseLabel] = {
     "collected": "collect",

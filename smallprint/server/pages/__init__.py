@@ -10,15 +10,18 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
 
 from data_prep.errors import InputError
-from smallprint.read import output
+from smallprint import report
 from smallprint.read.documents import SUFFIXES
-from smallprint.read.output.page import render_page
+from smallprint.report.page import render_page
 from smallprint.server.problems import STATUS, code_of
 from smallprint.server.service import Policy, Service
 
 _FOLDER = Path(__file__).parent
 _TEMPLATES = Environment(
-    loader=FileSystemLoader([_FOLDER, *output.__path__]), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    loader=FileSystemLoader([_FOLDER, Path(report.__file__).parent / "templates"]),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
 )
 
 
@@ -34,7 +37,7 @@ def pages(service: Service) -> APIRouter:
         return render("form", given={})
 
     @router.post("/")
-    async def report(request: Request) -> HTMLResponse:
+    async def read(request: Request) -> HTMLResponse:
         async with request.form(max_files=1, max_fields=4, max_part_size=service.limits.body_bytes) as given:
             try:
                 reading = await service.read(await _policy(service, given))

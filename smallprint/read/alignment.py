@@ -1,0 +1,175 @@
+"""Which sentence of an old version became which of the new one. Formatting, links and order make no difference."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import NamedTuple
+
+from smallprint.read.outline import Line
+
+# An address, a number with its decimals, a word, or any other single character.
+_TOKEN = re.compile(r"(?P<link>(?:https?://|www\.)[^\s|<>]+)|\d+(?:[.,]\d+)+|[^\W_]+|\S")
+_NUMBERING = re.compile(
+    r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[ivx]{1,4}|[IVX]{1,4})[.)]\s+|\d{1,2}(?:\.\d{1,2})+\s+(?=[A-Z])"
+)
+_EMPTY_CELL = re.compile(r"(?:^|(?<=\|))\s*(?=\|.*[^\s|])")
+# Two sentences are one reworded when they have this share of their words in common; less will do in the same place.
+_SIMILAR, _SIMILAR_IN_PLACE = 0.6, 0.35
+# A word in more sentences than this does not help to find a sentence's other version.
+_COMMON = 60
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    folded: str
+
+
+class Pair(NamedTuple):
+    """One side is None for a sentence that was added or removed."""
+
+    old: Line | None
+    new: Line | None
+
+
+class Alignment(NamedTuple):
+    # Sentences with the same words. Those that were only split or joined are in neither list.
+    kept: list[tuple[Line, Line]]
+    # In the new version's order, with a removed sentence where it stood.
+    edited: list[Pair]
+
+
+@lru_cache(maxsize=4096)
+def words_of(text: str) -> list[Word]:
+    """What carries meaning: words, numbers and signs such as a table's ticks, but no punctuation, link or numbering."""
+    numbering = _NUMBERING.match(text)
+    return [
+        Word(*token.span(), "and" if token[0] == "&" else unicodedata.normalize("NFKC", token[0]).casefold())
+        for token in _TOKEN.finditer(text, numbering.end() if numbering else 0)
+        if not token["link"]
+        and (token[0][0].isalnum() or token[0] in "%&" or unicodedata.category(token[0]) in ("So", "Sc"))
+    ]
+
+
+def changed_words(old: str, new: str) -> tuple[list[Word], list[Word]]:
+    """The words that only the old text has, and those that only the new one has."""
+    before, after = words_of(old), words_of(new)
+    removed, added = [], []
+    matcher = SequenceMatcher(None, [word.folded for word in before], [word.folded for word in after], autojunk=False)
+    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        gone, came = before[old_start:old_end], after[new_start:new_end]
+        if _joined(gone) != _joined(came):
+            removed += gone
+            added += came
+    return removed, added
+
+
+def align(old: Sequence[Line], new: Sequence[Line]) -> Alignment:
+    keys = {line: _key(line) for line in (*old, *new)}
+    old, new = ([line for line in lines if keys[line]] for lines in (old, new))
+    kept: dict[Line, Line] = {}
+    # A list's item that occurs twice is first sought under the same introduction.
+    for identity in (
+        lambda line: (keys[line], keys.get(line.lead), _joined(words_of(line.section))),
+        lambda line: (keys[line], keys.get(line.lead)),
+        keys.get,
+    ):
+        kept |= _equal(_without(old, set(kept)), _without(new, set(kept.values())), identity)
+    settled = {*kept, *kept.values()}
+    settled |= set(_resplit(_without(old, settled), _without(new, settled), keys))
+    # Each sentence's place, as the position in the new version of the last kept sentence before it.
+    positions = {line: index for index, line in enumerate(new)}
+    places = _places(old, {was: positions[now] for was, now in kept.items()})
+    places |= _places(new, {now: positions[now] for now in kept.values()})
+    gone, came = _without(old, settled), _without(new, settled)
+    reworded = _reworded(gone, came, places)
+    removed = [Pair(line, None) for line in _without(gone, set(reworded.values()))]
+    edited = [*removed, *(Pair(reworded.get(line), line) for line in came)]
+    return Alignment(list(kept.items()), sorted(edited, key=lambda pair: places[pair.new or pair.old]))
+
+
+def _joined(words: Sequence[Word]) -> str:
+    """Without spaces, so that "e-mail" is "email"; but numbers stay apart, so that "1-5" is not "15"."""
+    return "".join(f"<{word.folded}>" if word.folded[0].isdigit() else word.folded for word in words)
+
+
+def _key(line: Line) -> str:
+    """A tick that moves to another column changes a row, so an empty cell counts as a word."""
+    return _joined(words_of(_EMPTY_CELL.sub(" □ ", line.text) if line.kind == "row" else line.text))
+
+
+def _without(lines: Sequence[Line], taken: set[Line]) -> list[Line]:
+    return [line for line in lines if line not in taken]
+
+
+def _equal(old: Sequence[Line], new: Sequence[Line], identity: Callable[[Line], Hashable]) -> dict[Line, Line]:
+    waiting: dict[Hashable, deque[Line]] = defaultdict(deque)
+    for line in new:
+        waiting[identity(line)].append(line)
+    return {line: waiting[identity(line)].popleft() for line in old if waiting[identity(line)]}
+
+
+def _resplit(old: Sequence[Line], new: Sequence[Line], keys: dict[Line, str]) -> Iterator[Line]:
+    """Runs of sentences that have the same words, cut at other places: a paragraph that became a list."""
+    starts = defaultdict(list)
+    for index, line in enumerate(new):
+        starts[keys[line][:2]].append(index)
+    taken: set[Line] = set()
+    for first in range(len(old)):
+        for start in starts[keys[old[first]][:2]]:
+            run = _same_run(old, first, new, start, keys)
+            if run and taken.isdisjoint(run):
+                taken.update(run)
+                yield from run
+                break
+
+
+def _same_run(old: Sequence[Line], first: int, new: Sequence[Line], start: int, keys: dict[Line, str]) -> list[Line]:
+    last, end = first + 1, start + 1
+    was, now = keys[old[first]], keys[new[start]]
+    while was != now:
+        if now.startswith(was) and last < len(old):
+            was, last = was + keys[old[last]], last + 1
+        elif was.startswith(now) and end < len(new):
+            now, end = now + keys[new[end]], end + 1
+        else:
+            return []
+    return [*old[first:last], *new[start:end]]
+
+
+def _places(lines: Sequence[Line], anchors: dict[Line, int]) -> dict[Line | None, int]:
+    places: dict[Line | None, int] = {}
+    place = -1
+    for line in lines:
+        place = places[line] = anchors.get(line, place)
+    return places
+
+
+def _reworded(old: Sequence[Line], new: Sequence[Line], places: dict[Line | None, int]) -> dict[Line, Line]:
+    """Each new sentence's old version. The most alike are paired first."""
+    vocabularies = {line: {word.folded for word in words_of(line.text)} for line in (*old, *new)}
+    having = defaultdict(list)
+    for line in old:
+        for word in sorted(vocabularies[line]):
+            having[word].append(line)
+    candidates = []
+    for now in new:
+        shared = Counter(
+            was for word in sorted(vocabularies[now]) if len(having[word]) <= _COMMON for was in having[word]
+        )
+        for was, _ in shared.most_common(10):
+            ours, theirs = vocabularies[was], vocabularies[now]
+            likeness = 2 * len(ours & theirs) / (len(ours) + len(theirs))
+            is_in_place = places[was] == places[now]
+            if likeness >= (_SIMILAR_IN_PLACE if is_in_place else _SIMILAR):
+                candidates.append((likeness + 0.1 * is_in_place, was, now))
+    reworded: dict[Line, Line] = {}
+    taken = set()
+    for _, was, now in sorted(candidates, key=lambda each: -each[0]):
+        if now not in reworded and was not in taken:
+            reworded[now] = was
+            taken.add(was)
+    return reworded

@@ -1,0 +1,1 @@
+"""Readings as people see them: in a terminal, on a page, or in the extension."""

@@ -1,0 +1,29 @@
+"""A reading as one self-contained page. It needs no script: whatever opens is the target of a link."""
+
+from typing import Any
+
+from smallprint.read import vocabulary
+from smallprint.read.answers import answer_text
+from smallprint.read.reading import Reading
+from smallprint.read.tosdr import Crowd
+from smallprint.report import wording
+from smallprint.report.html import page_templates
+from smallprint.report.policy_text import policy_blocks
+from smallprint.report.view import view
+
+
+def render_page(reading: Reading, crowd: Crowd | None = None) -> str:
+    return page_templates().get_template("reading.html.jinja").render(page_values(reading, crowd))
+
+
+def page_values(reading: Reading, crowd: Crowd | None) -> dict[str, Any]:
+    """What `reading.html.jinja` and the templates that extend it are given."""
+    return {
+        "view": view(reading),
+        "reading": reading,
+        "blocks": policy_blocks(reading),
+        "crowd": crowd,
+        "answer_text": answer_text,
+        "vocabulary": vocabulary,
+        "wording": wording,
+    }

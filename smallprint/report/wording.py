@@ -1,0 +1,69 @@
+"""The phrases that every view of a reading shares."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import PureWindowsPath
+from urllib.parse import urlsplit
+
+from smallprint.read.reading import Grade, Reading
+from smallprint.read.sources import is_url
+from smallprint.read.vocabulary import DATA_TYPES, PURPOSES
+
+CAVEAT = "A language model read this policy, and it makes mistakes: check the sentences. This is not legal advice."
+VERDICTS: dict[Grade, str] = {
+    "A": "Keeps your data to itself",
+    "B": "Ordinary use of your data",
+    "C": "Uses your data beyond the service",
+    "D": "Trades in your data",
+    "E": "Sells sensitive data, or sells to brokers",
+}
+READABILITY = {
+    "ari": "ARI",
+    "coleman_liau": "Coleman-Liau",
+    "flesch_kincaid": "Flesch-Kincaid",
+    "flesch_reading_ease": "Flesch reading ease",
+    "gunning_fog": "Gunning Fog",
+    "smog": "SMOG",
+}
+
+
+def public_source(source: str) -> str:
+    """A file's name without its folders, or an address without its password, since a report is sent on."""
+    if is_url(source):
+        address = urlsplit(source)
+        return address._replace(netloc=address.netloc.rpartition("@")[2]).geturl()
+    # This class splits at either kind of slash.
+    return PureWindowsPath(source).name
+
+
+def reading_time(reading: Reading) -> str:
+    measured = reading["readability"]
+    return f"{counted(measured['words'], 'word')}, about {max(1, round(measured['minutes']))} min to read"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def listed(words: Sequence[str]) -> str:
+    """With a last "and", unless the words have one of their own."""
+    if len(words) < 2 or any(" and " in each for each in words):
+        return ", ".join(words)
+    return f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+def in_sentence(label: str) -> str:
+    """A label as it is written inside a sentence. "IP address" keeps its capitals."""
+    return label if label[:2].isupper() else label[:1].lower() + label[1:]
+
+
+def capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def type_text(data_type: str) -> str:
+    return "personal information" if data_type == "generic_personal" else in_sentence(DATA_TYPES[data_type])
+
+
+def purposes_text(purposes: Iterable[str]) -> str:
+    given = set(purposes)
+    return listed([words for name, words in PURPOSES.items() if name in given])
