@@ -32,6 +32,9 @@ class FlowOutput(NamedTuple):
     # By passage, token and fact. They sum to 1 over each line.
     attention: Tensor
 
+    def exported(self) -> dict[str, Tensor]:
+        return {name: getattr(self, name) for name in ("logits", "link_logits", "tag_logits", "name_logits")}
+
 
 class FlowHead(nn.Module):
     def __init__(self, hidden_size: int, outputs: Outputs) -> None:

@@ -24,6 +24,9 @@ class HeadOutput(NamedTuple):
     # By text, without the head.
     mean_hidden: Tensor
 
+    def exported(self) -> dict[str, Tensor]:
+        return {"logits": log_odds(self.log_probabilities)}
+
 
 class LabelHead(nn.Module):
     def __init__(self, hidden_size: int, factors: Sequence[tuple[int, int]], extra_facts: int) -> None:

@@ -23,6 +23,9 @@ class SpanOutput(NamedTuple):
     # By text and token, without the head.
     hidden: Tensor
 
+    def exported(self) -> dict[str, Tensor]:
+        return {"logits": self.potentials[:, :, :-1]}
+
 
 class SpanHead(nn.Module):
     def __init__(self, hidden_size: int, labels: int) -> None:

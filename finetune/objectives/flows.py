@@ -160,7 +160,7 @@ class Flows(Headed):
     def outputs(self, model: Any, inputs: dict[str, NDArray]) -> dict[str, NDArray]:
         """All that the head says of these passages, as an exported model would give it."""
         output = self._run(model.eval(), {name: torch.from_numpy(each) for name, each in inputs.items()})
-        return {name: each.cpu().numpy() for name, each in output._asdict().items()}
+        return {name: each.cpu().numpy() for name, each in output.exported().items()}
 
     def _inputs(self, windows: list[PassageWindow]) -> dict[str, Tensor]:
         inputs = model_inputs(windows, self.tokenizer.pad_token_id or 0)

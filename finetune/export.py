@@ -1,0 +1,111 @@
+"""A model with a head as ONNX, which runs with nothing of smallprint installed."""
+
+import hashlib
+import logging
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import onnxruntime
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from scipy.special import expit
+from torch import Tensor, nn
+
+from data_prep.errors import InputError
+from data_prep.files import staged_folder, write_json, write_text
+from finetune.merge import merge
+from finetune.models.head import HEAD
+from finetune.models.loading import load_config, load_tokenizer
+from finetune.objectives import objective_for
+from finetune.run import Run
+from finetune.spec import load_thresholds
+
+FORMAT_VERSION = 1
+_CHECKED_ROWS = 16
+# How far the probabilities of the exported model may lie from the model's, at most. int8 rounds every weight.
+_TOLERANCE = {False: 1e-3, True: 0.5}
+
+log = logging.getLogger(__name__)
+
+
+class _Graph(nn.Module):
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, inputs: dict[str, Tensor]) -> tuple[Tensor, ...]:
+        return tuple(self.model(**inputs).exported().values())
+
+
+def export(run: Run | str | Path, out: str | Path, int8: bool = False) -> Path:
+    """Write `model.onnx`, `tokenizer.json`, `config.json` and a card. The run is merged first if it has not been."""
+    run, out = Run.open(run), Path(out)
+    run.require_finished()
+    spec = run.spec
+    if spec.objective == "completion":
+        raise InputError(f"{run.folder} answers by completion and has no head: `smallprint merge` makes it servable")
+    with staged_folder(out) as staging:
+        folder = run.merged or merge(run)
+        objective = objective_for(spec, load_tokenizer(str(folder)), load_config(str(folder))[0])
+        model = objective.prepare(objective.auto_class.from_pretrained(folder, dtype=torch.float32)).eval()
+        objective.restore(model, folder)
+        rows = run.data.splits["validation"][:_CHECKED_ROWS]
+        batches = [objective.collate([(row, [0])])["inputs"] for row in rows]
+        file = staging / "model.onnx"
+        _write_onnx(model, objective.collate([(row, [0]) for row in rows * 2])["inputs"], file, int8)
+        _check(file, model, batches, _TOLERANCE[int8])
+
+        objective.tokenizer.backend_tokenizer.save(str(staging / "tokenizer.json"), pretty=False)
+        config = {
+            "format_version": FORMAT_VERSION,
+            "objective": spec.objective,
+            "id2label": dict(enumerate(spec.labels)),
+            "thresholds": dict(zip(spec.labels, load_thresholds(folder, spec.labels).tolist(), strict=True)),
+            "max_length": objective.max_length,
+            "sha256": hashlib.sha256(file.read_bytes()).hexdigest(),
+        }
+        write_json(staging / "config.json", config)
+        write_text(staging / "README.md", spec.card("ONNX export"))
+    return out
+
+
+@torch.no_grad()
+def _write_onnx(model: Any, inputs: dict[str, Tensor], file: Path, int8: bool) -> None:
+    axes = {name: dict.fromkeys(range(each.dim()), torch.export.Dim.DYNAMIC) for name, each in inputs.items()}
+    with warnings.catch_warnings(action="ignore"):
+        program: Any = torch.onnx.export(
+            _Graph(model).eval(),
+            kwargs={"inputs": inputs},
+            input_names=list(inputs),
+            output_names=list(model(**inputs).exported()),
+            dynamic_shapes={"inputs": axes},
+            verbose=False,
+        )
+    nodes = list(program.model.graph.all_nodes())
+    in_head = [node.name for node in nodes if HEAD in node.metadata_props.get("namespace", "")]
+    for node in nodes:
+        # They hold the paths of the source files that made the node.
+        node.metadata_props.clear()
+    if not int8:
+        return program.save(file)
+    with TemporaryDirectory() as scratch:
+        program.save(exact := Path(scratch, file.name))
+        # Without the reduced range, processors that lack VNNI overflow when they add two products.
+        settings = {"weight_type": QuantType.QInt8, "per_channel": True, "reduce_range": True}
+        quantize_dynamic(exact, file, ["MatMul", "Gather"], nodes_to_exclude=in_head, **settings)
+
+
+@torch.no_grad()
+def _check(file: Path, model: Any, batches: list[dict[str, Tensor]], tolerance: float) -> None:
+    session = onnxruntime.InferenceSession(file, providers=["CPUExecutionProvider"])
+    error = 0.0
+    for inputs in batches:
+        (found,) = session.run(["logits"], {name: each.numpy() for name, each in inputs.items()})
+        expected = model(**inputs).exported()["logits"].numpy()
+        error = np.maximum(error, np.abs(expit(found) - expit(expected)).max())
+    if not error <= tolerance:
+        raise InputError(f"the exported model's scores differ from the run's by up to {error:.3f}, so it was not kept")
+    log.info("On %d validation rows, the exported model's scores are within %.1e of the run's.", len(batches), error)
