@@ -32,6 +32,8 @@ def predict(model: str | Path, rows: Iterable[Mapping[str, Any]]) -> Iterator[di
     """Each row, which needs a `text`, with its `scores` and `predicted` labels, in order and as they are ready."""
     folder = find_model(model)
     spec = ModelSpec.load(folder)
+    if spec.objective == "flows":
+        raise InputError(f"{model} reads sentences in their context, not rows: use `smallprint read --model {model}`")
     thresholds = load_thresholds(folder, spec.labels)
 
     from finetune.scoring import tuned_scorer

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from data_prep.flows.labelled import line_rows, lines_of
 from data_prep.rows import Row, label_matrix
 from finetune.evaluation.linear import LinearLabels
 from finetune.evaluation.linear_tagger import LinearTagger, Words
@@ -63,13 +64,16 @@ def base_scorer(
         objective.any_spelling = True
         return lambda texts: objective.scores(model, texts, progress)
 
+    is_by_line = spec.objective == "flows"
+    training_rows = line_rows(training_rows) if is_by_line else training_rows
+
     def features(texts: Sequence[str]) -> NDArray:
         new = [text for text in dict.fromkeys(texts) if text not in embedded]
         embedded.update(zip(new, objective.embeddings(model, new, progress), strict=True))
         return np.stack([embedded[text] for text in texts])
 
     probe = LinearLabels(features([row["text"] for row in training_rows]), label_matrix(training_rows, spec.labels))
-    return lambda texts: probe(features(texts))
+    return lambda texts: probe(features(lines_of(texts) if is_by_line else texts))
 
 
 def _token_states(objective: Tagging, model: Any, progress: str, texts: Sequence[str]) -> Words:

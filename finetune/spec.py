@@ -17,6 +17,21 @@ from finetune.recipe import ObjectiveName, Precision, Recipe
 FORMAT_VERSION = 1
 SPEC_FILE, THRESHOLDS_FILE = "smallprint.json", "thresholds.json"
 _EMPHASIS = "Most excerpts call for NO. Answer YES only when the excerpt says so outright.\n\n"
+_USAGE = (
+    f"Run it with `smallprint {{command}}`. `{SPEC_FILE}` has its prompts or outputs, and "
+    f"`{THRESHOLDS_FILE}` the thresholds chosen for these weights on validation data."
+)
+# Each kind of folder's title, and how to use it.
+_CARDS = {
+    "adapter": ("A LoRA adapter", _USAGE),
+    "merged model": ("A LoRA merged model", _USAGE),
+    "full fine-tune": ("A full fine-tune", _USAGE),
+    "ONNX export": (
+        "An ONNX fine-tune",
+        "Run `model.onnx` with ONNX Runtime, on tokens from `tokenizer.json`. `config.json` names the labels of its "
+        "`logits`, with the thresholds chosen on validation data.",
+    ),
+}
 
 
 class Question(BaseModel):
@@ -92,18 +107,19 @@ class ModelSpec(BaseModel):
 
     def save(self, folder: Path, kind: Literal["adapter", "merged model", "full fine-tune"]) -> None:
         write_json(folder / SPEC_FILE, self.model_dump())
-        write_text(folder / "README.md", self._card(kind))
+        write_text(folder / "README.md", self.card(kind))
 
-    def _card(self, kind: str) -> str:
+    def card(self, kind: str) -> str:
         is_local = Path(self.base_model).is_absolute()
         base = Path(self.base_model).name if is_local else self.base_model
+        title, usage = _CARDS[kind]
+        command = "read FILE --model THIS_FOLDER" if self.objective == "flows" else "predict THIS_FOLDER FILE"
         return (
             f"---\n{'' if is_local else f'base_model: {base}'}\nlicense: other\ntags: [smallprint]\n---\n\n"
-            f"# A {kind if kind == 'full fine-tune' else f'LoRA {kind}'} of {base}\n\n"
+            f"# {title} of {base}\n\n"
             f"Trained with smallprint ({self.objective} objective) to say of a privacy policy segment, for each label, "
             f"whether this holds: {self.meaning}.\n\nLabels: {', '.join(self.labels)}.\n\n"
-            f"Run it with `smallprint predict THIS_FOLDER FILE`. `{SPEC_FILE}` has its prompts or outputs, and "
-            f"`{THRESHOLDS_FILE}` the thresholds chosen for these weights on validation data.\n\n"
+            f"{usage.format(command=command)}\n\n"
             f"## Terms\n\n{self.licence} The base model's licence applies too.\n"
         )
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from data_prep.flows.labelled import line_rows, lines_of
 from data_prep.rows import Row, label_matrix
 
 
@@ -39,3 +40,13 @@ class TfidfScorer:
 
     def __call__(self, texts: Sequence[str]) -> NDArray:
         return self._labels(self._words.transform(texts))
+
+
+class TfidfLineScorer(TfidfScorer):
+    """For passages: a score for each of their lines, from that line's words alone."""
+
+    def __init__(self, rows: Sequence[Row], labels: Sequence[str]) -> None:
+        super().__init__(line_rows(rows), labels)
+
+    def __call__(self, texts: Sequence[str]) -> NDArray:
+        return super().__call__(lines_of(texts))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from data_prep.rows import Row
 from finetune.evaluation.cases import as_cases, thresholds_for
-from finetune.evaluation.linear import TfidfScorer
+from finetune.evaluation.linear import TfidfLineScorer, TfidfScorer
 from finetune.evaluation.linear_tagger import tfidf_tagger
 from finetune.evaluation.metrics import Predictions
 from finetune.evaluation.stored_scores import StoredScores
@@ -18,6 +18,8 @@ from finetune.predict import with_predictions
 from finetune.run import Run
 from finetune.scoring import base_scorer, fits_unquantised, tuned_scorer
 from finetune.spec import save_thresholds
+
+_TFIDF: dict[str, Any] = {"tagging": tfidf_tagger, "flows": TfidfLineScorer}
 
 
 @dataclass(frozen=True)
@@ -42,14 +44,14 @@ def score_systems(run: Run, split: str, rows: Sequence[Row], embedded: dict[str,
             "The merged model does not fit in this machine's memory, so tuned and base are the 4-bit base "
             "with and without the adapter."
         )
-    if spec.objective == "classification":
+    if spec.objective in ("classification", "flows"):
         notes.append("The base model has no head: base is a logistic regression on its frozen mean hidden states.")
     if spec.objective == "tagging":
         notes.append(
             "A phrase counts only with its exact start, end and label. Base and tfidf are logistic regressions on each "
             "word: on the frozen model's hidden state, and on TF-IDF of the words around it."
         )
-    tfidf = tfidf_tagger if spec.objective == "tagging" else TfidfScorer
+    tfidf = _TFIDF.get(spec.objective, TfidfScorer)
 
     def in_turn() -> Iterator[tuple[str, StoredScores]]:
         if merged:
@@ -70,5 +72,7 @@ def score_systems(run: Run, split: str, rows: Sequence[Row], embedded: dict[str,
         save_thresholds(merged, spec.labels, thresholds["tuned"])
     cases, by_case = as_cases(spec, rows, scores)
     systems = {name: Predictions(each, each >= thresholds[name]) for name, each in by_case.items()}
-    predictions = list(with_predictions(rows, spec, scores["tuned"], thresholds["tuned"]))
+    predictions = list(
+        with_predictions(cases if spec.objective == "flows" else rows, spec, scores["tuned"], thresholds["tuned"])
+    )
     return Scored(cases, systems, thresholds, notes, predictions)

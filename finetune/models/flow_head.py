@@ -31,6 +31,8 @@ class FlowOutput(NamedTuple):
     fact_logits: Tensor
     # By passage, token and fact. They sum to 1 over each line.
     attention: Tensor
+    # By passage and line, without the head.
+    summed_hidden: Tensor
 
     def exported(self) -> dict[str, Tensor]:
         return {name: getattr(self, name) for name in ("logits", "link_logits", "tag_logits", "name_logits")}
@@ -76,4 +78,6 @@ class FlowHead(nn.Module):
         links = type_keys @ pooled(as_detail, self.types, self.types + self.details).transpose(2, 3)
         keys_by_token = (line_mask.transpose(1, 2) @ type_keys.flatten(2)).unflatten(2, (self.types, _LINK_SIZE))
         names = (keys_by_token * as_detail[:, :, None]).sum(dim=3)
-        return FlowOutput(log_odds(log_probabilities), links / 4, self.tag(hidden), names / 4, facts, attention)
+        logits, scale = log_odds(log_probabilities), _LINK_SIZE**-0.5
+        summed = line_mask @ hidden.detach()
+        return FlowOutput(logits, links * scale, self.tag(hidden), names * scale, facts, attention, summed)

@@ -162,6 +162,14 @@ class Flows(Headed):
         output = self._run(model.eval(), {name: torch.from_numpy(each) for name, each in inputs.items()})
         return {name: each.cpu().numpy() for name, each in output.exported().items()}
 
+    def embeddings(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
+        """The mean hidden state of each of these single lines, at unit length, which does not involve the head."""
+
+        def embed(windows: list[PassageWindow]) -> Tensor:
+            return functional.normalize(self._run(model, self._inputs(windows)).summed_hidden[:, 0])
+
+        return self.highest(embed, model, texts, progress)
+
     def _inputs(self, windows: list[PassageWindow]) -> dict[str, Tensor]:
         inputs = model_inputs(windows, self.tokenizer.pad_token_id or 0)
         return {name: torch.from_numpy(each) for name, each in inputs.items()}

@@ -59,6 +59,22 @@ def merge(
 
 
 @command
+def export(
+    run: Annotated[Path, typer.Argument(help="The folder of a run whose model has a head.")],
+    out: Annotated[Path, typer.Option(help="A new folder for the model.")],
+    int8: Annotated[bool, typer.Option("--int8", help="Quantise: a quarter of the size, and faster.")] = False,
+) -> Iterator[Result]:
+    """Write a run's model as ONNX, and print its folder."""
+    from finetune.run import Run
+
+    opened = Run.open(run)
+
+    from finetune.export import export
+
+    yield export(opened, out, int8)
+
+
+@command
 def evaluate(
     run: Annotated[str, typer.Argument(help="A run's folder or, with --folds, a recipe.")],
     overrides: Overrides = None,

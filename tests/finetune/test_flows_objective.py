@@ -1,0 +1,150 @@
+import json
+
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+from safetensors.torch import load_file
+from scipy.special import expit
+from tokenizers import Tokenizer
+
+from data_prep.errors import InputError
+from finetune.evaluation.runs import evaluate
+from finetune.export import export
+from finetune.merge import merge
+from finetune.predict import predict
+from finetune.recipe import load_recipe
+from finetune.train import train
+from finetune.training.pace import Pace
+from smallprint.read.documents import parse_document
+from smallprint.read.reader import Reader
+
+CROSSED = "We give your email to Mailwren and your location to advertisers."
+DENIAL = "We never sell your photos."
+PERIOD = "Logs are erased after 30 days."
+
+
+def labelled(text, *flows, **topics):
+    def spans(words):
+        return [[text.index(words), text.index(words) + len(words)]]
+
+    flows = [
+        {"practice": practice, "types": {name: spans(words)}, "recipients": recipients, "names": names and spans(names)}
+        for practice, name, words, recipients, names in flows
+    ]
+    return {"text": text, "flows": flows, "topics": {topic: spans(words) for topic, words in topics.items()}}
+
+
+UNITS = [
+    labelled("Privacy policy") | {"kind": "heading"},
+    labelled(
+        CROSSED,
+        ("shared", "contact", "email", ["service_providers"], "Mailwren"),
+        ("shared", "location", "location", ["advertisers"], []),
+    ),
+    labelled(DENIAL, ("not_sold", "content", "photos", [], [])),
+    labelled(PERIOD, retention_period="30 days"),
+]
+POLICY = "# " + "\n\n".join(unit["text"] for unit in UNITS)
+
+
+@pytest.fixture(scope="module")
+def settings(tiny_model, tmp_path_factory):
+    file = tmp_path_factory.mktemp("units") / "units.jsonl"
+    file.write_text("".join(json.dumps(unit | {"policy_id": policy}) + "\n" for policy in range(5) for unit in UNITS))
+    return [f"model_name_or_path={tiny_model('bert')}", f"dataset={file}", "report_to=none", "learning_rate=2e-3"]
+
+
+@pytest.fixture(scope="module")
+def run(settings, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("flows") / "run"
+    changes = ["max_steps=120", "head_learning_rate=3e-2", "per_device_train_batch_size=2", f"output_dir={folder}"]
+    return train(load_recipe("reader", [*settings, *changes]))
+
+
+@pytest.fixture(scope="module")
+def exported(run):
+    return export(run, run.folder.parent / "onnx", int8=True)
+
+
+@pytest.mark.parametrize("form", ["run", "exported"])
+def test_a_users_own_units_teach_flows_that_keep_their_own_recipients(run, exported, form):
+    model = Reader(run.folder if form == "run" else exported).load()
+    heading, crossed, denial, period = model(parse_document(POLICY, "policy.md").units)
+
+    def words(text, spans):
+        return [text[start:end] for start, end in spans]
+
+    assert [
+        (flow["practice"], name, words(CROSSED, spans), flow["recipients"], words(CROSSED, flow["names"]))
+        for flow in crossed.flows
+        for name, spans in flow["types"].items()
+    ] == [
+        ("shared", "contact", ["email"], ["service_providers"], ["Mailwren"]),
+        ("shared", "location", ["location"], ["advertisers"], []),
+    ]
+    assert [(flow["practice"], *flow["types"]) for flow in denial.flows] == [("not_sold", "content")]
+    assert words(PERIOD, period.topics["retention_period"][1]) == ["30 days"]
+    assert not (heading.flows or heading.topics or period.flows)
+
+
+def test_full_fine_tuning_changes_the_layers_and_not_the_embeddings(run, tiny_model):
+    base, tuned = load_file(f"{tiny_model('bert')}/model.safetensors"), load_file(run.trained / "model.safetensors")
+    changed = {name for name in base if not torch.equal(base[name], tuned[name])}
+    assert "encoder.layer.0.output.dense.weight" in changed
+    assert all(name.startswith("encoder.layer.") for name in changed)
+    assert merge(run) == run.trained
+
+
+def test_full_fine_tuning_of_a_causal_model_resumes_to_the_same_weights(quick_recipe, tmp_path, monkeypatch):
+    def trained(name):
+        recipe = quick_recipe(use_peft=False, save_steps=1, resume_from_checkpoint=True, output_dir=tmp_path / name)
+        return load_file(train(recipe).trained / "model.safetensors")
+
+    def interrupt(self, args, state, control, **_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr(Pace, "on_save", interrupt)
+        trained("stopped")
+    assert (tmp_path / "stopped" / "checkpoint-1").is_dir()
+    torch.testing.assert_close(trained("stopped"), trained("whole"), atol=0, rtol=0)
+
+
+@pytest.mark.parametrize("change", ["dtype=bfloat16", "load_in_4bit=true"])
+def test_full_fine_tuning_refuses_weights_that_would_round_its_updates(change):
+    with pytest.raises(InputError, match="trains the weights in float32"):
+        load_recipe("reader", [change])
+
+
+def test_flows_are_judged_by_sentence_beside_the_base_and_tfidf(run):
+    report = evaluate(run)
+    assert set(report["systems"]) == {"tuned", "base", "tfidf"}
+    assert report["systems"]["tuned"]["attributes"]["shared>advertisers"]["f1"] == 1
+    lines = [json.loads(line) for line in (run.folder / "predictions.jsonl").read_text().splitlines()]
+    assert [line["predicted"] for line in lines[2:]] == [["not_sold:content"], ["#retention_period"]]
+
+
+def test_rows_without_flows_are_refused(quick_recipe, run):
+    with pytest.raises(InputError, match="learns from units with `flows`"):
+        train(quick_recipe("bert", objective="flows"))
+    with pytest.raises(InputError, match="smallprint read --model"):
+        next(predict(run.folder, [{"text": CROSSED}]))
+
+
+def test_an_exported_classifier_gives_our_scores_in_onnx_runtime_alone(quick_recipe, tmp_path):
+    run = train(quick_recipe("bert", objective="classification", learning_rate=1e-2))
+    out = export(run, tmp_path / "onnx")
+    model = (out / "model.onnx").read_bytes()
+    assert str(tmp_path).encode() not in model
+    assert b"site-packages" not in model
+    ids = np.array([Tokenizer.from_file(str(out / "tokenizer.json")).encode(CROSSED).ids])
+    (logits,) = onnxruntime.InferenceSession(model).run(["logits"], {"input_ids": ids, "attention_mask": ids * 0 + 1})
+    labels = json.loads((out / "config.json").read_text())["id2label"].values()
+    ours = next(predict(run.folder, [{"text": CROSSED}]))["scores"]
+    assert dict(zip(labels, expit(logits[0]), strict=True)) == pytest.approx(ours, abs=1e-4)
+
+
+def test_a_completion_model_has_no_head_to_export(quick_recipe, tmp_path):
+    with pytest.raises(InputError, match="has no head"):
+        export(train(quick_recipe(max_steps=1)), tmp_path / "onnx")
