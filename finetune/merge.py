@@ -17,6 +17,7 @@ from finetune.models.loading import load_config, load_tokenizer
 from finetune.models.lora import adapted_layers, load_adapter
 from finetune.models.memory import meta_model, scoring_bytes
 from finetune.models.merging import merge_adapter
+from finetune.models.pretrained import load_pretrained
 from finetune.objectives import objective_for
 from finetune.recipe import Precision
 from finetune.run import Run
@@ -88,7 +89,7 @@ def check_merge(run: Run, merged: Path, objective: Any, config: Any, tolerance: 
     def load(name: str, revision: str | None) -> Any:
         free_memory()
         shortened = _first_layers(load_config(name, revision)[0], layers)
-        model = objective.auto_class.from_pretrained(name, revision=revision, config=shortened, dtype=torch.float32)
+        model = load_pretrained(objective.auto_class, name, revision=revision, config=shortened, dtype=torch.float32)
         return objective.prepare(model)
 
     with torch.no_grad():

@@ -1,6 +1,7 @@
 """What a recipe will take, worked out from the model's configuration with no weights loaded."""
 
 import logging
+import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -162,11 +163,15 @@ def _heaviest_batch(spec: ModelSpec, config: Any, schedule: Schedule) -> tuple[f
         for row, (label, *_) in examples[start : start + size]:
             text = len(schedule.rows[row]["text"])
             before, after = (questions[label].before, questions[label].after) if questions else ("", "")
-            framing = _TEMPLATE_TOKENS + _BRANCH_TOKENS if questions else 2
-            lengths.append(min((len(before) + text + len(after)) / _CHARACTERS_PER_TOKEN + framing, limit))
+            framing: float = _TEMPLATE_TOKENS + _BRANCH_TOKENS if questions else 2
+            framing += (len(before) + len(after)) / _CHARACTERS_PER_TOKEN
+            # A long text is learnt from all of its windows, which overlap by a quarter.
+            room = max(limit - framing, 1)
+            windows = max(1, math.ceil((text / _CHARACTERS_PER_TOKEN - room / 4) / (room * 3 / 4)))
+            lengths += [min(text / _CHARACTERS_PER_TOKEN + framing, limit)] * windows
             # On the tree, an opening counts once, and so does each row under it.
             parts[before, -1] = _TEMPLATE_TOKENS + len(before) / _CHARACTERS_PER_TOKEN
-            parts[before, row] = min((text + len(after)) / _CHARACTERS_PER_TOKEN, limit)
+            parts[before, row] = windows * min((text + len(after)) / _CHARACTERS_PER_TOKEN, limit)
         tokens = len(lengths) * max(lengths)
         if shares:
             tokens = sum(parts.values()) + _BRANCH_TOKENS * len(lengths)

@@ -2,20 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from typing import Any
 
-from jinja2 import TemplateError
-
 from data_prep.errors import InputError
+from data_prep.rows import Row
+from finetune.chat_template import fix_template
 from finetune.models.tree import shared_length
 from finetune.spec import Question
 
 Tokens = list[int]
 ANSWERS = ("NO", "YES")
-
-_MESSAGE, _REPLY = "@@message@@", "@@reply@@"
-# Thinking is switched off where a template allows it, and a template that writes today's date gets a fixed one.
-_TEMPLATE_OPTIONS = {"tokenize": False, "enable_thinking": False, "date_string": "26 Jul 2024"}
 _MIN_WINDOW = 8
 
 
@@ -39,9 +36,12 @@ class TextGuard:
 class Prompter:
     """Whole prompts are tokenised in one piece, as a server would: nothing relies on where their parts meet."""
 
-    def __init__(self, tokenizer: Any, questions: Mapping[str, Question], max_length: int) -> None:
-        self._tokenizer = tokenizer
-        opening, closing, completions = _frame(tokenizer)
+    def __init__(
+        self, tokenizer: Any, questions: Mapping[str, Question], max_length: int, trained_prompt: str | None = None
+    ) -> None:
+        self._tokenizer, self._labels = tokenizer, list(questions)
+        opening, closing, lead_in, end_of_turn = fix_template(tokenizer, trained_prompt)
+        completions = [lead_in + answer + end_of_turn for answer in ANSWERS]
         self._guard = TextGuard(tokenizer, opening + closing)
         self._parts = [
             (opening + self._guard(question.before).lstrip(), self._guard(question.after).rstrip() + closing)
@@ -75,13 +75,24 @@ class Prompter:
 
     def windows(self, text: str, labels: Sequence[int]) -> Iterator[list[Tokens]]:
         """One prompt per label for each stretch of the text. Most texts are a single stretch."""
-        for stretch in overlapping_windows(self._tokenizer, self._guard(text), self._window):
-            yield from self._fitted(stretch, labels)
+        return (prompts for _, prompts in self._stretches(text, labels))
 
-    def _fitted(self, text: str, labels: Sequence[int]) -> Iterator[list[Tokens]]:
+    def training_prompts(self, row: Row, labels: Sequence[int]) -> Iterator[list[Tokens]]:
+        """For each label, the prompts whose stretch of the row could decide its answer."""
+        stretches, prompts = zip(*self._stretches(row["text"], labels), strict=True)
+        for label, own in zip(labels, zip(*prompts, strict=True), strict=True):
+            name = self._labels[label]
+            yield list(compress(own, may_show(stretches, row, name, self._guard)) if name in row["labels"] else own)
+
+    def _stretches(self, text: str, labels: Sequence[int]) -> Iterator[tuple[str, list[Tokens]]]:
+        text = self._guard(text)
+        for start, end in overlapping_windows(self._tokenizer, text, self._window):
+            yield from self._fitted(text[start:end], labels)
+
+    def _fitted(self, text: str, labels: Sequence[int]) -> Iterator[tuple[str, list[Tokens]]]:
         prompts = self._prompts(text, labels)
         if max(map(len, prompts)) <= self._max_prompt:
-            yield prompts
+            yield text, prompts
         else:  # A stretch can take a few more tokens inside the prompt than it did alone.
             yield from self._fitted(text[: len(text) * 3 // 4], labels)
             yield from self._fitted(text[-(len(text) // 2) :], labels)
@@ -95,35 +106,20 @@ class Prompter:
         return self._tokenizer(texts, add_special_tokens=False, return_attention_mask=False, verbose=False).input_ids
 
 
-def overlapping_windows(tokenizer: Any, text: str, size: int) -> Iterator[str]:
-    """Stretches of `size` tokens that cover the text, each repeating a quarter of the one before."""
+def overlapping_windows(tokenizer: Any, text: str, size: int) -> Iterator[tuple[int, int]]:
+    """Where stretches of `size` tokens start and end. They cover the text, and each repeats a quarter of the last."""
     offsets = tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False).offset_mapping
     if len(offsets) <= size:
-        yield text
+        yield 0, len(text)
         return
     for start in range(0, len(offsets) - size // 4, size - size // 4):
-        yield text[offsets[start][0] : offsets[min(start + size, len(offsets)) - 1][1]]
+        yield offsets[start][0], offsets[min(start + size, len(offsets)) - 1][1]
 
 
-def _frame(tokenizer: Any) -> tuple[str, str, list[str]]:
-    """What stands before and after the user's message, and the two completions with their end of turn."""
-    if not tokenizer.chat_template:
-        start = tokenizer("Text.").input_ids[0]
-        opening = tokenizer.bos_token if start == tokenizer.bos_token_id else ""
-        return opening, "\nAnswer:", [f" {answer}{tokenizer.eos_token or ''}" for answer in ANSWERS]
-
-    # No system message: some templates reject or drop one.
-    chat = [{"role": "user", "content": _MESSAGE}, {"role": "assistant", "content": _REPLY}]
-    try:
-        asked = tokenizer.apply_chat_template(chat[:1], add_generation_prompt=True, **_TEMPLATE_OPTIONS)
-        answered = tokenizer.apply_chat_template(chat, **_TEMPLATE_OPTIONS)
-    except TemplateError as error:
-        raise InputError(f"{tokenizer.name_or_path}: its chat template failed: {error}") from None
-    if asked.count(_MESSAGE) != 1 or _REPLY not in answered:
-        raise InputError("this model's chat template leaves out the user's message or the answer")
-    opening, closing = asked.split(_MESSAGE)
-    before_reply, end_of_turn = answered.split(_REPLY)
-    lead_in = before_reply.removeprefix(asked) if before_reply.startswith(asked) else ""
-    if closing.rstrip().endswith("<think>"):
-        closing, lead_in = closing + "\n</think>\n\n", ""
-    return opening, closing, [lead_in + answer + end_of_turn.rstrip() for answer in ANSWERS]
+def may_show(stretches: Sequence[str], row: Row, label: str, guard: TextGuard) -> list[bool]:
+    """Which stretches of a row's text could be the reason for its label: any, unless some hold words marked for it."""
+    quotes = [
+        guard(row["text"][span["start"] : span["end"]]) for span in row.get("spans", []) if span["label"] == label
+    ]
+    holds = [any(quote.strip() in stretch for quote in quotes) for stretch in stretches]
+    return holds if any(holds) else [True] * len(stretches)

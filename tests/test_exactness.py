@@ -43,7 +43,7 @@ def stock_prompt(objective, text, label, family):
     if family == "gpt2":
         return f"<s>{messages[0]['content']}\nAnswer:", " "
     prompt = tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True)
-    return prompt + "\n</think>\n\n" * (family == "deepseek"), " " * prompt.endswith("[/INST]")
+    return prompt, " " * prompt.endswith("[/INST]")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,13 @@ from pathlib import Path
 
 import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
-from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, PreTrainedTokenizerFast
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForCausalLM,
+    AutoModelForImageTextToText,
+    PreTrainedTokenizerFast,
+)
 
 import data_prep
 
@@ -33,6 +39,19 @@ THINKING = (
     "{% if add_generation_prompt %}{{ '<|Assistant|><think>\\n' }}{% endif %}"
 )
 
+_QWEN3_5 = {
+    "head_dim": 16,
+    "layer_types": ["linear_attention", "full_attention"],
+    **dict.fromkeys(["linear_key_head_dim", "linear_value_head_dim"], 8),
+    **dict.fromkeys(["linear_num_key_heads", "linear_num_value_heads"], 2),
+}
+_TOWER = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+VISION_TOWERS = {
+    "gemma3": _TOWER | {"image_size": 32, "patch_size": 2},
+    "mistral3": _TOWER | {"model_type": "pixtral", "image_size": 32, "head_dim": 8},
+    "qwen3_5": {"depth": 1, "hidden_size": 16, "intermediate_size": 16, "num_heads": 2, "out_hidden_size": 64},
+}
+
 # name: model type, chat template, end-of-turn token, further configuration
 FAMILIES = {
     "llama": ("llama", HEADERS, "<|eot_id|>", {}),
@@ -45,6 +64,10 @@ FAMILIES = {
     "sliding": ("mistral", INST, "</s>", {"sliding_window": 12}),
     "gemma2": ("gemma2", CHATML, "<|im_end|>", {"head_dim": 16, "final_logit_softcapping": 0.5}),
     "gpt2": ("gpt2", None, "</s>", {"resid_pdrop": 0, "embd_pdrop": 0, "attn_pdrop": 0}),
+    # Text models inside vision models.
+    "gemma3": ("gemma3_text", CHATML, "<|im_end|>", {"head_dim": 16}),
+    "mistral3": ("mistral", INST, "</s>", {}),
+    "qwen3_5": ("qwen3_5_text", CHATML, "<|im_end|>", _QWEN3_5),
     "bert": ("bert", None, "</s>", {}),
     "roberta": ("roberta", None, "</s>", {}),
     "modernbert": ("modernbert", None, "</s>", {"cls_token_id": 1, "sep_token_id": 2}),
@@ -98,5 +121,10 @@ def save_tiny_model(family, folder):
         **settings,
     )
     torch.manual_seed(0)
-    (AutoModel if family in ENCODERS else AutoModelForCausalLM).from_config(config).save_pretrained(folder)
+    auto_class = AutoModel if family in ENCODERS else AutoModelForCausalLM
+    if family in VISION_TOWERS:
+        parts = {"text_config": config.to_dict(), "vision_config": VISION_TOWERS[family]}
+        config = AutoConfig.for_model(family, tie_word_embeddings=config.tie_word_embeddings, **parts)
+        auto_class = AutoModelForImageTextToText
+    auto_class.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)

@@ -1,8 +1,9 @@
 """Loading a model onto this process's device."""
 
+import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,15 @@ from safetensors import SafetensorError
 from transformers import AutoConfig, AutoTokenizer
 
 from data_prep.errors import InputError
+from data_prep.files import read_json
 from finetune.models.hardware import keep_freed_memory, on_gpu, under_fsdp
-from finetune.models.hub import model_file
+from finetune.models.hub import OutOfReach, model_file
+from finetune.models.pretrained import load_pretrained, text_config
 from finetune.models.quantisation import load_4bit
 
 
 def load_config(name: str, revision: str | None = None) -> tuple[Any, str | None]:
-    """A model's configuration, and the commit that it is from. No weights are fetched."""
+    """The configuration of a model's text part, and the commit that it is from. No weights are fetched."""
     is_local = Path(name).is_dir()
     folder = model_file(name, "config.json", revision).parent
     if not (folder / "config.json").is_file():
@@ -28,7 +31,7 @@ def load_config(name: str, revision: str | None = None) -> tuple[Any, str | None
         raise InputError(f"{name}: transformers cannot read its config.json: {str(error).splitlines()[0]}") from None
     if getattr(config, "quantization_config", None):
         raise InputError(f"{name} is already quantised and could not be merged: use its original with load_in_4bit")
-    return config, None if is_local else folder.name
+    return text_config(config, read_json(folder / "config.json")), None if is_local else folder.name
 
 
 def load_tokenizer(name: str, revision: str | None = None) -> Any:
@@ -39,6 +42,12 @@ def load_tokenizer(name: str, revision: str | None = None) -> Any:
     # Without its files, transformers may build a tokenizer that knows its control tokens alone.
     if tokenizer is None or len(tokenizer) <= len(tokenizer.added_tokens_decoder):
         raise InputError(f"{name} has no tokenizer that transformers can load")
+    if not tokenizer.chat_template and (tokenizer.init_kwargs.get("processor_class") or Path(name).is_dir()):
+        # Some vision models give their template to the processor alone.
+        with suppress(OutOfReach, FileNotFoundError):
+            tokenizer.chat_template = json.loads(model_file(name, "chat_template.json", revision).read_bytes())[
+                "chat_template"
+            ]
     return tokenizer
 
 
@@ -51,10 +60,11 @@ def load_weights(
         device_map = "auto" if spread else {"": int(os.environ.get("LOCAL_RANK", 0))}
     keep_freed_memory()
     options = {"revision": revision, "device_map": device_map, "trust_remote_code": False}
+    options["config"] = load_config(name, revision)[0]
     with reading_weights(name):
         if in_4bit:
             return load_4bit(auto_class, name, dtype, **options)
-        return auto_class.from_pretrained(name, dtype=dtype, **options)
+        return load_pretrained(auto_class, name, dtype=dtype, **options)
 
 
 @contextmanager

@@ -9,11 +9,13 @@ from pathlib import Path
 import torch
 from huggingface_hub.constants import HF_HUB_CACHE
 from safetensors.torch import save_file
-from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, PreTrainedModel
+from transformers import AutoModel, AutoModelForCausalLM, PreTrainedModel
 from transformers.utils import GENERATION_CONFIG_NAME, cached_file, has_file
 
 from data_prep.errors import InputError
 from finetune.models.adapter_changes import AdapterChanges, mismatch, read_changes, read_lora_config
+from finetune.models.loading import load_config
+from finetune.models.pretrained import text_weight_name
 from finetune.models.shards import (
     bytes_to_download,
     fetch_shards,
@@ -56,7 +58,7 @@ def merge_adapter(base: str, adapter: Path, out: Path, dtype: torch.dtype, revis
     tensors = _merged_tensors(model, changes, layout, locations, copies)
     kept_in_fp32 = model._get_dtype_plan(dtype)
     write_shards(
-        ((key, _cast(key, tensor, dtype, kept_in_fp32)) for key, tensor in tensors),
+        ((text_weight_name(key), _cast(key, tensor, dtype, kept_in_fp32)) for key, tensor in tensors),
         out,
         shard_bytes=min(MAX_SHARD_BYTES, max(file.stat().st_size for file in files)),
     )
@@ -71,9 +73,7 @@ def merge_adapter(base: str, adapter: Path, out: Path, dtype: torch.dtype, revis
 
 
 def _meta_model(auto_class: type[AutoModel], base: str, dtype: torch.dtype, revision: str | None) -> PreTrainedModel:
-    config = AutoConfig.from_pretrained(base, revision=revision)
-    if getattr(config, "quantization_config", None):
-        raise InputError(f"{base} is already quantised, and rounding would erase the adapter: use the original model")
+    config, _ = load_config(base, revision)
     with torch.device("meta"):
         return auto_class.from_config(config, dtype=dtype)
 

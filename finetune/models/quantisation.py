@@ -16,6 +16,7 @@ from transformers.quantizers.quantizers_utils import get_module_from_name, shoul
 
 from data_prep.errors import InputError
 from finetune.models.hardware import under_fsdp
+from finetune.models.pretrained import load_pretrained
 from finetune.models.quantised_experts import QuantisedExperts, is_fused_experts
 
 _METHOD = "bitsandbytes_4bit"
@@ -42,7 +43,7 @@ def load_4bit(auto_class: Any, name: str, dtype: torch.dtype, **from_pretrained_
     # Registering a method under a new name would hide the model from every library's checks for bitsandbytes.
     AUTO_QUANTIZER_MAPPING[_METHOD] = _QuantiserWithExperts
     try:
-        model = auto_class.from_pretrained(name, dtype=dtype, quantization_config=config, **from_pretrained_kwargs)
+        model = load_pretrained(auto_class, name, dtype=dtype, quantization_config=config, **from_pretrained_kwargs)
     finally:
         AUTO_QUANTIZER_MAPPING[_METHOD] = Bnb4BitHfQuantizer
     for module in model.modules():

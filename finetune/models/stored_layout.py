@@ -13,6 +13,8 @@ from transformers.core_model_loading import (
     revert_weight_conversion,
 )
 
+from finetune.models.pretrained import text_weight_name
+
 
 class StoredLayout:
     """`groups` maps names in memory to the stored keys that they load from: one to one, unless fused or split.
@@ -31,7 +33,9 @@ class StoredLayout:
         self.groups: dict[tuple[str, ...], list[str]] = {}
         self._converted: set[str] = set()
         for key in keys:
-            name, pattern = rename_source_key(key, self._renamings, converters, model.base_model_prefix, weights)
+            name, pattern = rename_source_key(
+                text_weight_name(key), self._renamings, converters, model.base_model_prefix, weights
+            )
             if name not in weights and key in weights:
                 name, pattern = key, None
             if name not in weights:
@@ -52,4 +56,4 @@ class StoredLayout:
         return {key: by_spelling[self._common_spelling(key)] for key in self.groups[group]}
 
     def _common_spelling(self, key: str) -> str:
-        return apply_renamings(key, self._renamings).removeprefix(f"{self._model.base_model_prefix}.")
+        return apply_renamings(text_weight_name(key), self._renamings).removeprefix(f"{self._model.base_model_prefix}.")

@@ -1,7 +1,7 @@
 """The classification objective: a head with one output per label, on an encoder or a causal model."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import torch
 from numpy.typing import NDArray
@@ -15,14 +15,21 @@ from finetune.models.hardware import under_fsdp
 from finetune.models.head import HEAD, LabelHead, log_odds
 from finetune.objectives.base import Example, ScoringBatch
 from finetune.objectives.headed import Headed
-from finetune.prompts import TextGuard, Tokens, overlapping_windows
+from finetune.prompts import TextGuard, Tokens, may_show, overlapping_windows
 from finetune.spec import ModelSpec
 
-# The target for a fact with one vote, two, and more. A label with no count of votes is certain.
-_TARGET_BY_VOTES = (0.0, 0.75, 0.95, 1.0)
+# The target for a fact with no vote, one, and more. A label with no count of votes is undisputed, and as sure as any.
+_TARGET_BY_VOTES = (0.0, 0.75, 1.0)
 _POSITIVE_WEIGHT = 2.0
 _SPAN_WEIGHT = 0.4
 _DEFINITION_LOGIT = 4.0
+
+
+class _Window(NamedTuple):
+    text: str
+    tokens: Tokens
+    # By token: its first character in the whole text, and the one after its last.
+    offsets: Tensor
 
 
 class Classification(Headed):
@@ -43,8 +50,14 @@ class Classification(Headed):
     def new_head(cls, spec: ModelSpec, hidden_size: int) -> LabelHead:
         return LabelHead(hidden_size, spec.factors, len(spec.extra_facts))
 
+    @classmethod
+    def head_outputs(cls, spec: ModelSpec) -> dict[str, list[Hashable]]:
+        roles: list[Hashable] = [("role", role) for role in spec.roles]
+        facts = [*(("subject", subject) for subject in spec.subjects), *roles, *spec.extra_facts]
+        return {"attention": facts, "evidence": facts, "role": roles}
+
     @torch.no_grad()
-    def start(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
+    def start_head(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
         """Begin at each fact's base rate, looking for words like those of each subject's definition."""
         head = getattr(model, HEAD)
         for weight in head.parameters():
@@ -74,8 +87,8 @@ class Classification(Headed):
         votes = row.get("votes", {})
         # The row's labels decide: a label with votes that the row does not list was outvoted.
         counts = {fact: count for fact, count in votes.items() if fact not in self.spec.labels}
-        counts |= {label: votes.get(label) or 3 for label in row["labels"]}
-        targets = {fact: _TARGET_BY_VOTES[min(max(count, 0), 3)] for fact, count in counts.items()}
+        counts |= {label: votes.get(label) or 2 for label in row["labels"]}
+        targets = {fact: _TARGET_BY_VOTES[min(max(count, 0), 2)] for fact, count in counts.items()}
         facts = [0.0] * self._facts
         for fact, target in targets.items():
             for column in self._columns(fact):
@@ -83,15 +96,14 @@ class Classification(Headed):
         return torch.tensor([targets.get(label, 0.0) for label in self.spec.labels]), torch.tensor(facts)
 
     def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
-        texts = [self._guard(row["text"]) for row, _ in examples]
-        encoded = self.tokenizer(texts, truncation=True, max_length=self.max_length, return_offsets_mapping=True)
-        batch = self._padded(encoded.input_ids)
+        by_row = [(row, self._windows(row["text"])) for row, _ in examples]
+        parts = [(row, window) for row, windows in by_row for window in windows]
+        batch = self._padded([window.tokens for _, window in parts])
         spans = torch.zeros(*batch["input_ids"].shape, self._facts, dtype=torch.bool)
-        for index, (row, _) in enumerate(examples):
-            offsets = torch.tensor(encoded.offset_mapping[index]).view(-1, 2)
-            for span in row.get("spans", []) if texts[index] == row["text"] else []:
-                inside = (offsets[:, 1] > span["start"]) & (offsets[:, 0] < span["end"])
-                spans[index, : len(offsets), self._columns(span["label"])] |= inside[:, None]
+        for index, (row, window) in enumerate(parts):
+            for span in row.get("spans", []) if self._guard(row["text"]) == row["text"] else []:
+                inside = (window.offsets[:, 1] > span["start"]) & (window.offsets[:, 0] < span["end"])
+                spans[index, : len(inside), self._columns(span["label"])] |= inside[:, None]
         targets = [torch.cat(self._targets(row)) for row, _ in examples]
         # A label counts as often as it was drawn. The facts count whenever the row is visited.
         draws = [torch.tensor(asked).bincount(minlength=len(self.spec.labels)) for _, asked in examples]
@@ -101,15 +113,39 @@ class Classification(Headed):
             "targets": torch.stack(targets),
             "weights": weights,
             "spans": spans,
+            "deciding": [self._deciding(row, windows) for row, windows in by_row],
             "count": len(examples),
         }
+
+    def _windows(self, text: str) -> list[_Window]:
+        text, size = self._guard(text), self.max_length - self.tokenizer.num_special_tokens_to_add()
+        windows = []
+        for start, end in overlapping_windows(self.tokenizer, text, size):
+            part = self.tokenizer(
+                text[start:end], truncation=True, max_length=self.max_length, return_offsets_mapping=True
+            )
+            offsets = torch.tensor(part.offset_mapping).view(-1, 2)
+            # A control token ends at 0, and so stays outside every span.
+            windows.append(_Window(text[start:end], part.input_ids, offsets + start * (offsets[:, 1:] > 0)))
+        return windows
+
+    def _deciding(self, row: Row, windows: list[_Window]) -> Tensor:
+        """By window, and by label and then fact: whether that window may speak for the row."""
+        deciding = torch.ones(len(windows), len(self.spec.labels) + self._facts, dtype=torch.bool)
+        for column, label in enumerate(self.spec.labels):
+            if len(windows) > 1 and label in row["labels"]:
+                deciding[:, column] = torch.tensor(may_show([each.text for each in windows], row, label, self._guard))
+        return deciding
 
     def logits(self, model: Any, batch: dict[str, Any]) -> Tensor:
         return self._run(model, batch["inputs"]).fact_logits
 
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
         output = self._run(model, self._masked(model, batch["inputs"]))
-        logits = torch.cat([log_odds(output.log_probabilities), output.fact_logits], dim=1)
+        by_window = torch.cat([log_odds(output.log_probabilities), output.fact_logits], dim=1)
+        # A long text is scored by its highest window, and so it is learnt: no window is told what the text says.
+        by_window = by_window.masked_fill(~torch.cat(batch["deciding"]).to(by_window.device), -torch.inf)
+        logits = torch.stack([own.amax(dim=0) for own in by_window.split(list(map(len, batch["deciding"])))])
         targets, weights, spans = (batch[key].to(logits.device) for key in ("targets", "weights", "spans"))
         errors = functional.binary_cross_entropy_with_logits(
             logits, targets, weights, pos_weight=logits.new_tensor(_POSITIVE_WEIGHT), reduction="sum"
@@ -119,13 +155,7 @@ class Classification(Headed):
         return (errors - _SPAN_WEIGHT * attention_on_spans) / logits.shape[1]
 
     def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]:
-        size = self.max_length - self.tokenizer.num_special_tokens_to_add()
-        windows = (
-            (owner, self.tokenizer(stretch, truncation=True, max_length=self.max_length).input_ids)
-            for owner, text in texts
-            for stretch in overlapping_windows(self.tokenizer, self._guard(text), size)
-        )
-        return self._batched(windows, len)
+        return self._batched(((owner, window.tokens) for owner, text in texts for window in self._windows(text)), len)
 
     def scores(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
         def margins(windows: list[Tokens]) -> Tensor:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from numpy.typing import NDArray
@@ -20,14 +20,21 @@ from finetune.prompts import Prompter, Tokens
 from finetune.spec import ModelSpec
 
 
+class _Asked(NamedTuple):
+    is_yes: bool
+    windows: int
+    answer_tokens: int
+
+
 class Completion(Objective):
     auto_class = AutoModelForCausalLM
 
     def __init__(self, spec: ModelSpec, tokenizer: Any, config: Any) -> None:
         super().__init__(spec, tokenizer, config)
-        self.prompter = Prompter(tokenizer, spec.questions, self.max_length)
+        self.prompter = Prompter(tokenizer, spec.questions, self.max_length, spec.rendered_prompt)
         rendered = self.prompter.prompt("{text}", 0)
-        if spec.rendered_prompt not in (None, rendered):
+        # Version 0.2 stored it without what a template writes between the generation prompt and the answer.
+        if not rendered.startswith(spec.rendered_prompt or ""):
             raise InputError(f"{tokenizer.name_or_path}: its chat template is missing, or is not the one trained with")
         spec.rendered_prompt = rendered
         self.uses_tree = False
@@ -47,21 +54,40 @@ class Completion(Objective):
 
     def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
         """Only answer tokens are targets, and they are known by position: no marker is searched for, nothing masked."""
-        sequences, answers = [], []
+        sequences, answers, questions = [], [], []
         for row, asked in examples:
-            for label, prompt in zip(asked, next(self.prompter.windows(row["text"], asked)), strict=True):
-                answer = self.prompter.answers[self.spec.labels[label] in row["labels"]]
-                sequences.append(prompt + answer[:-1])
-                answers.append(answer)
-        targets = torch.tensor([token for answer in answers for token in answer])
-        return {"sequences": sequences, "tails": list(map(len, answers)), "targets": targets, "count": len(targets)}
+            for label, prompts in zip(asked, self.prompter.training_prompts(row, asked), strict=True):
+                is_yes = self.spec.labels[label] in row["labels"]
+                answer = self.prompter.answers[is_yes]
+                sequences += [prompt + answer[:-1] for prompt in prompts]
+                answers += [answer] * len(prompts)
+                questions.append(_Asked(is_yes, len(prompts), len(answer)))
+        return {
+            "sequences": sequences,
+            "tails": list(map(len, answers)),
+            "targets": torch.tensor([token for answer in answers for token in answer]),
+            "questions": questions,
+            "count": sum(each.answer_tokens for each in questions),
+        }
 
     def logits(self, model: Any, batch: dict[str, Any]) -> Tensor:
         return self._logits(model, batch["sequences"], batch["tails"])
 
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
-        logits = self.logits(model, batch)
-        return functional.cross_entropy(logits.float(), batch["targets"].to(logits.device), reduction="sum")
+        """A long text is scored by its highest window, so its answer is learnt at the window nearest to a YES."""
+        logits, questions = self.logits(model, batch), batch["questions"]
+        by_token = functional.cross_entropy(logits.float(), batch["targets"].to(logits.device), reduction="none")
+        losses = []
+        for asked, own in zip(
+            questions, by_token.split([each.windows * each.answer_tokens for each in questions]), strict=True
+        ):
+            by_window = own.view(asked.windows, -1)
+            # The first token tells YES from NO.
+            highest = (
+                by_window[:, 0].argmin(0, keepdim=True) if asked.is_yes else by_window[:, 0].argmax(0, keepdim=True)
+            )
+            losses.append(by_window.index_select(0, highest).sum())
+        return torch.stack(losses).sum()
 
     def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]:
         owners: list[int] = []

@@ -48,7 +48,7 @@ class Flows(Headed):
         return FlowHead(hidden_size, Outputs(spec.labels))
 
     @torch.no_grad()
-    def start(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
+    def start_head(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
         """Begin at each fact's base rate, and with all of a line's details belonging to all of its types."""
         head, lines = getattr(model, HEAD), line_rows(rows)
         for layer in (head.attention, head.evidence, head.practice, head.tag):

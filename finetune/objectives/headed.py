@@ -1,7 +1,8 @@
 """What the objectives that put a new head on an encoder or a causal model have in common."""
 
+import logging
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -10,13 +11,19 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from transformers import AutoModel
 
+from data_prep.errors import InputError
+from data_prep.rows import Row
+from data_prep.tasks import Label
 from finetune.models.hardware import on_gpu
 from finetune.models.head import HEAD
+from finetune.models.hub import OutOfReach, model_file
 from finetune.models.loading import reading_weights
 from finetune.models.tree import ROUND_TO
 from finetune.objectives.base import Objective, ScoringBatch, unwrapped
 from finetune.prompts import Tokens
-from finetune.spec import ModelSpec
+from finetune.spec import SPEC_FILE, ModelSpec
+
+log = logging.getLogger(__name__)
 
 
 class Headed(Objective):
@@ -30,6 +37,11 @@ class Headed(Objective):
     @classmethod
     @abstractmethod
     def new_head(cls, spec: ModelSpec, hidden_size: int) -> nn.Module: ...
+
+    @classmethod
+    def head_outputs(cls, spec: ModelSpec) -> dict[str, list[Hashable]]:
+        """A name for each output of each of the head's layers, by which it is kept when the labels change."""
+        return {}
 
     @classmethod
     def with_new_weights(cls, spec: ModelSpec, model: Any) -> Any:
@@ -47,6 +59,43 @@ class Headed(Objective):
         # As a hook, the head runs inside whatever wraps the model for several processes.
         model.register_forward_hook(_apply_head, with_kwargs=True)
         return self.with_new_weights(self.spec, model)
+
+    @abstractmethod
+    def start_head(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
+        """The first values of a head that has learnt nothing yet."""
+
+    def start(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
+        """A base that smallprint trained has a head of its own, which training goes on from."""
+        self.start_head(model, rows, labels)
+        base, revision = self.spec.base_model, self.spec.base_revision
+        try:
+            file = model_file(base, f"{HEAD}.safetensors", revision)
+        except OutOfReach:
+            return
+        if file.exists():
+            with reading_weights(file):
+                weights = load_file(file)
+            self._keep_head(getattr(model, HEAD), ModelSpec.load(model_file(base, SPEC_FILE, revision).parent), weights)
+
+    @torch.no_grad()
+    def _keep_head(self, head: nn.Module, earlier: ModelSpec, weights: dict[str, Tensor]) -> None:
+        base, outputs, earlier_outputs = self.spec.base_model, self.head_outputs(self.spec), self.head_outputs(earlier)
+        if earlier.objective != self.spec.objective:
+            log.info("%s has a head for %s, which %s cannot use.", base, earlier.objective, self.spec.objective)
+            return
+        if not outputs and earlier.labels != self.spec.labels:
+            raise InputError(
+                f"{base} has a {earlier.objective} head for other labels: train it on those, in their order"
+            )
+        if not outputs:
+            head.load_state_dict(weights)
+        for layer, names in outputs.items():
+            kept = [index for index, name in enumerate(names) if name in earlier_outputs[layer]]
+            sources = [earlier_outputs[layer].index(names[index]) for index in kept]
+            for name, weight in head.get_submodule(layer).named_parameters(layer):
+                weight[kept] = weights[name][sources].to(weight)
+        new = ", ".join(label for label in self.spec.labels if label not in earlier.labels)
+        log.info("Going on from the head of %s.%s", base, f" New labels: {new}." if new else "")
 
     def restore(self, model: Any, merged: Path) -> None:
         with reading_weights(file := merged / f"{HEAD}.safetensors"):

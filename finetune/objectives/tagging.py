@@ -1,6 +1,6 @@
 """The tagging objective: a head that marks the exact words for each label."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 import torch
@@ -32,8 +32,14 @@ class Tagging(Headed):
     def new_head(cls, spec: ModelSpec, hidden_size: int) -> SpanHead:
         return SpanHead(hidden_size, len(spec.labels))
 
+    @classmethod
+    def head_outputs(cls, spec: ModelSpec) -> dict[str, list[Hashable]]:
+        parts: list[Hashable] = ["start", "inside", "end"]
+        # The last field is that of any label.
+        return {"shared": parts, "own": [(label, part) for label in [*spec.labels, None] for part in parts]}
+
     @torch.no_grad()
-    def start(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
+    def start_head(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
         head = getattr(model, HEAD)
         for weight in head.parameters():
             weight.mul_(0.1)

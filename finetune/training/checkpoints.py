@@ -10,7 +10,9 @@ import torch
 from data_prep.errors import InputError
 from data_prep.files import staged_folder, write_json
 from finetune.models.full_weights import load_trained, save_whole
+from finetune.models.loading import load_config
 from finetune.models.lora import ADAPTER_FILES
+from finetune.models.pretrained import load_pretrained
 from finetune.run import Run
 from finetune.spec import THRESHOLDS_FILE
 
@@ -56,7 +58,10 @@ def export_adapter(run: Run, step: int, objective: Any) -> None:
 def export_model(run: Run, step: int, objective: Any) -> None:
     """The same for a run with no adapter. The base is loaded again, as the model in training may be sharded."""
     spec = run.spec
-    base = objective.auto_class.from_pretrained(spec.base_model, revision=spec.base_revision, dtype=torch.float32)
+    config, _ = load_config(spec.base_model, spec.base_revision)
+    base = load_pretrained(
+        objective.auto_class, spec.base_model, revision=spec.base_revision, config=config, dtype=torch.float32
+    )
     model = objective.with_new_weights(spec, base)
     load_trained(model, checkpoint(run.folder, step))
     with staged_folder(run.trained) as staging:
