@@ -2,7 +2,7 @@
 
 python -m benchmarks.privee tuning|held_out     # needs privee_policies.jsonl in SMALLPRINT_CORPORA
 
-The rules were tuned on the first, third, fifth... policy of the file. The others are held out.
+The questions' predicates were chosen on the first, third, fifth... policy of the file. The others are held out.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from sklearn.metrics import f1_score
 from data_prep.download import CORPORA_VARIABLE
 from smallprint.read.documents import parse_document
 from smallprint.read.reader import Reader
-from smallprint.read.vocabulary import QUESTIONS
+from smallprint.read.vocabulary import PRIVEE_QUESTIONS
 
 
 def policies(half: str) -> list[dict]:
@@ -31,14 +31,16 @@ def main() -> None:
     half, reader = parser.parse_args().half, Reader()
     chosen = policies(half)
     readings = [reader.read(parse_document(policy["text"], policy["policy_id"])) for policy in chosen]
-    truth = np.array([[policy["labels"][question] for question in QUESTIONS] for policy in chosen])
-    answers = np.array([[reading["answers"][question]["value"] for question in QUESTIONS] for reading in readings])
+    truth = np.array([[policy["labels"][question] for question in PRIVEE_QUESTIONS] for policy in chosen])
+    answers = np.array(
+        [[reading["answers"][question]["value"] for question in PRIVEE_QUESTIONS] for reading in readings]
+    )
 
     def by_policy(predicted: np.ndarray) -> np.ndarray:
         return 2 * (truth & predicted).sum(axis=1) / np.maximum(truth.sum(axis=1) + predicted.sum(axis=-1), 1)
 
     resampled = np.random.default_rng(0).choice(by_policy(answers), (1000, len(chosen))).mean(axis=1)
-    constants = product([False, True], repeat=len(QUESTIONS))
+    constants = product([False, True], repeat=len(PRIVEE_QUESTIONS))
     result = {
         "half": half,
         "policies": len(chosen),
@@ -47,7 +49,7 @@ def main() -> None:
         "best_constant_answer": max(by_policy(np.array(constant)).mean() for constant in constants),
         "questions": {
             question: {"f1": f1_score(true, given), "accuracy": (true == given).mean(), "yes": int(true.sum())}
-            for question, true, given in zip(QUESTIONS, truth.T, answers.T, strict=True)
+            for question, true, given in zip(PRIVEE_QUESTIONS, truth.T, answers.T, strict=True)
         },
     }
     print(json.dumps(result, indent=2))

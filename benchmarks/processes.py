@@ -11,8 +11,6 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import torch
-
 
 def resident_mib(field: str = "VmHWM") -> int:
     """This process's peak memory, or with VmRSS its present memory."""
@@ -35,6 +33,8 @@ def run_smallprint(*arguments: object) -> tuple[float, float]:
 
 
 def machine() -> str:
+    import torch  # Late, as a child process starts with the peak memory of its parent.
+
     if torch.cuda.is_available():
         return torch.cuda.get_device_name()
     names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()) or ["CPU"]

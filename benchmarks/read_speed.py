@@ -8,9 +8,6 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
-from unittest.mock import patch
-
-import torch
 
 from benchmarks.privee import policies
 from benchmarks.processes import machine, run_smallprint
@@ -36,15 +33,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "policy.txt").write_text(texts[0], encoding="utf-8")
         cold = [run_smallprint("read", Path(folder, "policy.txt"), "--json") for _ in range(REPEATS)]
-    loaded = seconds_when_loaded(texts)
-    with patch("smallprint.read.shipped.cpu_dtype", lambda: torch.float32):
-        without_bf16 = seconds_when_loaded(texts)
     result = {
         "machine": machine(),
-        "seconds_loaded": loaded,
-        "seconds_loaded_in_fp32": without_bf16,
+        "seconds_loaded": seconds_when_loaded(texts),
         "seconds_cold": round(median(seconds for seconds, _ in cold), 2),
-        "peak_gib": round(max(peak for _, peak in cold), 2),
+        "peak_mib": round(1024 * max(peak for _, peak in cold)),
     }
     print(json.dumps(result, indent=2))
 

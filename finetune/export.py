@@ -5,17 +5,19 @@ import logging
 import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 from typing import Any
 
-import numpy as np
 import onnxruntime
 import torch
+from numpy.typing import NDArray
 from onnxruntime.quantization import QuantType, quantize_dynamic
-from scipy.special import expit
 from torch import Tensor, nn
+from torch.nn import functional
 
 from data_prep.errors import InputError
 from data_prep.files import staged_folder, write_json, write_text
+from finetune.evaluation.cases import thresholds_for
 from finetune.merge import merge
 from finetune.models.head import HEAD
 from finetune.models.loading import load_config, load_tokenizer
@@ -25,8 +27,8 @@ from finetune.spec import load_thresholds
 
 FORMAT_VERSION = 1
 _CHECKED_ROWS = 16
-# How far the probabilities of the exported model may lie from the model's, at most. int8 rounds every weight.
-_TOLERANCE = {False: 1e-3, True: 0.5}
+# How far the exported model's probabilities may lie from the run's, relative to their sum: exact, and in int8.
+_TOLERANCE = {False: 1e-3, True: 0.2}
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +40,23 @@ class _Graph(nn.Module):
 
     def forward(self, inputs: dict[str, Tensor]) -> tuple[Tensor, ...]:
         return tuple(self.model(**inputs).exported().values())
+
+
+class _OnnxModel(nn.Module):
+    """An exported file in the place of its model, so that the objective can score it."""
+
+    def __init__(self, file: Path, model: Any) -> None:
+        super().__init__()
+        self._session = onnxruntime.InferenceSession(file.read_bytes(), providers=["CPUExecutionProvider"])
+        self.get_input_embeddings = model.get_input_embeddings
+
+    def forward(self, **inputs: Tensor) -> SimpleNamespace:
+        logits = torch.from_numpy(
+            self._session.run(["logits"], {name: each.numpy() for name, each in inputs.items()})[0]
+        )
+        # As each head names them. A tagger's last field is for training only.
+        potentials = functional.pad(logits, (0, 0, 0, 1))
+        return SimpleNamespace(logits=logits, log_probabilities=functional.logsigmoid(logits), potentials=potentials)
 
 
 def export(run: Run | str | Path, out: str | Path, int8: bool = False) -> Path:
@@ -56,20 +75,28 @@ def export(run: Run | str | Path, out: str | Path, int8: bool = False) -> Path:
         batches = [objective.collate([(row, [0])])["inputs"] for row in rows]
         file = staging / "model.onnx"
         _write_onnx(model, objective.collate([(row, [0]) for row in rows * 2])["inputs"], file, int8)
-        _check(file, model, batches, _TOLERANCE[int8])
+        _check(exported := _OnnxModel(file, model), model, batches, _TOLERANCE[int8])
+        thresholds = _own_thresholds(run, objective, exported) if int8 else load_thresholds(folder, spec.labels)
 
         objective.tokenizer.backend_tokenizer.save(str(staging / "tokenizer.json"), pretty=False)
         config = {
             "format_version": FORMAT_VERSION,
             "objective": spec.objective,
             "id2label": dict(enumerate(spec.labels)),
-            "thresholds": dict(zip(spec.labels, load_thresholds(folder, spec.labels).tolist(), strict=True)),
+            "thresholds": dict(zip(spec.labels, thresholds.tolist(), strict=True)),
             "max_length": objective.max_length,
             "sha256": hashlib.sha256(file.read_bytes()).hexdigest(),
         }
         write_json(staging / "config.json", config)
         write_text(staging / "README.md", spec.card("ONNX export"))
     return out
+
+
+def _own_thresholds(run: Run, objective: Any, exported: _OnnxModel) -> NDArray:
+    """Rounded weights are another model. It scales its numbers by the batch, so each text is scored alone."""
+    rows, objective.scoring_tokens = run.data.splits["validation"], 1
+    scores = objective.scores(exported, [row["text"] for row in rows], "Choosing thresholds")
+    return thresholds_for(run.spec, rows, scores)
 
 
 @torch.no_grad()
@@ -99,13 +126,10 @@ def _write_onnx(model: Any, inputs: dict[str, Tensor], file: Path, int8: bool) -
 
 
 @torch.no_grad()
-def _check(file: Path, model: Any, batches: list[dict[str, Tensor]], tolerance: float) -> None:
-    session = onnxruntime.InferenceSession(file, providers=["CPUExecutionProvider"])
-    error = 0.0
-    for inputs in batches:
-        (found,) = session.run(["logits"], {name: each.numpy() for name, each in inputs.items()})
-        expected = model(**inputs).exported()["logits"].numpy()
-        error = np.maximum(error, np.abs(expit(found) - expit(expected)).max())
+def _check(exported: _OnnxModel, model: Any, batches: list[dict[str, Tensor]], tolerance: float) -> None:
+    found = torch.cat([exported(**inputs).logits.flatten() for inputs in batches]).sigmoid()
+    expected = torch.cat([model(**inputs).exported()["logits"].flatten() for inputs in batches]).sigmoid()
+    error = float((found - expected).abs().sum() / expected.sum())
     if not error <= tolerance:
-        raise InputError(f"the exported model's scores differ from the run's by up to {error:.3f}, so it was not kept")
-    log.info("On %d validation rows, the exported model's scores are within %.1e of the run's.", len(batches), error)
+        raise InputError(f"the exported model's scores differ from the run's by {error:.1%}, so it was not kept")
+    log.info("On %d validation rows, its scores match the run's to a relative error of %.1e.", len(batches), error)

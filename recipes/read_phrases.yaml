@@ -1,7 +1,7 @@
-# The tagger that `smallprint read` ships: the words for data that is collected, shared, or said not to be.
+# PI-Extract's method: the words for data that is collected, shared, or said not to be.
 model_name_or_path: intfloat/e5-small-v2
 objective: tagging
-# PI-Extract, and sentences that read_phrases_teacher labelled: see docs/models.md. `dataset=piextract` needs no teacher.
+# PI-Extract, and sentences that read_phrases_teacher labelled: see docs/results.md. `dataset=piextract` needs no teacher.
 dataset: checkpoints/phrases_data
 max_length: 256
 

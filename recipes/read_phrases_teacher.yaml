@@ -1,4 +1,4 @@
-# A tagger too slow to ship. It labels further sentences for read_phrases to learn from.
+# A larger, slower tagger. It labels further sentences for read_phrases to learn from.
 model_name_or_path: FacebookAI/roberta-base
 objective: tagging
 dataset: piextract

@@ -1,4 +1,4 @@
-# The classifier that `smallprint read` ships: data types by role, purposes, and the practices behind the grade.
+# All that OPP-115 says of a segment: types of data by role, purposes, and five of Privee's questions.
 model_name_or_path: intfloat/e5-small-v2
 objective: classification
 dataset: opp115-practices

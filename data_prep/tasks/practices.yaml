@@ -1,4 +1,4 @@
-# Everything that `smallprint read` learns from OPP-115. A label is `role:subject`; a bare type of data is shared.
+# All that OPP-115 says of a segment. A label is `role:subject`; a bare type of data is shared.
 meaning: the segment states this data practice
 
 prompts:

@@ -88,12 +88,11 @@ def _is_beyond_the_usual(statement: Statement) -> bool:
 
 
 def _promises(statements: Sequence[Statement]) -> dict[str, Sequence[Statement | Disclosure]]:
-    """A promise counts if it is about personal data in general, or if such promises cover all that is collected."""
+    """A promise counts if it is about personal data in general, or covers contact details and all else collected."""
     held = _types(each for each in statements if predicates.is_affirmed(each) and predicates.is_personal(each))
     unshared = [each for each in statements if predicates.is_firm_denial(each, "denied")]
     uncollected = [each for each in statements if predicates.is_firm_denial(each, "not_collected")]
-    particular = held - {"generic_personal"}
-    covers_all = "generic_personal" in _types(unshared) or (particular and particular <= _types(unshared))
+    covers_all = "generic_personal" in _types(unshared) or held - {"generic_personal"} | {"contact"} <= _types(unshared)
     return {
         "promises_not_to_share": unshared if covers_all else [],
         "collects_nothing": [] if held else [each for each in uncollected if each["data_type"] == "generic_personal"],
