@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from urllib.parse import unquote, urljoin
 
 from data_prep.errors import InputError
 from smallprint.read.documents import MAX_BYTES, SUFFIXES, Document, parse_document
@@ -42,15 +44,37 @@ def load_document(source: str, resolve: Sequence[str] = ()) -> Document:
         from smallprint.web.addresses import AddressRules
         from smallprint.web.fetch import Fetcher
 
-        fetched = Fetcher(AddressRules(resolve, allowed_hosts=[source])).get(source)
-        return parse_document(fetched.content, source, fetched.content_type)
+        fetcher = Fetcher(AddressRules(resolve, allowed_hosts=[source]))
+        page = fetcher.get(source)
+
+        def fetch_frame(address: str) -> tuple[bytes, str | None] | None:
+            try:
+                frame = fetcher.get(urljoin(page.url, address))
+            except (InputError, ValueError):
+                return None
+            return frame.content, frame.content_type
+
+        return parse_document(page.content, source, page.content_type, fetch_frame)
     # One byte past the limit is enough for the parser to refuse it.
     if source == STANDARD_INPUT:
         return parse_document(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input")
     try:
         with Path(source).open("rb") as file:
-            return parse_document(file.read(MAX_BYTES + 1), source)
+            return parse_document(file.read(MAX_BYTES + 1), source, load_frame=partial(_saved_frame, Path(source)))
     except FileNotFoundError:
         raise InputError(f"{source}: no such file or folder; a URL starts with https://") from None
     except OSError as error:
         raise InputError(f"{source}: {error.strerror}") from None
+
+
+def _saved_frame(page: Path, address: str) -> tuple[bytes, None] | None:
+    """A browser saves a page's frames in a folder beside it. A page may name no other file, nor any address."""
+    try:
+        file = (page.parent / unquote(address.partition("#")[0].partition("?")[0])).resolve()
+        is_beside = file.is_relative_to(page.parent.resolve()) and file != page.resolve()
+        if not (is_beside and file.suffix.lower() in (".html", ".htm", ".pdf") and file.is_file()):
+            return None
+        with file.open("rb") as frame:
+            return frame.read(MAX_BYTES + 1), None
+    except (OSError, ValueError):
+        return None

@@ -17,10 +17,6 @@ def with_kinds(blocks: Iterable[Block]) -> Iterator[Block]:
         after = marked[number + 1] if number + 1 < len(marked) else None
         if block.kind == "paragraph":
             previous, was_marked = _unmarked(block, previous, was_marked, after), False
-        elif (
-            block.kind == "row" and previous.kind not in ("row", "header_row") and not re.search(r"[.\d@]", block.text)
-        ):
-            previous, was_marked = replace(block, kind="header_row"), True
         else:
             previous, was_marked = block, True
         yield previous
@@ -30,9 +26,11 @@ def _with_bullets_read(blocks: Iterable[Block]) -> Iterator[Block]:
     lone_bullet = False
     for block in blocks:
         bullet = BULLET.match(block.text)
-        text = clean(block.text[bullet.end() :]).lstrip("| ") if bullet else block.text
+        text = clean(block.text[bullet.end() :]) if bullet else block.text
         if any(map(str.isalnum, text)):
-            listed = (bullet or lone_bullet) and block.kind != "item" and not (block.kind == "row" and "|" in text)
+            listed = (
+                (bullet or lone_bullet) and block.kind != "item" and not (block.kind.endswith("row") and "|" in text)
+            )
             yield Block("item", text, block.level + 1) if listed else replace(block, text=text)
         lone_bullet = bool(bullet) and not text
 

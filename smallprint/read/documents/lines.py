@@ -1,12 +1,13 @@
 """Paragraphs from lines that were broken to fit a width, as in a PDF or hard-wrapped text."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 
 from data_prep.flows.units import CELL_SEPARATOR, Kind
 from smallprint.read.documents.document import BULLET, MAX_BLOCKS, NUMBER, Block, clean, limit
+from smallprint.read.documents.tables import Cell, table_blocks
 from smallprint.read.sentences import ends_like_a_sentence
 
 _RULE = re.compile(r"[-=_*~#+|:\s]*")
@@ -25,6 +26,8 @@ class Line:
     room: float
     apart: bool
     heading: bool = False
+    # Only for a row of a table.
+    cells: tuple[Cell, ...] = ()
 
 
 def text_blocks(text: str) -> list[Block]:
@@ -37,15 +40,36 @@ def text_blocks(text: str) -> list[Block]:
     lines, gap = [], 0
     for row, has_text in zip(rows, filled, strict=True):
         if has_text:
-            text = row.strip()
             indent = len(row.expandtabs(4)) - len(row.expandtabs(4).lstrip())
-            marker = BULLET.match(text) or NUMBER.match(text)
-            cut = marker.end() if marker else 0
-            text = text[:cut] + re.sub(r"\t+", CELL_SEPARATOR, text[cut:])
             room = width - len(row) if len(row) <= _WIDEST_WRAP else float("inf")
-            lines.append(Line(text, indent, room, gap > double_spaced))
-        gap = 0 if has_text else gap + 1
-    return join_lines(lines)
+            lines.append(Line(row.strip(), indent, room, gap > double_spaced, cells=_typed_cells(row)))
+        # The rule between two rows of a table does not part them.
+        gap = 0 if has_text else gap + (not (row.strip() and lines and lines[-1].cells))
+    return join_lines(_in_columns(lines))
+
+
+def _typed_cells(row: str) -> tuple[Cell, ...]:
+    """The cells of a line with bars or tabs between them."""
+    text = row.strip()
+    marker = BULLET.match(text) or NUMBER.match(text)
+    if CELL_SEPARATOR in text:
+        return tuple(map(Cell, (text[1:-1] if text[0] == text[-1] == "|" else text).split("|")))
+    return tuple(map(Cell, row.split("\t"))) if "\t" in text[marker.end() if marker else 0 :] else ()
+
+
+def _in_columns(lines: list[Line]) -> Iterator[Line]:
+    """A spreadsheet puts one tab after each cell, even an empty one, but a person types as many as line them up."""
+    for is_table, group in groupby(lines, lambda line: bool(line.cells)):
+        rows = list(group)
+        if not is_table:
+            yield from rows
+            continue
+        filled = [tuple(cell for cell in row.cells if cell.text.strip()) for row in rows]
+        is_lined_up = len(set(map(len, filled))) == 1 and any(len(row.cells) != len(rows[0].cells) for row in rows)
+        is_lined_up |= any(not cell.text for cell in rows[0].cells[1:]) and all(
+            len(row) <= len(filled[0]) for row in filled
+        )
+        yield from (replace(row, cells=cells) if is_lined_up else row for row, cells in zip(rows, filled, strict=True))
 
 
 def _wrap_width(rows: list[str]) -> float:
@@ -63,18 +87,22 @@ def _wrap_width(rows: list[str]) -> float:
     return width if longer < max(len(filled) / 5, len(broken)) else float("inf")
 
 
-def join_lines(lines: Sequence[Line]) -> list[Block]:
+def join_lines(lines: Iterable[Line]) -> list[Block]:
     paragraphs: list[list[Line]] = []
     for line in lines:
         if paragraphs and _continues(paragraphs[-1][-1], line):
             paragraphs[-1].append(line)
         else:
             paragraphs.append([line])
-    vocabulary = {word for line in lines for word in _WORD.findall(line.text.lower())}
+    vocabulary = words_in(line.text for paragraph in paragraphs for line in paragraph)
     blocks: list[Block] = []
     margin = 0.0
     for paragraph in paragraphs:
-        first, text = paragraph[0], _unbroken(paragraph, vocabulary)
+        first = paragraph[0]
+        if first.cells:
+            blocks += [block for _, block in table_blocks([line.cells for line in paragraph])]
+            continue
+        text = unbroken([line.text for line in paragraph], vocabulary)
         in_list = bool(blocks) and (blocks[-1].kind == "item" or blocks[-1].text.endswith(":"))
         indent = min(line.indent for line in paragraph)
         title = first.heading and len(text.split()) <= 20
@@ -82,8 +110,6 @@ def join_lines(lines: Sequence[Line]) -> list[Block]:
         # A browser prints bullets as drawings, which leaves only the indent.
         if BULLET.match(text) or (in_list and 1.5 < indent - margin < 20 and not title):
             kind = "item"
-        elif CELL_SEPARATOR in text:
-            kind = "row"
         elif title:
             kind = "heading"
         else:
@@ -93,9 +119,9 @@ def join_lines(lines: Sequence[Line]) -> list[Block]:
 
 
 def _continues(line: Line, after: Line) -> bool:
+    if line.cells or after.cells:
+        return bool(line.cells and after.cells) and not (after.apart and len(line.cells) != len(after.cells))
     if after.apart or line.heading != after.heading or BULLET.match(after.text):
-        return False
-    if CELL_SEPARATOR in line.text or CELL_SEPARATOR in after.text:
         return False
     finished = ends_like_a_sentence(line.text) or line.text.endswith((":", ";", "; and", "; or"))
     if finished and (NUMBER.match(after.text) or after.indent > line.indent + 1.5) and not _is_marked(line):
@@ -111,18 +137,22 @@ def _is_marked(line: Line) -> bool:
     return bool(BULLET.match(line.text) or NUMBER.match(line.text))
 
 
-def _unbroken(paragraph: list[Line], vocabulary: set[str]) -> str:
+def words_in(texts: Iterable[str]) -> set[str]:
+    return {word for text in texts for word in _WORD.findall(text.lower())}
+
+
+def unbroken(lines: Sequence[str], vocabulary: set[str]) -> str:
+    """The lines as one, without the hyphens that only break a word. `vocabulary` has the document's words."""
     parts = []
-    for line, after in pairwise(paragraph):
-        text = line.text
+    for text, after in pairwise(lines):
         if text.endswith("\xad"):
             parts.append(text)
         elif text.endswith("-") and text[-2:-1].isalnum():
-            head, tail = _WORD.findall(text[-40:])[-1], "".join(_WORD.findall(after.text[:40])[:1])
+            head, tail = _WORD.findall(text[-40:])[-1], "".join(_WORD.findall(after[:40])[:1])
             parts.append(text if _is_compound(head, tail, vocabulary) else text[:-1])
         else:
             parts.append(text + " ")
-    return "".join(parts) + paragraph[-1].text
+    return "".join([*parts, *lines[-1:]])
 
 
 def _is_compound(head: str, tail: str, vocabulary: set[str]) -> bool:

@@ -8,7 +8,7 @@ from w3lib.encoding import html_to_unicode
 
 from smallprint.read.documents.document import MAX_BYTES, MAX_TAGS, TooLarge, limit
 
-MAX_DEPTH = 512  # as in Chromium
+MAX_DEPTH = 2000  # Each tag that is never closed adds a level. libxml2 stops silently at 2,048.
 MAX_ATTRIBUTES = 256
 
 # Browsers carry on past these, but libxml2 leaves what follows out of the tree.
@@ -46,7 +46,7 @@ class _Limits:
         self.depth += 1
         self.attributes += len(attributes)
         if self.depth > MAX_DEPTH:
-            raise TooLarge(f"nested deeper than the limit of {MAX_DEPTH} elements")
+            raise TooLarge(f"nested deeper than the limit of {MAX_DEPTH:,} elements")
         limit(len(attributes), MAX_ATTRIBUTES, "attributes on one element")
         limit(self.attributes, 2 * MAX_TAGS, "attributes")
 

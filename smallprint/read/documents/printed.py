@@ -8,6 +8,7 @@ from statistics import median
 
 from data_prep.flows.units import CELL_SEPARATOR
 from smallprint.read.documents.lines import Line
+from smallprint.read.documents.tables import Cell
 
 _PAGE_NUMBER = re.compile(r"\W{0,3}(?:page )?#(?: ?(?:of|/) ?#)?\W{0,3}")
 
@@ -100,6 +101,7 @@ def running_lines(pages: list[list[Printed]]) -> list[Line]:
                     room,
                     apart=step > 1.25 * leading * max(1, line.height / height),
                     heading=line.bold or line.height > 1.15 * height,
+                    cells=tuple(map(Cell, line.text.split(CELL_SEPARATOR))) if line.last_cell else (),
                 )
             )
     return lines

@@ -82,6 +82,11 @@ def _content_problem(document: Document) -> str | None:
         for problem, opening in _STAND_INS.items():
             if any(opening.match(line) for line in [document.title.lower(), *sentences[:4]]):
                 return problem
+    if document.missing_frame is not None:
+        return (
+            f"the policy seems to be in a frame that was not saved with the page: open {document.missing_frame} "
+            "and read that instead"
+        )
     if not words:
         return "there is no text in it; if scripts build this page, open it in a browser and save it"
     if _is_cookie_wall(sentences, practices, titled) and (words <= _LONGEST_STAND_IN or len(practices) > words / 150):

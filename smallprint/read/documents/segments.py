@@ -7,14 +7,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from data_prep.flows.units import Unit
+from data_prep.flows.units import CELL_SEPARATOR, Unit
 from smallprint.read.documents.document import Block, PlacedUnit
 from smallprint.read.documents.kinds import with_kinds
+from smallprint.read.documents.tables import join_cells
 from smallprint.read.sentences import ends_like_a_sentence, sentence_spans
 
 MAX_WORDS = 200
 _PIECE_WORDS = 80
 _CONTEXT_WORDS = 80
+_SHORT_CELL_WORDS = 12
 _LISTED = ("item", "header_row", "row")
 
 
@@ -81,7 +83,9 @@ def _fit(group: list[Line]) -> Iterator[list[Line]]:
         context = _context(parents) if block.kind in _LISTED else []
         context_size = sum(map(_size, context))
         room = MAX_WORDS - (size if heading_only and size <= _CONTEXT_WORDS else context_size)
-        for number, piece in enumerate(_pieces(block.text, room)):
+        for number, piece in enumerate(
+            _row_pieces(block.text, room) if block.kind == "row" else _pieces(block.text, room)
+        ):
             if lines and (number or size + _size(piece) > MAX_WORDS):
                 if [line.block.text for line in lines] != context:
                     yield lines
@@ -107,6 +111,22 @@ def _context(parents: list[Block]) -> list[str]:
     while sum(map(_size, lines)) > _CONTEXT_WORDS:
         lines = lines[1:] if len(lines) > 1 else [lines[0][-2 * _CONTEXT_WORDS :].partition(" ")[2] or lines[0][-9:]]
     return lines
+
+
+def _row_pieces(row: str, room: int) -> Iterator[str]:
+    """The row whole if it fits, or else cut at sentences into rows that keep its columns and repeat its short cells."""
+    bar = CELL_SEPARATOR.strip()
+    short = [cell if _size(cell.strip()) <= _SHORT_CELL_WORDS else "" for cell in row.split(bar)]
+    repeated = _size(join_cells(short))
+    if _size(row) <= room or len(short) == 1 or repeated > room / 2:
+        yield from _pieces(row, room)
+        return
+    column = 0
+    for piece in _pieces(row, room - repeated):
+        cells = dict(enumerate(piece.split(bar), column))
+        column += len(cells) - 1
+        if any(cell.strip() and not short[number] for number, cell in cells.items()):
+            yield join_cells(cell or cells.get(number, "") for number, cell in enumerate(short))
 
 
 def _pieces(text: str, room: int) -> Iterator[str]:

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 
 from lxml.html import HtmlElement
 
-from smallprint.read.documents.document import Block
+from smallprint.read.documents.appearance import Appearance
+from smallprint.read.documents.document import Content, clean
+from smallprint.read.documents.embedded import ReadFrame, attach_shadow_roots, with_embedded
 from smallprint.read.documents.furniture import without_furniture
 from smallprint.read.documents.layout import Shown, lay_out
 from smallprint.read.documents.prose import inside, policy_words, prose_within
@@ -19,9 +21,15 @@ _DATED = re.compile(r"updated|effective|revised|modified|privacy", re.I)
 _LINK_COST = 4
 
 
-def page_blocks(root: HtmlElement) -> list[Block]:
-    shown = [line for line in lay_out(root) if not _CONTROL.fullmatch(line.block.text)]
-    return [line.block for line in _main_run(root, without_furniture(root, shown))]
+def page_content(root: HtmlElement, read_frame: ReadFrame) -> Content:
+    attach_shadow_roots(root)
+    appearance = Appearance(root)
+    shown = [line for line in lay_out(root, appearance) if not _CONTROL.fullmatch(line.block.text)]
+    shown = without_furniture(root, shown)
+    policy = _main_run(root, [line for line in shown if line.block.text])
+    content = with_embedded(shown, policy, appearance, read_frame)
+    content.title = clean(root.findtext("head/title", ""))
+    return content
 
 
 def _is_menu_entry(line: Shown) -> bool:
