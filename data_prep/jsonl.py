@@ -32,16 +32,23 @@ def opened_json(path: Path) -> Iterator[TextIO]:
 
 
 def read_objects(path: Path) -> Iterator[Record]:
-    with opened_json(path) as lines:
-        for number, line in enumerate(iter(lambda: lines.readline(MAX_LINE_CHARACTERS + 1), ""), start=1):
-            if line.strip():
-                place = f"{path}, line {number}"
-                yield place, _parse(line, place)
+    for place, line in read_lines(path):
+        yield place, parse_object(line, place)
 
 
-def _parse(line: str, place: str) -> dict[str, Any]:
-    if len(line) > MAX_LINE_CHARACTERS:
-        raise InputError(f"{place}: longer than the limit of {MAX_LINE_CHARACTERS:,} characters")
+def read_lines(path: Path, limit: int = MAX_LINE_CHARACTERS) -> Iterator[tuple[str, str]]:
+    """Each line that is not blank, after its place. One that is too long is cut off just past the limit."""
+    with opened_json(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(limit + 1), ""), start=1):
+            if line.strip() or len(line) > limit:
+                yield f"{path}, line {number}", line
+            while line and not line.endswith("\n"):
+                line = file.readline(limit)
+
+
+def parse_object(line: str, place: str, limit: int = MAX_LINE_CHARACTERS) -> dict[str, Any]:
+    if len(line) > limit:
+        raise InputError(f"{place}: longer than the limit of {limit:,} characters")
     try:
         # Joined files have a byte-order mark on more than their first line.
         record = DECODER.decode(line.encode().decode("utf-8-sig"))

@@ -34,6 +34,11 @@ class Reader:
             self._own = own_model.OwnModel(model)
         self._lock = Lock()
 
+    @property
+    def needs_torch(self) -> bool:
+        """A user's run does, and may be far larger than an exported model."""
+        return self._own is not None
+
     @cached_property
     def version(self) -> str:
         """Changes with the code or a model. A model's thresholds are particular to its weights."""

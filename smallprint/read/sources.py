@@ -55,19 +55,28 @@ def load_document(source: str, resolve: Sequence[str] = ()) -> Document:
             return frame.content, frame.content_type
 
         return parse_document(page.content, source, page.content_type, fetch_frame)
-    # One byte past the limit is enough for the parser to refuse it.
+    load_frame = None if source == STANDARD_INPUT else partial(saved_frame, Path(source))
+    return parse_document(read_bytes(source), name_of(source), load_frame=load_frame)
+
+
+def name_of(source: str) -> str:
+    return "standard input" if source == STANDARD_INPUT else source
+
+
+def read_bytes(source: str) -> bytes:
+    """Of a file or standard input. One byte past the limit is enough for the parser to refuse it."""
     if source == STANDARD_INPUT:
-        return parse_document(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input")
+        return sys.stdin.buffer.read(MAX_BYTES + 1)
     try:
         with Path(source).open("rb") as file:
-            return parse_document(file.read(MAX_BYTES + 1), source, load_frame=partial(_saved_frame, Path(source)))
+            return file.read(MAX_BYTES + 1)
     except FileNotFoundError:
         raise InputError(f"{source}: no such file or folder; a URL starts with https://") from None
     except OSError as error:
         raise InputError(f"{source}: {error.strerror}") from None
 
 
-def _saved_frame(page: Path, address: str) -> tuple[bytes, None] | None:
+def saved_frame(page: Path, address: str) -> tuple[bytes, None] | None:
     """A browser saves a page's frames in a folder beside it. A page may name no other file, nor any address."""
     try:
         file = (page.parent / unquote(address.partition("#")[0].partition("?")[0])).resolve()

@@ -1,0 +1,108 @@
+"""A batch from start to end: entries go to the workers as these have room, and outcomes come back in input order."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from smallprint.batch import steps
+from smallprint.batch.entries import Entry
+from smallprint.batch.isolation import Step
+from smallprint.batch.journal import Journal
+from smallprint.batch.steps import ModelChoice, Parsed, Problem
+from smallprint.batch.workers import Workers
+from smallprint.read.reading import Reading
+
+# The model's time is bounded by the limit on a document's length, so this is only a last resort.
+_READING_SECONDS = 3600
+# With a step waiting behind each running one, no worker is idle while this process writes results.
+_STEPS_PER_WORKER = 3
+# How far the others may run ahead of one slow document. Only their names are in memory.
+_MOST_WAITING = 50_000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A document's reading, or its problem."""
+
+    source: str
+    # For a row of a crawl, the file and the row's number.
+    place: str = ""
+    reading: Reading | None = None
+    problem: str = ""
+    # It took no work: an earlier run read it, or a copy of it.
+    was_known: bool = False
+
+
+class Batch:
+    def __init__(
+        self, workers: Workers, journal: Journal, model: ModelChoice, seconds: float, resolve: Sequence[str] = ()
+    ) -> None:
+        """A document may take `seconds` to fetch and parse."""
+        self._workers, self._journal, self._model = workers, journal, model
+        self._seconds, self._resolve = seconds, resolve
+        # The keys of the documents that are being parsed, and of the texts that are being read.
+        self._running: set[str] = set()
+        self._finished: SimpleQueue[tuple[Callable[[str, Any], None], str, Future]] = SimpleQueue()
+
+    def outcomes(self, entries: Iterable[Entry]) -> Iterator[Outcome]:
+        remaining: Iterator[Entry] = iter(entries)
+        waiting: deque[tuple[str, Outcome]] = deque()
+        is_exhausted = False
+        while waiting or not is_exhausted:
+            has_room = len(self._running) < _STEPS_PER_WORKER * max(1, self._workers.count())
+            if not self._finished.empty():
+                self._record_a_step()
+            elif has_room and not is_exhausted and len(waiting) < _MOST_WAITING:
+                if entry := next(remaining, None):
+                    waiting.append(self._start(entry))
+                is_exhausted = entry is None
+            elif self._journal.is_settled(waiting[0][0]):
+                yield self._completed(*waiting.popleft())
+            else:
+                self._record_a_step()
+
+    def _start(self, entry: Entry) -> tuple[str, Outcome]:
+        key = entry.key()
+        was_known = self._journal.is_settled(key)
+        if entry.problem:
+            self._journal.add_document(key, problem=entry.problem)
+        elif not was_known and key not in self._running:
+            self._submit(key, partial(steps.parse, entry, self._resolve), self._seconds, self._on_parsed)
+        return key, Outcome(entry.source, entry.place, was_known=was_known)
+
+    def _on_parsed(self, key: str, parsed: Parsed | Problem) -> None:
+        if isinstance(parsed, Problem):
+            self._journal.add_document(key, problem=parsed.cause)
+            return
+        self._journal.add_document(key, parsed.text_key)
+        if parsed.text_key not in self._running and not self._journal.has_text(parsed.text_key):
+            step = partial(steps.read, parsed.document, self._model)
+            self._submit(parsed.text_key, step, _READING_SECONDS, self._on_read)
+
+    def _on_read(self, text_key: str, reading: bytes | Problem) -> None:
+        if isinstance(reading, Problem):
+            self._journal.add_text(text_key, problem=reading.cause)
+        else:
+            self._journal.add_text(text_key, reading)
+
+    def _submit(self, key: str, step: Step, seconds: float, record: Callable[[str, Any], None]) -> None:
+        self._running.add(key)
+        self._workers.submit(step, seconds).add_done_callback(lambda done: self._finished.put((record, key, done)))
+
+    def _record_a_step(self) -> None:
+        # It does not wait for long, so that a cluster that has grown, or has gone, is noticed.
+        with suppress(Empty):
+            record, key, future = self._finished.get(timeout=1)
+            self._running.remove(key)
+            record(key, self._workers.result(future))
+
+    def _completed(self, key: str, outcome: Outcome) -> Outcome:
+        found = self._journal.outcome(key)
+        if isinstance(found, str):
+            return replace(outcome, problem=found)
+        return replace(outcome, reading={**found, "source": outcome.source})

@@ -1,0 +1,71 @@
+"""What a worker does with a document, in two steps, so that the batch can leave out a text that it has seen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import NamedTuple, TypeVar
+
+from data_prep.errors import InputError
+from smallprint.batch.entries import Entry, cause_of, digest
+from smallprint.batch.journal import pack
+from smallprint.read.documents import Document, parse_document
+from smallprint.read.reader import Reader
+from smallprint.read.sources import load_document
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why one document has no reading. A step raises only for what must stop the whole batch."""
+
+    cause: str
+
+
+class Parsed(NamedTuple):
+    document: Document
+    # Equal for documents that read alike, whatever their markup.
+    text_key: str
+
+
+class ModelChoice(NamedTuple):
+    path: str | None
+    # `Reader.version` where the batch was started.
+    version: str
+    threads: int
+
+
+def parse(entry: Entry, resolve: Sequence[str]) -> Parsed | Problem:
+    if entry.content is None:
+        document = _attempt(partial(load_document, entry.source, resolve), entry.source)
+    else:
+        # A row's name may end like a file's, which says nothing of its format.
+        name = entry.place or entry.source
+        document = _attempt(partial(parse_document, entry.content, name, entry.content_type), name)
+    if isinstance(document, Problem):
+        return document
+    return Parsed(document, digest(vars(replace(document, source=""))))
+
+
+def read(document: Document, model: ModelChoice) -> bytes | Problem:
+    """The reading, packed for the journal."""
+    reader = _loaded(model)
+    return _attempt(lambda: pack(reader.read(document)), document.source)
+
+
+@cache
+def _loaded(model: ModelChoice) -> Reader:
+    reader = Reader(model.path, model.threads)
+    reader.load()
+    if reader.version != model.version:
+        raise InputError("a worker has another release of smallprint, or another model: install the same everywhere")
+    return reader
+
+
+def _attempt(step: Callable[[], Result], source: str) -> Result | Problem:
+    try:
+        return step()
+    except InputError as error:
+        return Problem(cause_of(error, source))
+    except Exception as error:  # Among a million documents, some will trip a parser.
+        return Problem(f"it could not be read ({type(error).__name__}: {str(error)[:200]})")
