@@ -9,7 +9,7 @@ from pathlib import Path
 from data_prep.errors import InputError
 from data_prep.readers.columns import NO_HINTS, Hints
 from smallprint.batch.crawls import Crawl, is_crawl
-from smallprint.read.sources import is_url, name_of, read_bytes
+from smallprint.read.sources import STANDARD_INPUT, is_url, name_of, read_bytes
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,18 @@ class Entry:
     place: str = ""
     # Why there is no content.
     problem: str = ""
+    file: Path | None = None
 
     def key(self) -> str:
-        """Equal for entries that are sure to parse alike. A name's ending helps to tell the format."""
+        """Equal for entries that are sure to parse alike."""
         if self.content is None:
             return digest([self.source, self.problem])
         content = self.content.encode(errors="surrogatepass") if isinstance(self.content, str) else self.content
-        ending = "" if self.place else Path(self.source).suffix
-        return digest([hashlib.sha256(content).hexdigest(), isinstance(self.content, str), self.content_type, ending])
+        # A file's ending helps to tell its format, and its folder may hold its frames.
+        kind = (
+            [str(self.file.parent), self.file.suffix] if self.file else [self.content_type, type(self.content).__name__]
+        )
+        return digest([hashlib.sha256(content).hexdigest(), *kind])
 
 
 class Entries:
@@ -54,8 +58,11 @@ class Entries:
 
 
 def _named_entry(source: str) -> Entry:
+    if is_url(source):
+        return Entry(source)
     try:
-        return Entry(name_of(source), None if is_url(source) else read_bytes(source))
+        file = None if source == STANDARD_INPUT else Path(source).absolute()
+        return Entry(name_of(source), read_bytes(source), file=file)
     except InputError as error:
         return Entry(source, problem=cause_of(error, source))
 

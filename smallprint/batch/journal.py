@@ -18,7 +18,7 @@ _SCHEMA = f"""
 BEGIN;
 CREATE TABLE reader (version TEXT);
 CREATE TABLE documents (key TEXT PRIMARY KEY, text_key TEXT, problem TEXT) WITHOUT ROWID;
-CREATE TABLE texts (key TEXT PRIMARY KEY, problem TEXT, reading BLOB);
+CREATE TABLE texts (key TEXT PRIMARY KEY, is_final INTEGER, problem TEXT, reading BLOB);
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
@@ -59,13 +59,13 @@ class Journal:
             self._row("INSERT INTO reader VALUES (?)", reader_version)
         # A site may be up again, or the machine less busy.
         self._row("DELETE FROM documents WHERE problem IS NOT NULL")
-        self._row("DELETE FROM texts WHERE problem IS NOT NULL")
+        self._row("DELETE FROM texts WHERE NOT is_final")
 
     def add_document(self, key: str, text_key: str | None = None, problem: str | None = None) -> None:
         self._row("INSERT OR REPLACE INTO documents VALUES (?, ?, ?)", key, text_key, _storable(problem))
 
-    def add_text(self, key: str, reading: bytes | None = None, problem: str | None = None) -> None:
-        self._row("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", key, _storable(problem), reading)
+    def add_text(self, key: str, reading: bytes | None = None, problem: str | None = None, *, is_final: bool) -> None:
+        self._row("INSERT OR REPLACE INTO texts VALUES (?, ?, ?, ?)", key, is_final, _storable(problem), reading)
 
     def has_text(self, key: str) -> bool:
         return bool(self._row("SELECT 1 FROM texts WHERE key = ?", key))

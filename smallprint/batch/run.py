@@ -37,6 +37,11 @@ class Outcome:
     # It took no work: an earlier run read it, or a copy of it.
     was_known: bool = False
 
+    @property
+    def message(self) -> str:
+        """The problem, with the document's name. A failed fetch has named its address already."""
+        return self.problem if f" {self.source}: " in self.problem else f"{self.source}: {self.problem}"
+
 
 class Batch:
     def __init__(
@@ -86,9 +91,9 @@ class Batch:
 
     def _on_read(self, text_key: str, reading: bytes | Problem) -> None:
         if isinstance(reading, Problem):
-            self._journal.add_text(text_key, problem=reading.cause)
+            self._journal.add_text(text_key, problem=reading.cause, is_final=reading.is_final)
         else:
-            self._journal.add_text(text_key, reading)
+            self._journal.add_text(text_key, reading, is_final=True)
 
     def _submit(self, key: str, step: Step, seconds: float, record: Callable[[str, Any], None]) -> None:
         self._running.add(key)

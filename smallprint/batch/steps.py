@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from data_prep.errors import InputError
 from smallprint.batch.entries import Entry, cause_of, digest
 from smallprint.batch.journal import pack
-from smallprint.read.documents import Document, parse_document
+from smallprint.read.documents import Document, NotAPolicy, parse_document
 from smallprint.read.reader import Reader
 from smallprint.read.sources import load_document
 
@@ -20,6 +20,8 @@ class Problem:
     """Why one document has no reading. A step raises only for what must stop the whole batch."""
 
     cause: str
+    # Trying again would give the same.
+    is_final: bool = False
 
 
 class Parsed(NamedTuple):
@@ -66,6 +68,6 @@ def _attempt(step: Callable[[], Result], source: str) -> Result | Problem:
     try:
         return step()
     except InputError as error:
-        return Problem(cause_of(error, source))
+        return Problem(cause_of(error, source), is_final=isinstance(error, NotAPolicy))
     except Exception as error:  # Among a million documents, some will trip a parser.
         return Problem(f"it could not be read ({type(error).__name__}: {str(error)[:200]})")

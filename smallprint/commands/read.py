@@ -1,17 +1,26 @@
 """The commands that read policies."""
 
 import logging
-import re
 import sys
 from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from data_prep.errors import InputError
 from smallprint.commands import AsJson, Resolve, Result, command
+
+if TYPE_CHECKING:
+    from data_prep.readers.columns import Hints
+    from smallprint.batch.launch import BatchOptions
+    from smallprint.read.reading import Reading
+    from smallprint.read.tosdr import Crowd
+
+_MANY = "Many policies"
 
 OwnModel = Annotated[
     Path | None, typer.Option(metavar="RUN", help="Your own model, which replaces the shipped one for its labels.")
@@ -24,7 +33,10 @@ log = logging.getLogger(__name__)
 def read(
     sources: Annotated[
         list[str] | None,
-        typer.Argument(metavar="FILE|URL...", help="HTML, PDF, DOCX or text; a folder; or - for standard input."),
+        typer.Argument(
+            metavar="FILE|URL...",
+            help="HTML, PDF, DOCX or text; a folder; a crawl in Parquet or JSON Lines; or - for standard input.",
+        ),
     ] = None,
     as_json: AsJson = False,
     everything: Annotated[bool, typer.Option("--all", help="Print every finding, not only the summary.")] = False,
@@ -37,53 +49,128 @@ def read(
     ] = False,
     site: Annotated[str | None, typer.Option(metavar="DOMAIN", help="Whose policy a file is, for --tosdr.")] = None,
     resolve: Resolve = None,
+    table: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="Write a row for each document: .csv, .xlsx, .parquet or .html. Repeatable. If the run is stopped, "
+            "the same command continues it.",
+            rich_help_panel=_MANY,
+        ),
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Cores to use; by default, all.", rich_help_panel=_MANY)
+    ] = None,
+    cluster: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Send the documents to this Dask scheduler.", rich_help_panel=_MANY),
+    ] = None,
+    timeout: Annotated[
+        int, typer.Option(min=1, max=86_400, help="Seconds to fetch and parse one document.", rich_help_panel=_MANY)
+    ] = 60,
+    text_column: Annotated[
+        str | None, typer.Option(help="A crawl's column of text or HTML.", rich_help_panel=_MANY)
+    ] = None,
+    policy_column: Annotated[
+        str | None, typer.Option(help="A crawl's column that names each policy.", rich_help_panel=_MANY)
+    ] = None,
 ) -> Iterator[Result]:
     """Say what a privacy policy collects and shares, with its grade and the sentences that say so."""
-    from data_prep.files import write_text
-    from smallprint.read.reader import Reader
-    from smallprint.read.sources import STANDARD_INPUT, expand, is_url, load_document
-    from smallprint.read.tosdr import look_up
-    from smallprint.report.page import render_page
-    from smallprint.report.terminal import print_reading
+    from data_prep.readers.columns import Hints
+    from smallprint.batch.crawls import is_crawl
+    from smallprint.read.sources import STANDARD_INPUT, expand
 
     if not sources and sys.stdin.isatty():
         raise InputError("name a file, a folder or a URL, or pipe a policy in")
-    expanded = expand(sources or [STANDARD_INPUT])
-    is_batch = len(expanded) > 1 or expanded != (sources or expanded)
-    pages = _page_paths(html, expanded, is_batch) if html else {}
-    reader, failures = Reader(model), 0
-    for source in expanded:
-        try:
-            reading = reader.read(load_document(source, resolve or []))
-        except InputError as error:
-            if not is_batch:
-                raise
-            log.error("error: %s", "".join(filter(str.isprintable, str(error))))
-            failures += 1
-            continue
-        crowd = look_up(source if is_url(source) else site or "") if tosdr else None
-        if page := pages.get(source):
-            page.parent.mkdir(parents=True, exist_ok=True)
-            write_text(page, render_page(reading, crowd))
-            log.info("Report: %s", page)
-        if as_json:
-            yield {**({"tosdr": crowd} if crowd else {}), **reading}
-        else:
-            yield partial(print_reading, reading, crowd, everything=everything)
+    named = sources or [STANDARD_INPUT]
+    expanded = expand(named)
+    output = _Output(as_json, everything, html, list(dict.fromkeys(table or [])), tosdr, site)
+    if table or cluster or expanded != named[:1] or is_crawl(expanded[0]):
+        from smallprint.batch.launch import BatchOptions
+
+        options = BatchOptions(model, jobs, cluster, timeout, resolve or [])
+        yield from _read_many(expanded, Hints(text=text_column, policy=policy_column), options, output)
+    else:
+        yield _read_one(expanded[0], model, jobs, resolve or [], output)
+
+
+@dataclass(frozen=True)
+class _Output:
+    as_json: bool
+    everything: bool
+    html: Path | None
+    tables: list[Path]
+    tosdr: bool
+    site: str | None
+
+    def crowd(self, source: str) -> "Crowd | None":
+        from smallprint.read.sources import is_url
+        from smallprint.read.tosdr import look_up
+
+        return look_up(source if is_url(source) else self.site or "") if self.tosdr else None
+
+    def printed(self, reading: "Reading", crowd: "Crowd | None") -> Result:
+        from smallprint.report.checklist import checklist
+        from smallprint.report.terminal import print_reading
+
+        if self.as_json:
+            return {**({"tosdr": crowd} if crowd else {}), **reading, "checklist": checklist(reading)}
+        return partial(print_reading, reading, crowd, everything=self.everything)
+
+
+def _read_one(source: str, model: Path | None, jobs: int | None, resolve: list[str], output: _Output) -> Result:
+    from smallprint.batch.outputs import report_path, write_report
+    from smallprint.read.reader import Reader
+    from smallprint.read.sources import load_document
+
+    reading = Reader(model, jobs).read(load_document(source, resolve))
+    crowd = output.crowd(source)
+    if output.html:
+        page = report_path(output.html, 1, source) if output.html.is_dir() else output.html
+        write_report(page, reading, crowd)
+        log.info("Report: %s", page)
+    return output.printed(reading, crowd)
+
+
+def _read_many(sources: list[str], hints: "Hints", options: "BatchOptions", output: _Output) -> Iterator[Result]:
+    from tqdm import tqdm
+
+    from smallprint.batch.entries import Entries
+    from smallprint.batch.launch import running_batch
+    from smallprint.batch.outputs import linked_reports_folder, report_path, without_outputs, write_report
+    from smallprint.report.table import require_writable, table_writer
+    from smallprint.report.table.rows import table_row
+
+    tables, failures = output.tables, 0
+    reports = output.html or linked_reports_folder(tables)
+    entries = Entries(without_outputs(sources, tables, reports), hints)
+    for table in tables:
+        require_writable(table, len(entries))
+        table.parent.mkdir(parents=True, exist_ok=True)
+    if not entries:
+        raise InputError("there is nothing to read but this command's own output")
+    progress = tables[0].with_name(f"{tables[0].name}.progress") if tables else None
+    with running_batch(entries, options, progress) as outcomes, ExitStack() as open_tables:
+        writers = [open_tables.enter_context(table_writer(table)) for table in tables]
+        for number, outcome in enumerate(outcomes, start=1):
+            reading, page = outcome.reading, None
+            failures += reading is None
+            crowd = output.crowd(outcome.source) if reading else None
+            if reading and reports:
+                write_report(page := report_path(reports, number, outcome.source), reading, crowd)
+            if writers:
+                row = table_row(number, outcome.source, reading, outcome.problem, outcome.place, page)
+                for add in writers:
+                    add(row)
+            if reading and (output.as_json or not tables):
+                with tqdm.external_write_mode():
+                    yield output.printed(reading, crowd)
+            elif not tables:
+                tqdm.write("".join(filter(str.isprintable, f"error: {outcome.message}")), sys.stderr)
+    if reports:
+        log.info("Reports: %s", reports)
+    if not output.as_json:
+        yield from tables
     if failures:
-        raise InputError(f"{failures} of {len(expanded)} could not be read, and got no grade")
-
-
-def _page_paths(out: Path, sources: list[str], is_batch: bool) -> dict[str, Path]:
-    from smallprint.report.html import may_replace
-
-    pages = {sources[0]: out}
-    if is_batch or out.is_dir():
-        names = (re.sub(r"\W+", "-", re.sub(r"^https?://|^(?!https?://).*[/\\]", "", each)) for each in sources)
-        pages = {
-            source: out / f"{number}-{name[:80].strip('-')}.html"
-            for number, (source, name) in enumerate(zip(sources, names, strict=True), start=1)
-        }
-    if taken := next((page for page in pages.values() if not may_replace(page)), None):
-        raise InputError(f"{taken} exists and is not a smallprint report: give --html another name")
-    return pages
+        where = "; the table says why" if tables else ""
+        raise InputError(f"{failures:,} of {len(entries):,} could not be read, and got no grade{where}")

@@ -6,7 +6,7 @@ from smallprint.read import vocabulary
 from smallprint.read.answers import answer_text
 from smallprint.read.reading import Reading
 from smallprint.read.tosdr import Crowd
-from smallprint.report import wording
+from smallprint.report import checklist, wording
 from smallprint.report.html import page_templates
 from smallprint.report.policy_text import policy_blocks
 from smallprint.report.view import view
@@ -24,6 +24,7 @@ def page_values(reading: Reading, crowd: Crowd | None) -> dict[str, Any]:
         "blocks": policy_blocks(reading),
         "crowd": crowd,
         "answer_text": answer_text,
+        "checklist": checklist,
         "vocabulary": vocabulary,
         "wording": wording,
     }

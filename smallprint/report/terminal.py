@@ -11,7 +11,7 @@ from smallprint.read.answers import answer_text
 from smallprint.read.reading import Reading
 from smallprint.read.tosdr import Crowd
 from smallprint.read.vocabulary import PRIVEE_QUESTIONS
-from smallprint.report import wording
+from smallprint.report import checklist, wording
 from smallprint.report.excerpts import Excerpt
 from smallprint.report.view import View, view
 
@@ -84,6 +84,7 @@ def _print_everything(shown: View, reading: Reading, console: Console) -> None:
             _print_quote(denial["evidence"], console)
             if denial["conflict"]:
                 _print_quote(denial["conflict"], console, "But another sentence says otherwise:")
+    _print_checklist(shown, console)
     console.print()
     console.print(plain(f"Privee's six questions: grade {reading['privee']['grade']}, of A to C", "bold"))
     for name, question in PRIVEE_QUESTIONS.items():
@@ -91,6 +92,19 @@ def _print_everything(shown: View, reading: Reading, console: Console) -> None:
     console.print()
     scores = ", ".join(f"{name} {dict(reading['readability'])[key]:.1f}" for key, name in wording.READABILITY.items())
     console.print(plain(f"{shown['reading_time']}. {scores}."))
+
+
+def _print_checklist(shown: View, console: Console) -> None:
+    for law, not_checked in checklist.NOT_CHECKED.items():
+        console.print()
+        console.print(plain(f"{law} checklist", "bold"))
+        for each in (each for each in shown["checklist"] if each["law"] == law):
+            result = plain(each["result"], "" if each["evidence"] else _TONES["mixed"])
+            _print_indented(plain(f"{each['text']}, {each['article']}: ") + result, 2, console)
+            if each["evidence"]:
+                _print_quote(each["evidence"], console)
+        _print_indented(plain(f"Not checked. {'. '.join(not_checked)}.", "dim"), 2, console)
+    console.print(plain(checklist.NOTE, "dim"))
 
 
 def _print_own_labels(reading: Reading, console: Console) -> None:

@@ -5,6 +5,7 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 from smallprint.read.outline import Outline
 from smallprint.read.reading import Grade, Reading
 from smallprint.report import wording
+from smallprint.report.checklist import Check, checklist
 from smallprint.report.excerpts import Excerpt, excerpt
 from smallprint.report.questions import QUOTE_CHARACTERS, Question, questions_of
 from smallprint.report.sharing import COLUMNS, Row, rows_of
@@ -31,6 +32,7 @@ class View(TypedDict):
     # Who gets what. `columns` maps the name of each that has a cell to its words.
     columns: dict[str, str]
     rows: list[Row]
+    checklist: list[Check]
     reading_time: str
     caveat: str
 
@@ -52,6 +54,7 @@ def view(reading: Reading) -> View:
         "questions": questions_of(reading, outline),
         "columns": {name: words for name, words in COLUMNS.items() if name in filled},
         "rows": rows,
+        "checklist": checklist(reading, outline),
         "reading_time": wording.reading_time(reading),
         "caveat": wording.CAVEAT,
     }
