@@ -53,9 +53,8 @@ class _Sheet:
             if isinstance(cell, int):
                 self._sheet.write_number(self._rows, index, cell)
             elif cell:
-                # `write_string` makes no formula or link, but it takes text between <r> and </r> for its own XML.
-                text = f" {cell}" if cell.startswith("<r>") else cell
-                self._sheet.write_string(self._rows, index, text, (styles or {}).get(column))
+                # Unlike `write`, this never makes a formula or a link.
+                self._sheet.write_string(self._rows, index, cell, (styles or {}).get(column))
 
     def finish(self) -> None:
         self._sheet.autofilter(0, 0, self._rows, len(self._columns) - 1)
