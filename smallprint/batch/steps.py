@@ -10,7 +10,7 @@ from smallprint.batch.entries import Entry, cause_of, digest
 from smallprint.batch.journal import pack
 from smallprint.read.documents import Document, NotAPolicy, parse_document
 from smallprint.read.reader import Reader
-from smallprint.read.sources import load_document
+from smallprint.read.sources import load_document, saved_frame
 
 Result = TypeVar("Result")
 
@@ -43,7 +43,8 @@ def parse(entry: Entry, resolve: Sequence[str]) -> Parsed | Problem:
     else:
         # A row's name may end like a file's, which says nothing of its format.
         name = entry.place or entry.source
-        document = _attempt(partial(parse_document, entry.content, name, entry.content_type), name)
+        load_frame = partial(saved_frame, entry.file) if entry.file else None
+        document = _attempt(partial(parse_document, entry.content, name, entry.content_type, load_frame), name)
     if isinstance(document, Problem):
         return document
     return Parsed(document, digest(vars(replace(document, source=""))))
