@@ -1,17 +1,24 @@
 """Reading what users wrote, and writing so that an interruption leaves nothing half done."""
 
+import errno
 import json
+import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import yaml
+from filelock import FileLock, Timeout
 
 from data_prep.errors import InputError
 
 MAX_YAML_BYTES = 256 * 1024
+# safetensors, tokenizers and torch raise errors of their own, in which only the words tell of a full disk.
+_NO_ROOM = {os.strerror(code): os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)} | dict.fromkeys(
+    ("PytorchStreamWriter failed writing", "unexpected pos"), "a write failed, as it does on a full disk"
+)
 
 
 class _SettingsLoader(yaml.SafeLoader):
@@ -72,10 +79,28 @@ def read_versioned(path: Path, newest: int) -> dict[str, Any]:
     return stored
 
 
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Report a full disk in one line, whichever library meets it."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        for words, cause in _NO_ROOM.items():
+            if words in str(error):
+                raise InputError(f"cannot write {path}: {cause}") from None
+        raise
+
+
 def write_text(path: Path, text: str) -> None:
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with writing_to(path):
+            partial.write_text(text, encoding="utf-8")
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def write_json(path: Path, value: Any) -> None:
@@ -91,14 +116,38 @@ def is_vacant(path: Path) -> bool:
 @contextmanager
 def staged_folder(target: Path) -> Iterator[Path]:
     """A hidden folder to fill, which becomes `target` only if the block finishes."""
+    _require_vacant(target)
+    final = target.resolve()
+    staging = final.with_name(f".{final.name}.partial")
+    with writing_to(target), _sole_writer(final):
+        _require_vacant(target)  # Another process may have finished in the meantime.
+        shutil.rmtree(staging, ignore_errors=True)
+        staging.mkdir()
+        try:
+            yield staging
+            if final.exists():  # Windows renames nothing onto a folder, even an empty one.
+                final.rmdir()
+            staging.rename(final)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+
+
+def _require_vacant(target: Path) -> None:
     if not is_vacant(target):
         raise InputError(f"{target} already exists: remove it or choose another folder")
-    target = target.resolve()
-    staging = target.with_name(f".{target.name}.partial")
-    shutil.rmtree(staging, ignore_errors=True)
-    staging.mkdir(parents=True)
+
+
+@contextmanager
+def _sole_writer(target: Path) -> Iterator[None]:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    lock = target.with_name(f".{target.name}.lock")
     try:
-        yield staging
-        staging.replace(target)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
+        held = FileLock(lock).acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"{target} is being written by another process") from None
+    with held:
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Windows removes no file that is open.
+                lock.unlink()

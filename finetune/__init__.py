@@ -1,1 +1,8 @@
 """Recipes, prompts, models, training, merging, scoring, metrics and reports."""
+
+import os
+
+# Only a model's own files are fetched. Left alone, transformers downloads and runs kernels from the hub, and so does
+# importing bitsandbytes on a CPU with AVX-512. That has no switch, so it is told of a local copy that holds nothing.
+os.environ.setdefault("USE_HUB_KERNELS", "NO")
+os.environ.setdefault("LOCAL_KERNELS", f"kernels-community/quantization-bitsandbytes={os.devnull}")

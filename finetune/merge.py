@@ -1,39 +1,41 @@
-"""Turning a run's adapter into a model that stands alone, and checking that it is the same model."""
+"""Turning a run's adapter into a model that stands alone, and checking that it kept what the adapter learnt."""
 
 import logging
 import secrets
-from copy import deepcopy
+import shutil
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
+from peft.tuners.lora import LoraLayer
 
 from data_prep.errors import InputError
 from data_prep.files import staged_folder, write_json
 from finetune.evaluation.cases import thresholds_for
 from finetune.evaluation.stored_scores import StoredScores
-from finetune.models.hardware import GIB, host_memory
 from finetune.models.loading import load_config, load_tokenizer
-from finetune.models.lora import adapted_layers, load_adapter
-from finetune.models.memory import meta_model, scoring_bytes
+from finetune.models.lora import load_adapter
 from finetune.models.merging import merge_adapter
-from finetune.models.pretrained import load_pretrained
 from finetune.objectives import objective_for
 from finetune.recipe import Precision
 from finetune.run import Run
-from finetune.scoring import fits_unquantised, free_memory, tuned_scorer
-from finetune.spec import save_thresholds
+from finetune.scored_weights import copy_adapter, weights_to_score
+from finetune.scoring import load_model, tuned_scorer
+from finetune.spec import THRESHOLDS_FILE, save_thresholds
 
-# The error allowed in the check, relative to the logits' size. A model saved in bf16 has every weight rounded.
-_TOLERANCE = {torch.float32: 1e-3, torch.bfloat16: 5e-2}
-_LARGEST_FP32 = 8 * GIB
-_CHECKED_ROWS = 2
+# How far the merged model's answers may be from those of base plus adapter, as a share of the adapter's own effect.
+MOST_MARGIN_ERROR = 0.1
+_CHECKED_ROWS = 16
+# The order of fp32 sums alone moves a margin by up to a tenth of this, so a smaller effect counts as this large.
+_LEAST_EFFECT = 3e-5
 
 log = logging.getLogger(__name__)
 
 
 def merge(run: Run | str | Path, out: str | Path | None = None, dtype: Precision = "auto") -> Path:
-    """Add the adapter to the unquantised base in fp32. `auto` saves in fp32 up to 8 GiB, and in bf16 above."""
+    """Add the adapter to the unquantised base in fp32. `auto` rounds nothing, and widens only what changed."""
     run = Run.open(run)
     run.require_finished()
     if not run.recipe.use_peft:
@@ -42,71 +44,82 @@ def merge(run: Run | str | Path, out: str | Path | None = None, dtype: Precision
         return run.trained
     out, spec = Path(out or run.folder / "merged"), run.spec
     config, _ = load_config(spec.base_model, spec.base_revision)
-    tokenizer = load_tokenizer(str(run.adapter))
-    objective = objective_for(spec, tokenizer, config)
-    if dtype == "auto":
-        dtype = (
-            "float32" if 4 * meta_model(objective.auto_class, config).num_parameters() <= _LARGEST_FP32 else "bfloat16"
-        )
+    objective = objective_for(spec, load_tokenizer(str(run.adapter)), config)
 
     with staged_folder(out) as staging:
-        merge_adapter(spec.base_model, run.adapter, staging, getattr(torch, dtype), spec.base_revision)
-        tokenizer.save_pretrained(staging)
+        saved_in = None if dtype == "auto" else getattr(torch, dtype)
+        merge_adapter(spec.base_model, run.adapter, staging, saved_in, spec.base_revision)
+        objective.tokenizer.save_pretrained(staging)
         spec.save(staging, "merged model")
-        check = check_merge(run, staging, objective, config, _TOLERANCE[getattr(torch, dtype)])
-        write_json(staging / "merge.json", {"run": run.manifest["id"], "id": secrets.token_hex(6), **check})
+        error = _check(run, staging, dtype)
+        write_json(
+            staging / "merge.json", {"run": run.manifest["id"], "id": secrets.token_hex(6), "margin_error": error}
+        )
         # The adapter's thresholds belong to other weights.
-        if fits_unquantised(spec):
-            scores = StoredScores.of_merged(run, staging, lambda: tuned_scorer(staging, "Choosing thresholds"))
-            save_thresholds(
-                staging, spec.labels, thresholds_for(spec, run.data.splits["validation"], scores("validation"))
-            )
-        else:
-            log.info("The merged model is too large to score here; `smallprint evaluate` chooses its thresholds.")
+        scores = StoredScores.of_tuned(run, staging, lambda: tuned_scorer(staging, "Choosing thresholds"))
+        thresholds = thresholds_for(spec, run.data.splits["validation"], scores("validation"))
+        save_thresholds(staging, spec.labels, thresholds)
     run.record_merge(out)
+
+    # The unquantised base plus the adapter is the merged model, so it can stand in with these thresholds.
+    if not (stand_in := weights_to_score(run)).in_4bit and not stand_in.folder.exists():
+        copy_adapter(run, stand_in)
+        shutil.copy(out / THRESHOLDS_FILE, stand_in.folder)
+    if dtype != "bfloat16":
+        log.info(
+            "Load it in float32, or part of the adapter is rounded away. For 16 bits, merge with --dtype bfloat16."
+        )
     return out
 
 
-def check_merge(run: Run, merged: Path, objective: Any, config: Any, tolerance: float) -> dict[str, float]:
-    """Compare logits with base plus adapter in fp32, through as many layers as fit in memory, one model at a time."""
-    spec = run.spec
-    layers = next(
-        (
-            count
-            for count in range(config.num_hidden_layers, 1, -1)
-            if scoring_bytes(objective.auto_class, _first_layers(config, count), torch.float32, False)
-            < host_memory() / 2
-        ),
-        1,
-    )
-    if layers <= config.num_hidden_layers - adapted_layers(config, run.recipe):
-        log.info("The merge is unchecked: the layers that fit in memory lie below those with an adapter.")
-        return {"layers_checked": 0}
-    whole = layers == config.num_hidden_layers
-    rows = sorted(run.data.splits["validation"], key=lambda row: abs(len(row["text"]) - 200))[:_CHECKED_ROWS]
-    batch = objective.collate([(row, [0]) for row in rows])
+class Reference(NamedTuple):
+    """Answer margins on some validation rows, computed in fp32 on the unquantised base."""
 
-    def load(name: str, revision: str | None) -> Any:
-        free_memory()
-        shortened = _first_layers(load_config(name, revision)[0], layers)
-        model = load_pretrained(objective.auto_class, name, revision=revision, config=shortened, dtype=torch.float32)
-        return objective.prepare(model)
+    texts: list[str]
+    base: NDArray
+    adapted: NDArray
 
-    with torch.no_grad():
-        expected = objective.logits(load_adapter(load(spec.base_model, spec.base_revision), run.adapter, whole), batch)
-        model = load(str(merged), None)
-        objective.restore(model, merged)
-        error = float((objective.logits(model, batch) - expected).norm() / expected.norm())
-    if not error <= tolerance:
-        raise InputError(f"the merged model's logits differ from base plus adapter by {error:.2%}, so it was not kept")
-    extent = "" if whole else f", through the {layers} of {config.num_hidden_layers} layers that fit in memory"
-    log.info("Merged logits match base plus adapter to a relative error of %.1e%s.", error, extent)
-    return {"logit_error": error, "layers_checked": layers}
+    def margin_error(self, merged: NDArray) -> float:
+        """|merged - adapted| / |adapted - base|: 0 for an exact merge, and 1 for one that holds the base alone."""
+        effect = max(_size(self.adapted - self.base), _LEAST_EFFECT * max(1, _size(self.adapted)))
+        return _size(merged - self.adapted) / effect
 
 
-def _first_layers(config: Any, count: int) -> Any:
-    shortened = deepcopy(config)
-    shortened.num_hidden_layers = count
-    if vars(shortened).get("layer_types"):
-        shortened.layer_types = shortened.layer_types[:count]
-    return shortened
+def _size(margins: NDArray) -> float:
+    return float(np.sqrt(np.square(margins).mean()))
+
+
+def reference_margins(run: Run) -> Reference:
+    spec, texts = run.spec, _checked_texts(run)
+    objective, base = load_model(spec, spec.base_model, spec.base_revision, in_4bit=False, dtype=torch.float32)
+    model = load_adapter(base, run.adapter)
+    adapted = objective.answer_margins(model, texts, "Checking base plus adapter")
+    # A head stays as it was trained, as merging only copies it.
+    for module in model.modules():
+        if isinstance(module, LoraLayer):
+            module.enable_adapters(False)
+    return Reference(texts, objective.answer_margins(model, texts, "Checking base"), adapted)
+
+
+def _checked_texts(run: Run) -> list[str]:
+    """Half with a label and half without, from all through the validation split."""
+    labels, texts = set(run.spec.labels), []
+    for is_negative in (False, True):
+        rows = [row for row in run.data.splits["validation"] if labels.isdisjoint(row["labels"]) == is_negative]
+        texts += [row["text"] for row in rows[:: max(1, 2 * len(rows) // _CHECKED_ROWS)][: _CHECKED_ROWS // 2]]
+    return texts
+
+
+def _check(run: Run, merged: Path, dtype: Precision) -> float:
+    reference = reference_margins(run)
+    objective, model = load_model(run.spec, str(merged), None, in_4bit=False, dtype=torch.float32)
+    objective.restore(model, merged)
+    error = reference.margin_error(objective.answer_margins(model, reference.texts, "Checking the merge"))
+    if not error <= MOST_MARGIN_ERROR:
+        remedy = ": merge with --dtype float32" if dtype == "bfloat16" else ""
+        raise InputError(
+            f"the merged model's answers differ from base plus adapter by {error:.0%} of the adapter's effect, "
+            f"where {MOST_MARGIN_ERROR:.0%} is allowed, so it was not kept{remedy}"
+        )
+    log.info("The merged model answers as base plus adapter do, to %.2f%% of the adapter's effect.", 100 * error)
+    return error

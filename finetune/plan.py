@@ -3,7 +3,9 @@
 import logging
 import math
 import os
-from dataclasses import dataclass
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,7 @@ from transformers import AutoConfig
 from data_prep.errors import InputError
 from data_prep.files import read_yaml
 from finetune.models.full_weights import unfreeze_layers
-from finetune.models.hardware import GIB, choose_dtype, device_memories, host_memory, on_gpu, under_fsdp
+from finetune.models.hardware import GIB, choose_dtype, device_memories, dtype_name, host_memory, on_gpu, under_fsdp
 from finetune.models.hub import OutOfReach
 from finetune.models.loading import load_config
 from finetune.models.lora import adapted_layers, add_lora
@@ -35,7 +37,7 @@ GPUS = {
     "A100 or H100 (80 GB)": 79.0,
     "H200 (141 GB)": 139.0,
 }
-_KNOWN_MODELS = Path(__file__).parent / "models" / "known.yaml"
+KNOWN_MODELS = Path(__file__).parent / "models" / "known.yaml"
 # Measured on OPP-115 with SmolLM2, whose chat template is one of the longer ones.
 _CHARACTERS_PER_TOKEN = 5.0
 _TEMPLATE_TOKENS, _BRANCH_TOKENS = 30, 8
@@ -54,6 +56,9 @@ class Plan:
     steps: int
     activation_checkpointing: bool
     dtype: str
+    # The plan for each of several GPUs, if one is too small and FSDP over them is a way out.
+    fsdp: "Plan | None" = None
+    processes: int = 1
 
     @property
     def gpus(self) -> list[str]:
@@ -68,7 +73,22 @@ def plan(recipe: Recipe, processes: int = 1) -> Plan:
     here = _best_for(min(device_memories()), spec, config, schedule, choose_dtype(recipe.weights_dtype))
     if here.peak_gib * GIB <= min(device_memories()):
         return here
-    return _best_for(0, spec, config, schedule, _gpu_dtype(recipe))
+    return replace(_best_for(0, spec, config, schedule, _gpu_dtype(recipe)), fsdp=_sharded(spec, config, schedule))
+
+
+def fsdp_command(processes: int, arguments: Sequence[str] = ("RECIPE",)) -> str:
+    launch = f"accelerate launch --config_file accelerate_fsdp.yaml --num_processes {processes}"
+    return f"{launch} finetune/train.py {shlex.join(arguments)}"
+
+
+def _sharded(spec: ModelSpec, config: Any, schedule: Schedule) -> Plan | None:
+    """With FSDP over this machine's GPUs, if it then fits, or else over as many as the schedule has processes."""
+    cards, dtype = device_memories(), _gpu_dtype(schedule.recipe)
+    if len(cards) > 1:
+        here = _best_for(min(cards), spec, config, replace(schedule, processes=len(cards)), dtype, sharded=True)
+        if here.peak_gib * GIB <= min(cards):
+            return here
+    return _best_for(0, spec, config, schedule, dtype, sharded=True) if schedule.processes > len(cards) else None
 
 
 def fit_to_machine(spec: ModelSpec, config: Any, schedule: Schedule) -> Plan:
@@ -79,7 +99,8 @@ def fit_to_machine(spec: ModelSpec, config: Any, schedule: Schedule) -> Plan:
     if chosen.peak_gib * GIB <= memory or not recipe.check_memory:
         return chosen
 
-    remedies = []
+    sharded = None if under_fsdp() else _sharded(spec, config, replace(schedule, processes=1))
+    remedies = [f"all {sharded.processes} GPUs, with `{fsdp_command(sharded.processes)}`"] if sharded else []
     changes: dict[str, Any] = {}
     smaller_batches = {
         "per_device_train_batch_size": 1,
@@ -107,14 +128,16 @@ def _config(recipe: Recipe) -> Any:
     try:
         return load_config(recipe.model_name_or_path, recipe.model_revision)[0]
     except OutOfReach as error:
-        known = read_yaml(_KNOWN_MODELS)
+        known = read_yaml(KNOWN_MODELS)
         if recipe.model_name_or_path not in known:
             raise
         log.info("Planning from the model's published dimensions. Before training: %s", error)
         return AutoConfig.for_model(**known[recipe.model_name_or_path])
 
 
-def _best_for(memory: int, spec: ModelSpec, config: Any, schedule: Schedule, dtype: torch.dtype) -> Plan:
+def _best_for(
+    memory: int, spec: ModelSpec, config: Any, schedule: Schedule, dtype: torch.dtype, sharded: bool = False
+) -> Plan:
     """Activations are checkpointed, which costs a third more time, only if `memory` calls for it."""
     recipe = schedule.recipe
     kind = OBJECTIVES[recipe.objective]
@@ -127,10 +150,12 @@ def _best_for(memory: int, spec: ModelSpec, config: Any, schedule: Schedule, dty
     loading = 2 * max((shape.numel() for shape in shapes), default=0) * dtype.itemsize
     working = 2 * max((shape[-2:].numel() for shape in shapes), default=0) * dtype.itemsize
     # FSDP gathers a whole layer, prefetches the next and lets go of the last.
-    held = weights / schedule.processes + 3 * weights / config.num_hidden_layers if under_fsdp() else weights
+    shard = weights / schedule.processes + 3 * weights / config.num_hidden_layers
+    held = shard if sharded or under_fsdp() else weights
+    model = kind.with_new_weights(spec, model)
     with torch.device("meta"):
         make_trainable = add_lora if recipe.use_peft else unfreeze_layers
-        adapted = make_trainable(kind.with_new_weights(spec, model), recipe)
+        adapted = make_trainable(model, recipe)
     trained = sum(each.numel() for each in adapted.parameters() if each.requires_grad)
 
     tokens, context = _heaviest_batch(spec, config, schedule)
@@ -147,8 +172,8 @@ def _best_for(memory: int, spec: ModelSpec, config: Any, schedule: Schedule, dty
         if peak <= 0.8 * memory:
             break
     peak = max(peak, RUNTIME_BYTES + held + loading)
-    name = str(dtype).removeprefix("torch.")
-    return Plan(parameters, trained, weights / GIB, peak / GIB, schedule.steps, checkpointing, name)
+    sizes = parameters, trained, weights / GIB, peak / GIB
+    return Plan(*sizes, schedule.steps, checkpointing, dtype_name(dtype), processes=schedule.processes)
 
 
 def _heaviest_batch(spec: ModelSpec, config: Any, schedule: Schedule) -> tuple[float, float]:

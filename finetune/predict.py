@@ -1,5 +1,6 @@
 """Putting a trained model to work on new rows."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,24 +9,36 @@ from numpy.typing import NDArray
 
 from data_prep.errors import InputError
 from finetune.phrases import highest_by_text, phrases_by_text
-from finetune.run import Run
+from finetune.run import Run, is_unchecked_merge
 from finetune.spec import SPEC_FILE, THRESHOLDS_FILE, ModelSpec, load_thresholds
 
 # Rows are held this many characters at a time, so memory does not grow with the file.
 _CHUNK_CHARACTERS = 50_000
 _CHUNK_ROWS = 512
 
+log = logging.getLogger(__name__)
+
 
 def find_model(path: str | Path) -> Path:
-    """A merged model, an adapter, or a run's: its merged model if that is ready, and otherwise its adapter."""
+    """A merged model, an adapter, or a run's: the weights that `evaluate` scores if they are ready, or its adapter."""
     folder = Path(path)
     if (folder / SPEC_FILE).is_file():
-        return folder
-    run = Run(folder)
-    if not run.exists:
+        run = Run(folder.resolve().parent)
+        if not (is_unchecked_merge(folder) and run.exists and run.merged == folder.resolve()):
+            return folder
+    elif not (run := Run(folder)).exists:
         raise InputError(f"{path} is not a run, an adapter or a merged model made by smallprint")
     run.require_finished()
-    return run.merged if run.merged and (run.merged / THRESHOLDS_FILE).exists() else run.adapter
+
+    from finetune.scored_weights import weights_to_score
+
+    weights = weights_to_score(run)
+    if not (weights.folder / THRESHOLDS_FILE).exists():
+        log.info("Using the base plus the adapter, as it was trained.")
+        return run.adapter
+    if weights.note and run.merged:
+        log.info(weights.note)
+    return weights.folder
 
 
 def predict(model: str | Path, rows: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:

@@ -36,6 +36,14 @@ FREE_ON_RESUME = {
 }
 
 
+def is_unchecked_merge(model: Path) -> bool:
+    """Release 0.2 saved large merges in 16 bits, with a check that passed those which had lost the adapter."""
+    receipt = model / "merge.json"
+    if not receipt.exists() or "margin_error" in read_json(receipt):
+        return False
+    return read_json(model / "config.json").get("dtype") != "float32"
+
+
 @dataclass(frozen=True)
 class Run:
     folder: Path

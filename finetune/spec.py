@@ -145,6 +145,6 @@ def save_thresholds(folder: Path, labels: list[str], thresholds: NDArray) -> Non
 
 def load_thresholds(folder: Path, labels: list[str]) -> NDArray:
     if not (folder / THRESHOLDS_FILE).exists():
-        raise InputError(f"{folder} has no thresholds yet: run `smallprint evaluate` on its run, where the model fits")
+        raise InputError(f"{folder} has no thresholds: use its run's folder in its place, or remove it and merge again")
     by_label = read_versioned(folder / THRESHOLDS_FILE, FORMAT_VERSION)["thresholds"]
     return np.array([by_label[label] for label in labels])

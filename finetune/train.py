@@ -33,7 +33,6 @@ def train(recipe: Recipe, data: Prepared | None = None) -> Run:
 
 def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
     # Imported late, so that a mistake in the recipe or the data is reported at once.
-    import torch
     from accelerate import PartialState
     from transformers import set_seed
 
@@ -41,7 +40,8 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
     from finetune.models.hardware import choose_dtype, on_gpu
     from finetune.models.loading import load_config, load_tokenizer, load_weights
     from finetune.models.lora import add_lora, fuse_lora
-    from finetune.models.shards import shard_names
+    from finetune.models.out_of_memory import needing_memory
+    from finetune.models.shards import fetch_shards, shard_names
     from finetune.objectives import objective_for
     from finetune.plan import fit_to_machine
     from finetune.training import checkpoints
@@ -65,6 +65,7 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
     objective = objective_for(spec, load_tokenizer(name, revision), config)
     arguments = training_arguments(recipe, schedule, plan.activation_checkpointing)
 
+    fetch_shards(name, revision)
     set_seed(recipe.seed)
     model = load_weights(objective.auto_class, name, revision, choose_dtype(spec.dtype), recipe.load_in_4bit)
     model = objective.prepare(model)
@@ -84,13 +85,11 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
 
         on_first_process(processes, claim)
         try:
-            trainer.fit()
+            with needing_memory("in training", "set activation_checkpointing=true, or accumulate smaller batches"):
+                trainer.fit()
         except KeyboardInterrupt:
             log.info("\nContinue from the last checkpoint by adding resume_from_checkpoint=true.")
             raise
-        except torch.OutOfMemoryError:
-            remedy = "set activation_checkpointing=true, or accumulate smaller batches"
-            raise InputError(f"the GPU ran out of memory: {remedy}") from None
         best = trainer.best
         keep = checkpoints.export_adapter if recipe.use_peft else checkpoints.export_model
         on_first_process(processes, lambda: keep(run, best["step"], objective))

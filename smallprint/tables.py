@@ -40,7 +40,10 @@ def plan_table(plan: "Plan") -> Table:
     checkpointing = ", with activation checkpointing" if plan.activation_checkpointing else ""
     table.add_row("peak memory", f"about {plan.peak_gib:.1f} GiB, computing in {plan.dtype}{checkpointing}")
     table.add_row("steps", f"{plan.steps:,}")
-    table.add_row("fits on one", "\n".join(plan.gpus) or "no single GPU: use load_in_4bit, or accelerate_fsdp.yaml")
+    table.add_row("fits on one", "\n".join(plan.gpus) or "no single GPU: use load_in_4bit, or see --processes")
+    if sharded := plan.fsdp:
+        cards = f", from {sharded.gpus[0]} up" if sharded.gpus else ", which no GPU has"
+        table.add_row(f"FSDP on {sharded.processes} GPUs", f"about {sharded.peak_gib:.1f} GiB on each{cards}, with:")
     return table
 
 

@@ -33,7 +33,7 @@ def test_the_pipeline_prints_results_alone(overrides, tmp_path):
     planned = json.loads(output("plan", "demo", *changes, "--json"))
     assert planned.keys() >= {"parameters", "trainable_parameters", "weights_gib", "peak_gib", "steps"}
     run = output("train", "demo", *changes).strip()
-    merged = output("merge", run, "--dtype", "bfloat16").strip()
+    merged = output("merge", run, "--dtype", "float32").strip()
     assert "tfidf" in output("evaluate", run)
     figures = json.loads(output("evaluate", run, "--json"))["systems"]["base"]["attributes"]["cookies"]
     assert figures.keys() >= {"f1", "precision", "recall", "support"}

@@ -1,7 +1,6 @@
 """Merging a run, evaluating it and cross-validating a recipe."""
 
 import json
-import shutil
 
 import numpy as np
 import pytest
@@ -11,7 +10,6 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from data_prep.errors import InputError
-from finetune import merge as merging
 from finetune import scoring
 from finetune.evaluation import runs
 from finetune.evaluation.thresholds import choose_thresholds
@@ -38,19 +36,6 @@ def test_plain_transformers_loads_the_merge_as_base_plus_adapter(run, tmp_path):
     assert run.data.licence in (out / "README.md").read_text()
     with pytest.raises(InputError, match="already exists"):
         merge(run, out)
-
-
-@pytest.mark.parametrize("memory", [2**40, 0])
-def test_a_merge_that_lost_the_adapter_is_caught_and_leaves_nothing(run, monkeypatch, memory):
-    def copy_base(base, adapter, out, *_):
-        shutil.copytree(base, out, dirs_exist_ok=True)
-
-    monkeypatch.setattr(merging, "host_memory", lambda: memory)
-    with monkeypatch.context() as broken, pytest.raises(InputError, match="logits differ"):
-        broken.setattr(merging, "merge_adapter", copy_base)
-        merge(run)
-    assert not list(run.folder.glob("*merged*"))
-    assert json.loads((merge(run) / "merge.json").read_text())["layers_checked"] == (2 if memory else 1)
 
 
 def test_an_adapter_with_other_keys_is_an_error(run):
@@ -85,18 +70,6 @@ def test_predict_agrees_with_the_report_after_the_run_has_moved(run, tmp_path):
 def test_choosing_on_validation_never_scores_the_test_rows(run):
     runs.evaluate(run, "validation")
     assert {file.suffixes[0] for file in (run.folder / "scores").iterdir()} == {".validation"}
-
-
-def test_without_room_for_the_merge_the_4_bit_base_is_scored_and_the_report_says_so(run, monkeypatch):
-    loads = []
-    load_weights = scoring.load_weights
-    monkeypatch.setattr(scoring, "device_memories", lambda: [1])
-    monkeypatch.setattr(
-        scoring, "load_weights", lambda *given: loads.append((given[1], given[4])) or load_weights(*given)
-    )
-    merge(run)
-    assert "4-bit base" in runs.evaluate(run)["notes"][0]
-    assert loads == [(run.spec.base_model, True)] * 2
 
 
 def test_folds_are_pooled_and_resumed(quick_recipe, monkeypatch, tmp_path):

@@ -130,6 +130,45 @@ def test_bf16_scores_are_close_and_do_not_tie(quick_recipe):
     assert len(np.unique(scores[1])) > 0.99 * scores[1].size
 
 
+def test_bf16_attention_with_large_queries_and_keys_is_as_exact_as_the_stock_kernel(quick_recipe):
+    margins = {}
+    for name, dtype, on_the_tree in (
+        ("exact", torch.float32, False),
+        ("stock", torch.bfloat16, False),
+        ("tree", torch.bfloat16, True),
+    ):
+        objective, model, rows = ours(quick_recipe("qwen2"), torch.bfloat16)
+        for layer in model.model.layers:
+            # As in Qwen2, large biases in the slowest rotary dimension add some hundreds to all of a head's logits.
+            for projection in (layer.self_attn.q_proj, layer.self_attn.k_proj):
+                projection.bias.data[7::16] = 40
+                projection.weight.data[7::8] = 0
+        objective.uses_tree = on_the_tree
+        model = model.float() if dtype == torch.float32 else model
+        margins[name] = objective.answer_margins(model, [row["text"] for row in rows[:12]])
+    stock, tree = (np.linalg.norm(margins[name] - margins["exact"]) for name in ("stock", "tree"))
+    assert tree < 1.5 * stock
+
+
+@pytest.mark.parametrize(
+    ("family", "objective"), [("llama", "completion"), ("smollm2", "completion"), ("llama", "classification")]
+)
+def test_offloaded_embeddings_and_output_layer_give_the_same_scores(quick_recipe, tmp_path, family, objective):
+    recipe = quick_recipe(family, objective=objective)
+    objective, model, rows = ours(recipe)
+    prefix = "model." if hasattr(model, "lm_head") else ""
+    device_map = {f"{prefix}{name}": "cpu" for name in ("layers", "norm", "rotary_emb")}
+    device_map |= {f"{prefix}embed_tokens": "disk"} | ({"lm_head": "disk"} if prefix else {})
+    offloaded = objective.prepare(
+        objective.auto_class.from_pretrained(recipe.model_name_or_path, device_map=device_map, offload_folder=tmp_path)
+    )
+    assert offloaded.get_input_embeddings().weight.is_meta
+    if not prefix:
+        offloaded.label_head.load_state_dict(model.label_head.state_dict())
+    texts = [row["text"] for row in rows[:3]]
+    np.testing.assert_allclose(objective.scores(offloaded, texts), objective.scores(model, texts), atol=1e-5)
+
+
 def test_a_long_text_scores_as_its_highest_window(quick_recipe):
     objective, model, rows = ours(quick_recipe(max_length=128))
     text = " ".join(row["text"] for row in rows[:8])

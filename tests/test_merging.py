@@ -10,7 +10,7 @@ from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelF
 
 from data_prep.errors import InputError
 from finetune.models import merging, shards
-from finetune.models.merging import merge_adapter
+from finetune.models.merging import merge_adapter, round_stochastically
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -160,19 +160,33 @@ def test_old_names_on_disk(tmp_path, model_type, auto_class, rename):
     torch.testing.assert_close(merged.state_dict(), trained.merge_and_unload().state_dict())
 
 
-@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16, torch.float32])
-def test_adds_in_fp32_and_rounds_once_into_shards_no_larger_than_the_bases(tmp_path, dtype):
+@pytest.mark.parametrize("dtype", [None, torch.float32, torch.bfloat16])
+def test_adds_in_fp32_and_rounds_at_most_once_into_shards_no_larger_than_the_bases(tmp_path, dtype):
     base = save_base(tmp_path, dtype=torch.bfloat16)
     save_causal_adapter(tmp_path, base)
     in_fp32 = AutoModelForCausalLM.from_pretrained(base, dtype=torch.float32)
-    expected = PeftModel.from_pretrained(in_fp32, tmp_path / "adapter").merge_and_unload().to(dtype)
+    expected = PeftModel.from_pretrained(in_fp32, tmp_path / "adapter").merge_and_unload()
 
     folder = merge(tmp_path, base, dtype)
 
-    torch.testing.assert_close(stored_tensors(folder), expected.state_dict(), rtol=0, atol=0)
-    assert AutoModelForCausalLM.from_pretrained(folder).dtype == dtype
+    stored, step = stored_tensors(folder), torch.finfo(dtype).eps if dtype == torch.bfloat16 else 0
+    torch.testing.assert_close(stored, expected.state_dict(), rtol=step, atol=0, check_dtype=False)
+    assert stored["model.layers.0.self_attn.q_proj.weight"].dtype == (dtype or torch.float32)
+    assert stored["model.embed_tokens.weight"].dtype == (dtype or torch.bfloat16)
+    assert AutoModelForCausalLM.from_pretrained(folder).dtype == (dtype or torch.float32)
     limit = max(file.stat().st_size for file in (tmp_path / "base").glob("*.safetensors"))
     assert all(sum(t.nbytes for t in load_file(file).values()) <= limit for file in folder.glob("*.safetensors"))
+
+
+@pytest.mark.parametrize("weight", [0.02, -0.02])
+def test_stochastic_rounding_keeps_on_average_an_update_that_the_nearest_value_loses(weight):
+    base = torch.full((200_000,), weight).bfloat16().float()
+    update = 1e-5  # A twelfth of bf16's step at this size.
+    assert torch.equal((base + update).bfloat16().float(), base)
+    rounded = round_stochastically(base + update, seed=1)
+    assert float((rounded - base).mean()) == pytest.approx(update, rel=0.03)
+    assert torch.equal(rounded, round_stochastically(base + update, seed=1))
+    assert torch.equal(round_stochastically(base, seed=1).float(), base)
 
 
 def test_keeps_mixtrals_published_layout_and_generation_settings(tmp_path):

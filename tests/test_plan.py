@@ -3,6 +3,8 @@ import shutil
 import pytest
 import torch
 from safetensors.torch import load_file
+from transformers import AutoConfig
+from typer.testing import CliRunner
 
 from data_prep.errors import InputError
 from data_prep.files import read_yaml
@@ -11,6 +13,13 @@ from finetune.models.hardware import GIB
 from finetune.plan import plan
 from finetune.recipe import load_recipe
 from finetune.train import train
+from smallprint.cli import app
+
+
+def save_dimensions(name, folder):
+    AutoConfig.for_model(**read_yaml(planning.KNOWN_MODELS)[load_recipe(name).model_name_or_path]).save_pretrained(
+        folder
+    )
 
 
 @pytest.mark.parametrize(
@@ -50,14 +59,28 @@ def test_a_configuration_alone_gives_the_steps_and_weights_of_the_real_run(
     [("mixtral_cookies", 20, r"one A100 \(40 GB\)"), ("llama_cookies", 12, "load_in_4bit=true")],
 )
 def test_train_refuses_what_cannot_fit_before_it_needs_weights(monkeypatch, tmp_path, name, memory, remedy):
-    from transformers import AutoConfig
-
-    dimensions = read_yaml(planning._KNOWN_MODELS)[load_recipe(name).model_name_or_path]
-    AutoConfig.for_model(**dimensions).save_pretrained(tmp_path)
+    save_dimensions(name, tmp_path)
     monkeypatch.setattr(planning, "host_memory", lambda: memory * GIB)
     changes = ["dataset=sample", "dtype=bfloat16", f"model_name_or_path={tmp_path}", f"output_dir={tmp_path}/run"]
     with pytest.raises(InputError, match=f"What would fit: .*{remedy}"):
         train(load_recipe(name, changes))
+
+
+def test_two_cards_that_are_each_too_small_get_the_fsdp_command(monkeypatch, tmp_path):
+    monkeypatch.setattr(planning, "device_memories", lambda: [22 * GIB] * 2)
+    launch = "accelerate launch --config_file accelerate_fsdp.yaml --num_processes 2 finetune/train.py"
+    printed = CliRunner().invoke(app, ["plan", "mixtral_cookies", "dataset=sample"], catch_exceptions=False).stdout
+    assert f"{launch} mixtral_cookies dataset=sample\n" in printed
+    assert plan(load_recipe("llama_cookies", ["dataset=sample", "dtype=bfloat16"])).fsdp is None
+
+    save_dimensions("mixtral_cookies", tmp_path)
+    monkeypatch.setattr(planning, "host_memory", lambda: 22 * GIB)
+    with pytest.raises(InputError, match=f"What would fit: all 2 GPUs, with `{launch} RECIPE`"):
+        train(
+            load_recipe(
+                "mixtral_cookies", ["dataset=sample", f"model_name_or_path={tmp_path}", f"output_dir={tmp_path}/run"]
+            )
+        )
 
 
 def test_activations_are_checkpointed_only_when_memory_needs_it(monkeypatch):

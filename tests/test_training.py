@@ -21,6 +21,7 @@ from finetune.train import train
 from finetune.training import checkpoints
 
 ROOT = Path(__file__).parent.parent
+DTYPES = ["float32", "bfloat16"]
 
 
 def weights(folder):
@@ -32,52 +33,100 @@ def logged(run, key):
 
 
 def assert_same_training(run, reference):
+    if run.recipe.dtype == "bfloat16":
+        return assert_alike_training(run, reference)
     for key in ("loss", "grad_norm", "validation/macro_average_precision"):
         assert logged(run, key) == pytest.approx(logged(reference, key), rel=1e-3)
-    torch.testing.assert_close(weights(run.adapter), weights(reference.adapter), atol=5e-5, rtol=0)
-    thresholds = [load_thresholds(each.adapter, run.spec.labels) for each in (run, reference)]
+    ours, theirs = (
+        {key: value for file in each.trained.glob("*.safetensors") for key, value in load_file(file).items()}
+        for each in (run, reference)
+    )
+    torch.testing.assert_close(ours, theirs, atol=5e-5, rtol=0)
+    thresholds = [load_thresholds(each.trained, run.spec.labels) for each in (run, reference)]
     assert thresholds[0] == pytest.approx(thresholds[1], abs=1e-4)
 
 
-@pytest.mark.parametrize(("family", "objective"), [("llama", "completion"), ("llama", "classification")])
-def test_accumulation_gives_the_update_of_one_large_batch(quick_recipe, tmp_path, family, objective):
-    common = {"objective": objective, "logging_steps": 1, "max_steps": 3}
-    whole = train(quick_recipe(family, per_device_train_batch_size=8, output_dir=tmp_path / "whole", **common))
-    parts = train(quick_recipe(family, per_device_train_batch_size=2, gradient_accumulation_steps=4, **common))
+def assert_alike_training(run, reference):
+    """In bf16 other batch shapes round otherwise, and Adam gives the noise in a tiny gradient a whole step."""
+    assert logged(run, "loss") == pytest.approx(logged(reference, "loss"), rel=0.01)
+    assert logged(run, "grad_norm") == pytest.approx(logged(reference, "grad_norm"), rel=0.1)
+    assert {each.dtype for each in weights(run.adapter).values()} == {torch.float32}
+    updates = [
+        torch.cat([weight.flatten() for name, weight in weights(each.adapter).items() if "lora_B" in name])
+        for each in (run, reference)
+    ]
+    assert torch.cosine_similarity(*updates, dim=0) > 0.95
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("objective", ["completion", "classification"])
+def test_accumulation_gives_the_update_of_one_large_batch(quick_recipe, tmp_path, objective, dtype):
+    common = {"objective": objective, "logging_steps": 1, "max_steps": 3, "dtype": dtype, "attributes": "cookies"}
+    whole = train(quick_recipe(per_device_train_batch_size=8, output_dir=tmp_path / "whole", **common))
+    parts = train(quick_recipe(per_device_train_batch_size=2, gradient_accumulation_steps=4, **common))
     assert_same_training(parts, whole)
 
 
-def launch(config, script, arguments):
+def launch(config, mixed_precision, script, *arguments):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     options = [f"--config_file={ROOT / config}", "--main_process_ip=127.0.0.1", f"--main_process_port={port}"]
-    command = [sys.executable, "-m", "accelerate.commands.launch", *options, ROOT / script, "demo", *arguments]
-    subprocess.run(command, check=True, timeout=300)
+    options.append(f"--mixed_precision={mixed_precision}")
+    command = [sys.executable, "-m", "accelerate.commands.launch", *options, ROOT / script, *arguments]
+    subprocess.run(command, check=True, timeout=600)
+
+
+QLORA = {"family": "mixtral", "load_in_4bit": True}
+HEADED = {"family": "qwen2", "objective": "classification"}
+# A sharded head does not start from the labels' definitions, and nor does any head with one label.
+ONE_LABEL = {"objective": "classification", "attributes": "cookies"}
+BF16 = {"dtype": "bfloat16", "attributes": "cookies"}
 
 
 @pytest.mark.parametrize(
-    ("config", "script", "family", "changes"),
+    ("config", "mixed_precision", "cases"),
     [
-        ("accelerate_config.yaml", "finetune/train.py", "mixtral", {"load_in_4bit": True}),
-        ("accelerate_config.yaml", "finetune/train.py", "qwen2", {"objective": "classification"}),
-        ("accelerate_fsdp.yaml", "tests/fsdp_on_cpu.py", "mixtral", {"load_in_4bit": True}),
+        ("accelerate_config.yaml", "bf16", [QLORA]),
+        ("accelerate_config.yaml", "fp16", [HEADED, HEADED | BF16, QLORA | BF16]),
         (
             "accelerate_fsdp.yaml",
-            "tests/fsdp_on_cpu.py",
-            "llama",
-            {"objective": "classification", "attributes": "cookies"},
+            "bf16",
+            [
+                QLORA,
+                QLORA | BF16,
+                ONE_LABEL,
+                ONE_LABEL | BF16,
+                QLORA | ONE_LABEL | BF16,
+                ONE_LABEL | {"use_peft": False},
+            ],
         ),
     ],
-    ids=["ddp", "ddp-classification", "fsdp", "fsdp-classification"],
+    ids=["ddp-script", "ddp", "fsdp"],
 )
-def test_two_processes_train_and_score_as_one(overrides, tmp_path, config, script, family, changes):
-    common = {"logging_steps": 1, "max_steps": 3, "activation_checkpointing": True, **changes}
-    launch(config, script, overrides(family, per_device_train_batch_size=4, **common))
-    run = Run.open(tmp_path / "run")
-    assert run.manifest["processes"] == 2
-    alone = overrides(family, per_device_train_batch_size=8, output_dir=tmp_path / "alone", **common)
-    assert_same_training(run, train(load_recipe("demo", alone)))
+def test_two_processes_train_as_one_in_the_recipes_dtype(overrides, tmp_path, config, mixed_precision, cases):
+    """`mixed_precision` is what a user's own accelerate configuration may say. It must change nothing."""
+
+    def arguments(name, batch_size):
+        common = {"logging_steps": 1, "max_steps": 3, "activation_checkpointing": True}
+        return [
+            [
+                "demo",
+                *overrides(
+                    output_dir=tmp_path / f"{name}-{number}", per_device_train_batch_size=batch_size, **common, **case
+                ),
+            ]
+            for number, case in enumerate(cases)
+        ]
+
+    if len(cases) == 1:
+        launch(config, mixed_precision, "finetune/train.py", *arguments("two", 4)[0])
+    else:
+        launch(config, mixed_precision, "tests/launched_runs.py", json.dumps(arguments("two", 4)))
+    for number, (name, *changes) in enumerate(arguments("alone", 8)):
+        run = Run.open(tmp_path / f"two-{number}")
+        assert run.manifest["processes"] == 2
+        assert_same_training(run, train(load_recipe(name, changes)))
 
 
 # The signal arrives in the second save, with the adapter written and the optimiser not.
@@ -95,12 +144,17 @@ main(sys.argv[2:])
 
 
 @pytest.mark.parametrize(
-    ("stop", "status", "family", "objective"),
-    [(signal.SIGKILL, -9, "llama", "completion"), (signal.SIGINT, 130, "bert", "classification")],
+    ("stop", "status", "family", "objective", "dtype"),
+    [
+        (signal.SIGKILL, -9, "llama", "completion", "float32"),
+        (signal.SIGINT, 130, "bert", "classification", "bfloat16"),
+    ],
 )
-def test_a_run_stopped_while_saving_resumes_to_the_same_weights(overrides, tmp_path, stop, status, family, objective):
+def test_a_run_stopped_while_saving_resumes_to_the_same_weights(
+    overrides, tmp_path, stop, status, family, objective, dtype
+):
     common = {"max_steps": 7, "save_steps": 2, "lora_dropout": 0.1, "gradient_accumulation_steps": 2}
-    arguments = overrides(family, objective=objective, eval_steps=7, **common)
+    arguments = overrides(family, objective=objective, eval_steps=7, dtype=dtype, **common)
     command = [sys.executable, "-c", SIGNAL_WHILE_SAVING, str(int(stop)), "demo", *arguments]
     stopped = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert stopped.returncode == status and "Traceback" not in stopped.stderr

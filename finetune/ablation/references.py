@@ -12,6 +12,7 @@ from data_prep.prepare import Prepared
 from data_prep.rows import Row
 from finetune.evaluation.linear import TfidfScorer
 from finetune.evaluation.stored_scores import StoredScores
+from finetune.predict import find_model
 from finetune.run import Run
 
 # The scores of some rows of a split.
@@ -41,12 +42,10 @@ def tuned_run(folder: str, data: Prepared, labels: list[str], meaning: str) -> R
             f"use its split with dataset={run.folder / 'data'}"
         )
 
-    def load() -> Callable[[Sequence[str]], NDArray]:
-        from finetune.scoring import tuned_scorer  # Stored scores need no torch.
+    from finetune.scoring import tuned_scorer  # An ablation of endpoints alone needs no torch.
 
-        return tuned_scorer(run.merged or run.adapter, f"Scoring {folder}")
-
-    stored = StoredScores.of_merged(run, run.merged, load) if run.merged else StoredScores(run, "adapter", load)
+    model = find_model(run.folder)
+    stored = StoredScores.of_tuned(run, model, lambda: tuned_scorer(model, f"Scoring {folder}"))
     columns = [run.spec.labels.index(label) for label in labels]
 
     def scores(split: str, rows: Sequence[Row]) -> NDArray:

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 def evaluate(run: Run | str | Path, split: Split = "test", on: str | None = None) -> dict[str, Any]:
-    """Score tuned, base and TF-IDF, and write the report into the run. It is merged first if it has not been.
+    """Score tuned, base and TF-IDF, and write the report into the run. It is merged first if need be.
 
     With `on`, the rows are that split of another data set. The thresholds stay those of the run's own validation.
     """

@@ -21,8 +21,10 @@ class StoredScores:
         self._run, self._weights, self._scorer = run, weights, cache(load)
 
     @classmethod
-    def of_merged(cls, run: Run, model: Path, load: Callable[[], Callable[[Sequence[str]], NDArray]]) -> Self:
-        return cls(run, f"merged-{read_json(model / 'merge.json')['id']}", load)
+    def of_tuned(cls, run: Run, model: Path, load: Callable[[], Callable[[Sequence[str]], NDArray]]) -> Self:
+        """`model` is a merged model, or one of the run's adapter folders."""
+        receipt = model / "merge.json"
+        return cls(run, f"merged-{read_json(receipt)['id']}" if receipt.exists() else model.name, load)
 
     def __call__(self, split: str, rows: Sequence[Row] | None = None) -> NDArray:
         """The scores of one of the run's splits, or of other `rows` that go by that name."""

@@ -16,7 +16,8 @@ from finetune.evaluation.stored_scores import StoredScores
 from finetune.merge import merge
 from finetune.predict import with_predictions
 from finetune.run import Run
-from finetune.scoring import base_scorer, fits_unquantised, tuned_scorer
+from finetune.scored_weights import copy_adapter, weights_to_score
+from finetune.scoring import base_scorer, tuned_scorer
 from finetune.spec import save_thresholds
 
 _TFIDF: dict[str, Any] = {"tagging": tfidf_tagger, "flows": TfidfLineScorer}
@@ -36,14 +37,14 @@ def score_systems(run: Run, split: str, rows: Sequence[Row], embedded: dict[str,
     """Score `rows`, whose scores the run keeps under the name `split`."""
     run.require_finished()
     spec, training_rows = run.spec, run.data.splits["train"]
-    merged = (run.merged or merge(run)) if fits_unquantised(spec) else None
-    in_4bit = merged is None
-    notes = []
-    if in_4bit:
-        notes.append(
-            "The merged model does not fit in this machine's memory, so tuned and base are the 4-bit base "
-            "with and without the adapter."
-        )
+    tuned = weights_to_score(run)
+    notes = [tuned.note] if tuned.note else []
+    if tuned.in_4bit:
+        notes.append("Base is in 4 bits too.")
+    if not tuned.note and not run.merged:
+        merge(run)
+    elif not tuned.folder.exists():
+        copy_adapter(run, tuned)
     if spec.objective in ("classification", "flows"):
         notes.append("The base model has no head: base is a logistic regression on its frozen mean hidden states.")
     if spec.objective == "tagging":
@@ -54,13 +55,10 @@ def score_systems(run: Run, split: str, rows: Sequence[Row], embedded: dict[str,
     tfidf = _TFIDF.get(spec.objective, TfidfScorer)
 
     def in_turn() -> Iterator[tuple[str, StoredScores]]:
-        if merged:
-            yield "tuned", StoredScores.of_merged(run, merged, lambda: tuned_scorer(merged, "Scoring tuned"))
-        else:
-            yield "tuned", StoredScores(run, "adapter-4bit", lambda: tuned_scorer(run.adapter, "Scoring tuned", True))
-        base = partial(base_scorer, spec, in_4bit, training_rows, embedded, "Scoring base")
-        weights = "base" + "-any-spelling" * (spec.objective == "completion") + "-4bit" * in_4bit
-        yield "base", StoredScores(run, weights, base)
+        yield "tuned", StoredScores.of_tuned(run, tuned.folder, lambda: tuned_scorer(tuned.folder, "Scoring tuned"))
+        base = partial(base_scorer, spec, tuned.in_4bit, training_rows, embedded, "Scoring base")
+        weights = "base-any-spelling" if spec.objective == "completion" else "base"
+        yield "base", StoredScores(run, f"{weights}-4bit" if tuned.in_4bit else weights, base)
         yield "tfidf", StoredScores(run, "tfidf", lambda: tfidf(training_rows, spec.labels))
 
     scores, thresholds = {}, {}
@@ -68,8 +66,7 @@ def score_systems(run: Run, split: str, rows: Sequence[Row], embedded: dict[str,
     for name, stored in in_turn():
         thresholds[name] = thresholds_for(spec, run.data.splits["validation"], stored("validation"))
         scores[name] = stored(split, rows)
-    if merged:
-        save_thresholds(merged, spec.labels, thresholds["tuned"])
+    save_thresholds(tuned.folder, spec.labels, thresholds["tuned"])
     cases, by_case = as_cases(spec, rows, scores)
     systems = {name: Predictions(each, each >= thresholds[name]) for name, each in by_case.items()}
     predictions = list(

@@ -4,6 +4,7 @@ import ctypes
 import os
 import platform
 from pathlib import Path
+from typing import Any
 
 import psutil
 import torch
@@ -29,9 +30,18 @@ def choose_dtype(name: str = "auto") -> torch.dtype:
     return cpu_dtype()
 
 
+def dtype_name(dtype: torch.dtype) -> str:
+    return str(dtype).removeprefix("torch.")
+
+
 def cpu_dtype() -> torch.dtype:
     native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
     return torch.bfloat16 if native else torch.float32
+
+
+def input_device(model: Any) -> torch.device:
+    """Where a model takes its inputs. An offloaded weight is on the meta device, and its module moves them itself."""
+    return next((weight.device for weight in model.parameters() if not weight.is_meta), torch.device("cpu"))
 
 
 def keep_freed_memory() -> None:

@@ -15,6 +15,7 @@ from data_prep.errors import InputError
 from data_prep.files import read_json
 from finetune.models.hardware import keep_freed_memory, on_gpu, under_fsdp
 from finetune.models.hub import OutOfReach, model_file
+from finetune.models.out_of_memory import loading_into_memory
 from finetune.models.pretrained import load_pretrained, text_config
 from finetune.models.quantisation import load_4bit
 
@@ -61,7 +62,7 @@ def load_weights(
     keep_freed_memory()
     options = {"revision": revision, "device_map": device_map, "trust_remote_code": False}
     options["config"] = load_config(name, revision)[0]
-    with reading_weights(name):
+    with reading_weights(name), loading_into_memory(name):
         if in_4bit:
             return load_4bit(auto_class, name, dtype, **options)
         return load_pretrained(auto_class, name, dtype=dtype, **options)

@@ -79,8 +79,7 @@ def save_adapter(config: LoraConfig, weights: dict[str, Tensor], folder: Path) -
     save_file(trained, folder / ADAPTER_FILES[1], metadata={"format": "pt"})
 
 
-def load_adapter(model: Any, adapter: Path, whole: bool = True) -> Any:
-    """`model` with `adapter`. Unless the model is `whole`, the adapter may cover layers that were left out of it."""
+def load_adapter(model: Any, adapter: Path) -> Any:
     mismatch = f"{adapter} does not belong to {model.name_or_path}"
     read_lora_config(adapter)
     try:
@@ -92,7 +91,7 @@ def load_adapter(model: Any, adapter: Path, whole: bool = True) -> Any:
     with safe_open(adapter / ADAPTER_FILES[1], "pt") as file:
         stored = set(file.keys())
     expected = set(get_peft_model_state_dict(adapted, save_embedding_layers=False))
-    if strays := (expected ^ stored if whole else expected - stored):
+    if strays := expected ^ stored:
         raise InputError(f"{mismatch}: {len(strays)} weights have no counterpart, such as {min(strays)}")
     return adapted
 

@@ -11,6 +11,7 @@ from finetune.models.quantisation import stored_bytes
 RUNTIME_BYTES = int(0.78 * GIB)
 # Batches of new shapes leave compiled kernels and holes in the heap, which build up and then level off.
 _CREEP_BYTES, _CREEP_STEPS = int(1.1 * GIB), 150
+_MOST_STREAMED_TOKENS = 32_768
 
 
 def meta_model(auto_class: Any, config: Any) -> Any:
@@ -21,6 +22,11 @@ def meta_model(auto_class: Any, config: Any) -> Any:
 def scoring_bytes(auto_class: Any, config: Any, dtype: torch.dtype, in_4bit: bool, tokens: int = 4096) -> int:
     weights = stored_bytes(meta_model(auto_class, config), dtype, in_4bit)
     return RUNTIME_BYTES + weights + int(tokens * _layer_values(config, 0) * dtype.itemsize)
+
+
+def streamed_tokens(config: Any, dtype: torch.dtype, memory: int) -> int:
+    """Tokens in a pass of a streamed model. Each pass reads the whole model, so it takes a quarter of `memory`."""
+    return min(int(memory / 4 / (_layer_values(config, 0) * dtype.itemsize)), _MOST_STREAMED_TOKENS)
 
 
 def creep_bytes(steps: int) -> int:

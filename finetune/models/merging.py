@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -29,14 +30,16 @@ from finetune.models.stored_layout import StoredLayout
 MAX_SHARD_BYTES = 2 * 2**30
 
 
-def merge_adapter(base: str, adapter: Path, out: Path, dtype: torch.dtype, revision: str | None = None) -> None:
+def merge_adapter(base: str, adapter: Path, out: Path, dtype: torch.dtype | None, revision: str | None = None) -> None:
     """Fill the empty folder `out` with `base` plus `adapter`, added in fp32 and saved in `dtype`.
 
+    With no `dtype` nothing is rounded: it is an fp32 model, whose unchanged weights are stored as the base stores them.
     Weights keep the layout that they have in the base's files, which is the one that serving engines expect.
     A saved module that the base lacks goes, in the dtype it was trained in, to `<module name>.safetensors`.
     """
     lora_config = read_lora_config(adapter)
-    model = _meta_model(AutoModelForCausalLM if lora_config.task_type else AutoModel, base, dtype, revision)
+    auto_class = AutoModelForCausalLM if lora_config.task_type else AutoModel
+    model = _meta_model(auto_class, base, dtype or torch.float32, revision)
     changes = read_changes(adapter, lora_config, model)
 
     # Adding to a shared tensor, as PEFT's merge does, would also change the layer that was trained without it.
@@ -45,9 +48,13 @@ def merge_adapter(base: str, adapter: Path, out: Path, dtype: torch.dtype, revis
     twins = ties | {source: target for target, source in ties.items()} if untie else {}
 
     names = shard_names(base, revision)
-    merged_bytes = sum(weight.nbytes for _, weight in model.named_parameters(remove_duplicate=not untie))
+    unchanged_dtype = dtype or load_config(base, revision)[0].dtype or torch.float32
+    merged_bytes = sum(
+        weight.nbytes if changes.touches(name) else weight.numel() * unchanged_dtype.itemsize
+        for name, weight in model.named_parameters(remove_duplicate=not untie)
+    )
     _require_free_disk({out: merged_bytes, Path(HF_HUB_CACHE): bytes_to_download(base, names, revision)})
-    files = fetch_shards(base, names, revision)
+    files = fetch_shards(base, revision)
     locations = locate_tensors(files)
     layout = StoredLayout(model, locations)
 
@@ -56,9 +63,9 @@ def merge_adapter(base: str, adapter: Path, out: Path, dtype: torch.dtype, revis
     _require_match(adapter, changes, layout, available={*stored, *copies, *changes.replacements})
 
     tensors = _merged_tensors(model, changes, layout, locations, copies)
-    kept_in_fp32 = model._get_dtype_plan(dtype)
+    kept_in_fp32 = model._get_dtype_plan(dtype or torch.float32)
     write_shards(
-        ((text_weight_name(key), _cast(key, tensor, dtype, kept_in_fp32)) for key, tensor in tensors),
+        ((text_weight_name(key), _cast(key, each, changed, dtype, kept_in_fp32)) for key, each, changed in tensors),
         out,
         shard_bytes=min(MAX_SHARD_BYTES, max(file.stat().st_size for file in files)),
     )
@@ -109,7 +116,9 @@ def _merged_tensors(
     layout: StoredLayout,
     locations: dict[str, Path],
     copies: dict[str, str],
-) -> Iterator[tuple[str, torch.Tensor]]:
+) -> Iterator[tuple[str, torch.Tensor, bool]]:
+    """Each stored key, its tensor, and whether the adapter changed it."""
+
     def delta_or_zeros(name: str) -> torch.Tensor:
         return changes.delta(name) if name in changes.lora_layers else torch.zeros(model.get_parameter(name).shape)
 
@@ -120,17 +129,35 @@ def _merged_tensors(
         deltas = layout.as_stored({name: delta_or_zeros(name) for name in group}) if adapted else {}
         for key in keys:
             tensor = read_tensor(locations[key], key)
-            yield key, tensor.float().add_(deltas.pop(key)) if adapted else tensor
+            yield key, tensor.float().add_(deltas.pop(key)) if adapted else tensor, adapted
 
     for name in sorted({*copies, *changes.replacements}):
         if name in changes.replacements:
             tensor = changes.replacements[name]
         else:
             tensor = read_tensor(locations[copies[name]], copies[name])
-        yield name, changes.delta(name).add_(tensor) if name in changes.lora_layers else tensor
+        merged = changes.delta(name).add_(tensor) if name in changes.lora_layers else tensor
+        yield name, merged, changes.touches(name)
 
 
-def _cast(key: str, tensor: torch.Tensor, dtype: torch.dtype, kept_in_fp32: dict[str, torch.dtype]) -> torch.Tensor:
-    if not tensor.is_floating_point():
+def _cast(
+    key: str, tensor: torch.Tensor, is_changed: bool, dtype: torch.dtype | None, kept_in_fp32: dict[str, torch.dtype]
+) -> torch.Tensor:
+    if dtype is None or not tensor.is_floating_point():
         return tensor
-    return tensor.to(torch.float32 if any(re.search(pattern, key) for pattern in kept_in_fp32) else dtype)
+    if any(re.search(pattern, key) for pattern in kept_in_fp32):
+        return tensor.float()
+    if is_changed and dtype == torch.bfloat16:
+        return round_stochastically(tensor.float(), seed=zlib.crc32(key.encode()))
+    return tensor.to(dtype)
+
+
+def round_stochastically(weights: torch.Tensor, seed: int) -> torch.Tensor:
+    """From fp32 to bf16, up or down with the odds that keep the mean.
+
+    Rounding to the nearest would take each weight that moved by less than half a step back to the base's value.
+    """
+    # bf16 is the upper half of fp32. Random lower bits carry into it as often as they should.
+    generator = torch.Generator().manual_seed(seed)
+    bits = torch.randint(2**16, weights.shape, dtype=torch.int32, generator=generator)
+    return bits.add_(weights.view(torch.int32)).bitwise_and_(-(2**16)).view(torch.float32).bfloat16()

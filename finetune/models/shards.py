@@ -1,44 +1,62 @@
 """Reading and writing a checkpoint's safetensors files, a tensor at a time."""
 
-import json
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import torch
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.errors import RemoteEntryNotFoundError
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
-from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME, cached_file, has_file
-from transformers.utils.hub import cached_files
+from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME
 
 from data_prep.errors import InputError
-from data_prep.files import write_json
+from data_prep.files import read_json, write_json
+from finetune.models.hub import asking_the_hub, model_file
 
 _ALIGNMENT = torch.int64.itemsize
 
 
 def shard_names(base: str, revision: str | None) -> list[str]:
     """The files that transformers would load, without the other formats that a repository may hold."""
-    if has_file(base, SAFE_WEIGHTS_NAME, revision=revision):
+    if _is_here(base, SAFE_WEIGHTS_NAME, revision):
         return [SAFE_WEIGHTS_NAME]
-    if not has_file(base, SAFE_WEIGHTS_INDEX_NAME, revision=revision):
-        raise InputError(f"{base} has no safetensors weights: convert it with save_pretrained")
-    index = Path(cached_file(base, SAFE_WEIGHTS_INDEX_NAME, revision=revision))
-    return sorted(set(json.loads(index.read_bytes())["weight_map"].values()))
+    if not _is_here(base, SAFE_WEIGHTS_INDEX_NAME, revision):
+        if _is_on_the_hub(base, SAFE_WEIGHTS_NAME, revision):
+            return [SAFE_WEIGHTS_NAME]
+        if not _is_on_the_hub(base, SAFE_WEIGHTS_INDEX_NAME, revision):
+            raise InputError(f"{base} has no safetensors weights: convert it with save_pretrained")
+    return sorted(set(read_json(model_file(base, SAFE_WEIGHTS_INDEX_NAME, revision))["weight_map"].values()))
+
+
+def _is_here(base: str, name: str, revision: str | None) -> bool:
+    if Path(base).is_dir():
+        return Path(base, name).is_file()
+    return isinstance(try_to_load_from_cache(base, name, revision=revision), str)
+
+
+def _is_on_the_hub(base: str, name: str, revision: str | None) -> bool:
+    """False only on the hub's own word: a hub that cannot be reached is an error."""
+    if Path(base).is_dir():
+        return False
+    with asking_the_hub(base, name), suppress(RemoteEntryNotFoundError):
+        return bool(hf_hub_download(base, name, revision=revision, dry_run=True))
+    return False
 
 
 def bytes_to_download(base: str, names: list[str], revision: str | None) -> int:
-    if Path(base).is_dir():
-        return 0
-    absent = [name for name in names if not try_to_load_from_cache(base, name, revision=revision)]
-    return sum(hf_hub_download(base, name, revision=revision, dry_run=True).file_size or 0 for name in absent)
+    total = 0
+    for name in names:
+        if not (Path(base).is_dir() or _is_here(base, name, revision)):
+            with asking_the_hub(base, name):
+                total += hf_hub_download(base, name, revision=revision, dry_run=True).file_size or 0
+    return total
 
 
-def fetch_shards(base: str, names: list[str], revision: str | None) -> list[Path]:
-    if Path(base).is_dir():
-        return [Path(base, name) for name in names]
-    return [Path(file) for file in cached_files(base, names, revision=revision)]
+def fetch_shards(base: str, revision: str | None) -> list[Path]:
+    return [model_file(base, name, revision) for name in shard_names(base, revision)]
 
 
 def locate_tensors(files: Iterable[Path]) -> dict[str, Path]:

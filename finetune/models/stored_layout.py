@@ -1,6 +1,7 @@
 """How the tensors in a checkpoint's files correspond to a model's weights in memory."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 
 import torch
 from transformers import PreTrainedModel
@@ -9,6 +10,7 @@ from transformers.core_model_loading import (
     WeightConverter,
     WeightRenaming,
     apply_renamings,
+    dot_natural_key,
     rename_source_key,
     revert_weight_conversion,
 )
@@ -32,6 +34,8 @@ class StoredLayout:
 
         self.groups: dict[tuple[str, ...], list[str]] = {}
         self._converted: set[str] = set()
+        self._converters = {source: each for each in converters for source in each.source_patterns}
+        self._patterns: dict[str, str] = {}
         for key in keys:
             name, pattern = rename_source_key(
                 text_weight_name(key), self._renamings, converters, model.base_model_prefix, weights
@@ -44,7 +48,19 @@ class StoredLayout:
             if pattern:
                 group = tuple(name.replace(targets[pattern][0], target) for target in targets[pattern])
                 self._converted.update(group)
+                self._patterns[key] = pattern
             self.groups.setdefault(group, []).append(key)
+
+    def as_loaded(self, group: tuple[str, ...], stored: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+        """Fuse or split one group's stored tensors, as loading the model would."""
+        keys = sorted(stored, key=dot_natural_key)
+        if group[0] not in self._converted:
+            return {group[0]: stored[keys[0]]}
+        converter = deepcopy(self._converters[self._patterns[keys[0]]])
+        for key in keys:
+            converter.add_tensor(group[0], key, self._patterns[key], stored[key])
+        loaded = converter.convert(group[0], model=self._model, config=self._model.config)
+        return {name: each[0] if isinstance(each, list) else each for name, each in loaded.items()}
 
     def as_stored(self, tensors: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
         """Rearrange one group's tensors, given in the group's order, as its stored tensors are arranged."""

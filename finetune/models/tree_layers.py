@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
 
 from finetune.models.tree import Blocks, Tree
 
@@ -60,8 +61,8 @@ def _layer(layer: Any, hidden: Tensor, tree: Tree, cos: Tensor, sin: Tensor) -> 
         hidden, normed, cos, sin = (each[tree.wanted] for each in (hidden, normed, cos, sin))
         blocks = tree.wanted_blocks
     queries = _heads(attention.q_proj(normed), width, getattr(attention, "q_norm", None))
-    queries = _rotate(queries, cos * attention.scaling, sin * attention.scaling)
-    hidden = hidden + attention.o_proj(_attend(queries, keys, values, blocks))
+    attended = _attend(_rotate(queries, cos, sin), keys, values, blocks, attention.scaling)
+    hidden = hidden + attention.o_proj(attended)
     return hidden + layer.mlp(_rms_norm(layer.post_attention_layernorm, hidden)[None])[0]
 
 
@@ -80,8 +81,8 @@ class _UnitRms(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, hidden: Tensor, epsilon: float) -> Tensor:
         length = torch.linalg.vector_norm(hidden, dim=-1, keepdim=True, dtype=torch.float32)
-        scale = (length.square() / hidden.shape[-1] + epsilon).rsqrt().to(hidden.dtype)
-        unit = hidden * scale
+        scale = (length.square() / hidden.shape[-1] + epsilon).rsqrt()
+        unit = torch.mul(hidden, scale, out=torch.empty_like(hidden))
         context.save_for_backward(unit, scale)
         return unit
 
@@ -97,8 +98,11 @@ def _rotate(heads: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
     return torch.addcmul(heads * cos, torch.cat([-second, first], dim=-1), sin)
 
 
-def _attend(queries: Tensor, keys: Tensor, values: Tensor, blocks: Blocks) -> Tensor:
-    """Query heads that share a key head are rows of one product, so keys and values are never repeated."""
+def _attend(queries: Tensor, keys: Tensor, values: Tensor, blocks: Blocks, scale: float) -> Tensor:
+    """Query heads that share a key head are rows of one product, so keys and values are never repeated.
+
+    SDPA keeps its logits in fp32. Qwen2's reach the hundreds, where bf16 has steps of 1 and more.
+    """
     tokens, _, width = queries.shape
     key_heads = keys.shape[1]
     queries = queries.view(tokens, key_heads, -1, width).transpose(0, 1).reshape(key_heads, -1, width)
@@ -108,7 +112,7 @@ def _attend(queries: Tensor, keys: Tensor, values: Tensor, blocks: Blocks) -> Te
         for each in (keys, values)
     )
     outputs = [
-        torch.baddbmm(mask, query, key.mT).softmax(dim=-1) @ value
+        scaled_dot_product_attention(query[None], key[None], value[None], mask, scale=scale)[0]
         for mask, query, key, value in zip(
             blocks.masks,
             queries.split(blocks.query_counts, dim=1),

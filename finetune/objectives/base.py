@@ -10,16 +10,19 @@ import numpy as np
 import torch
 from accelerate.utils import gather_object
 from numpy.typing import NDArray
+from scipy.special import logit
 from tqdm import tqdm
 
 from data_prep.errors import InputError
 from data_prep.rows import Row
 from data_prep.tasks import Label
 from finetune.models.hardware import on_gpu
+from finetune.models.out_of_memory import needing_memory
 from finetune.spec import ModelSpec
 
 # Tokens in one scoring pass: enough to keep the matrix kernels busy. On a CPU, more only spills out of the cache.
 SCORING_TOKENS = {"cpu": 1024, "cuda": 4096}
+_NEAREST_TO_CERTAIN = 1e-12
 
 # A row, and the labels that it is asked about.
 Example = tuple[Row, list[int]]
@@ -75,6 +78,10 @@ class Objective(ABC):
     def scores(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
         """A probability per text and label."""
 
+    def answer_margins(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
+        """The log odds of all that is answered of `texts`, in an order that does not depend on the weights."""
+        return logit(self.scores(model, texts, progress).clip(_NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))
+
     def highest(
         self, measure: Callable[[list[Any]], torch.Tensor], model: Any, texts: Sequence[str], progress: str | None
     ) -> NDArray:
@@ -101,7 +108,8 @@ class Objective(ABC):
             while turn := list(islice(batches, processes)):
                 # A sharded model needs every process in every pass, so one with nothing to do repeats a batch.
                 owners, windows = turn[rank % len(turn)]
-                results.append((owners, measure(windows)))
+                with needing_memory("in scoring", "end the other programs that use it"):
+                    results.append((owners, measure(windows)))
                 new = {owner for batch in turn for owner in batch[0]} - seen
                 bar.update(sum(len(texts[owner]) for owner in new))
                 seen |= new

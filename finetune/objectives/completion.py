@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import torch
+from accelerate.utils import align_module_device
 from numpy.typing import NDArray
 from scipy.special import expit
 from torch import Tensor
@@ -13,6 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, MODEL_FOR_MASKED_LM_MAPPING, AutoModelForCausalLM
 
 from data_prep.errors import InputError
+from finetune.models.hardware import input_device
 from finetune.models.tree import build_tree, shared_length
 from finetune.models.tree_layers import enable_tree
 from finetune.objectives.base import Example, Objective, ScoringBatch, unwrapped
@@ -120,11 +122,10 @@ class Completion(Objective):
     def _logits(self, model: Any, sequences: list[Tokens], tails: list[int], tokens: Tokens | None = None) -> Tensor:
         """Logits at the last `tails[i]` positions of each sequence, for the whole vocabulary or for `tokens`."""
         inner = unwrapped(model)
-        embeddings = inner.get_input_embeddings().weight
-        device = embeddings.device
+        device, dtype = input_device(inner), inner.get_input_embeddings().weight.dtype
         if self.uses_tree:
             groups = inner.config.num_attention_heads // inner.config.num_key_value_heads
-            tree = build_tree(sequences, tails, groups, embeddings.dtype, device)
+            tree = build_tree(sequences, tails, groups, dtype, device)
             # A 4-D mask is passed through unread, which saves transformers building a square one.
             unread = torch.ones(1, 1, 1, 1, dtype=torch.bool, device=device)
             inputs = {
@@ -156,7 +157,8 @@ def _projecting(head: Any, positions: Tensor, tokens: Tokens | None) -> Iterator
         if tokens is None:
             return stock(hidden)
         # In bf16 these logits would round to steps of 0.125, and scores would tie.
-        weight, bias = head.weight[tokens].float(), None if head.bias is None else head.bias[tokens].float()
+        with align_module_device(head):  # It may be offloaded.
+            weight, bias = head.weight[tokens].float(), None if head.bias is None else head.bias[tokens].float()
         return functional.linear(hidden.to(weight), weight, bias)
 
     head.forward = forward

@@ -14,7 +14,7 @@ from transformers import AutoModel
 from data_prep.errors import InputError
 from data_prep.rows import Row
 from data_prep.tasks import Label
-from finetune.models.hardware import on_gpu
+from finetune.models.hardware import input_device, on_gpu
 from finetune.models.head import HEAD
 from finetune.models.hub import OutOfReach, model_file
 from finetune.models.loading import reading_weights
@@ -45,7 +45,7 @@ class Headed(Objective):
 
     @classmethod
     def with_new_weights(cls, spec: ModelSpec, model: Any) -> Any:
-        model.add_module(HEAD, cls.new_head(spec, model.config.hidden_size).to(model.device))
+        model.add_module(HEAD, cls.new_head(spec, model.config.hidden_size).to(input_device(model)))
         return model
 
     def prepare(self, model: Any) -> Any:
@@ -128,7 +128,7 @@ class Headed(Objective):
         return inputs | {"input_ids": inputs["input_ids"].masked_fill(masked, mask_token)}
 
     def _run(self, model: Any, inputs: dict[str, Tensor]) -> Any:
-        device = unwrapped(model).get_input_embeddings().weight.device
+        device = input_device(model)
         return model(**{key: value.to(device) for key, value in inputs.items()})
 
 

@@ -77,6 +77,16 @@ class Tagging(Headed):
 
         return without_overlaps(each for _, found in self.measured(tag, model, texts, progress) for each in found)
 
+    def answer_margins(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
+        """Which phrases are proposed depends on the weights, so these are each token's potentials."""
+
+        def potentials(windows: list[Window]) -> list[Tensor]:
+            padded = self._encoded(model, windows).potentials.cpu()
+            return [each[: len(window.tokens)] for window, each in zip(windows, padded, strict=True)]
+
+        batches = self.measured(potentials, model, texts, progress)
+        return torch.cat([each for _, batch in batches for each in batch]).numpy()
+
     def token_states(self, model: Any, texts: Sequence[str], progress: str | None) -> list[tuple[Window, NDArray]]:
         """Each window with its tokens' hidden states, which do not involve the head."""
 

@@ -13,7 +13,7 @@ from transformers.trainer import SCHEDULER_NAME
 from trl import SFTConfig, SFTTrainer
 
 from data_prep.errors import InputError
-from data_prep.files import write_json
+from data_prep.files import write_json, writing_to
 from data_prep.rows import label_matrix
 from finetune.evaluation.cases import as_cases, thresholds_for
 from finetune.evaluation.metrics import Predictions, summarise
@@ -28,6 +28,7 @@ from finetune.recipe import Recipe
 from finetune.run import Run
 from finetune.spec import save_thresholds
 from finetune.training import checkpoints
+from finetune.training.launch import ready_for_fsdp
 from finetune.training.pace import F1, Pace
 from finetune.training.schedule import Schedule
 from finetune.training.tracking import Tracker
@@ -71,6 +72,8 @@ def training_arguments(recipe: Recipe, schedule: Schedule, checkpoint_activation
         arguments = TrainingArguments(**settings)
     # One process uses one GPU, however many it can see.
     arguments._n_gpu = min(arguments.n_gpu, 1)
+    # Whatever the accelerate configuration says: autocast would round the answer logits, and fp16 cannot be unscaled.
+    arguments.mixed_precision = "no"
     return arguments
 
 
@@ -89,6 +92,8 @@ class _ObjectiveTrainer(Trainer):
         )
         self.remove_callback(PrinterCallback)
         self.objective, self.run, self.recipe = objective, run, schedule.recipe
+        if self.is_fsdp_enabled:
+            ready_for_fsdp(model, self.accelerator.state.fsdp_plugin, self.recipe.use_peft)
         self.tracker = Tracker()
         self._steps_per_epoch = schedule.steps_per_epoch
         self._thresholds: dict[int, Any] = {}
@@ -155,7 +160,8 @@ class _ObjectiveTrainer(Trainer):
 
     def _save_checkpoint(self, model: Any, trial: Any) -> None:
         step = self.state.global_step
-        Trainer._save_checkpoint(self, model, trial)
+        with writing_to(checkpoints.checkpoint(self.run.folder, step)):
+            Trainer._save_checkpoint(self, model, trial)
         self.accelerator.wait_for_everyone()
         if self.is_world_process_zero():
             if step in self._thresholds:

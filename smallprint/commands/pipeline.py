@@ -24,11 +24,17 @@ def plan(
 
     loaded = load_recipe(recipe, overrides or [])
 
-    from finetune.plan import plan
+    from finetune.plan import fsdp_command, plan
     from smallprint.tables import plan_table
 
     result = plan(loaded, processes)
-    yield {**asdict(result), "gpus": result.gpus} if as_json else plan_table(result)
+    launch = fsdp_command(result.fsdp.processes, [recipe, *(overrides or [])]) if result.fsdp else None
+    if as_json:
+        yield {**asdict(result), "gpus": result.gpus, "fsdp_command": launch}
+        return
+    yield plan_table(result)
+    if launch:
+        yield lambda console: console.out(launch, highlight=False)
 
 
 @command
@@ -45,7 +51,7 @@ def merge(
     run: Annotated[Path, typer.Argument(help="A run's folder.")],
     out: Annotated[Path | None, typer.Option(help="A new folder for the model.", show_default="RUN/merged")] = None,
     dtype: Annotated[
-        Literal["auto", "float32", "bfloat16"], typer.Option(help="How to save: auto is float32 up to 8 GiB.")
+        Literal["auto", "float32", "bfloat16"], typer.Option(help="How to save. auto rounds nothing.")
     ] = "auto",
 ) -> Iterator[Result]:
     """Add a run's adapter to its unquantised base, and print the merged model's folder."""

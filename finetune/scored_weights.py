@@ -1,0 +1,52 @@
+"""Which weights stand for a run on this machine: its merged model or, if that would mislead, base plus adapter."""
+
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+
+from data_prep.files import staged_folder
+from finetune.models.hardware import choose_dtype
+from finetune.models.loading import load_config
+from finetune.run import Run, is_unchecked_merge
+from finetune.scoring import fits_unquantised
+from finetune.spec import THRESHOLDS_FILE
+
+
+class ScoredWeights(NamedTuple):
+    # It may have yet to be made, by `merge` or by `copy_adapter`.
+    folder: Path
+    in_4bit: bool
+    # Why these are base plus adapter. The merged model has no note.
+    note: str | None = None
+
+
+def weights_to_score(run: Run) -> ScoredWeights:
+    spec, merged = run.spec, run.merged
+    if not run.recipe.use_peft:
+        return ScoredWeights(run.trained, in_4bit=False)
+    config, _ = load_config(str(merged)) if merged else load_config(spec.base_model, spec.base_revision)
+    if not fits_unquantised(spec, config):
+        note = "The merged model does not fit in this machine's memory, so tuned is the 4-bit base plus the adapter."
+        return _base_plus_adapter(run, True, note)
+    if merged and is_unchecked_merge(merged):
+        cause = "The merged model is in 16 bits, from a release that did not check how much of the adapter it kept"
+    elif (config.dtype == torch.float32 or not merged) and choose_dtype(spec.dtype) != torch.float32:
+        cause = "Loading the merged model in bfloat16 would round away part of the adapter"
+    else:
+        return ScoredWeights(merged or run.folder / "merged", in_4bit=False)
+    return _base_plus_adapter(run, False, f"{cause}, so tuned is the unquantised base plus the adapter.")
+
+
+def _base_plus_adapter(run: Run, in_4bit: bool, note: str) -> ScoredWeights:
+    """On another base than it was trained on, an adapter is another model, with a folder for its own thresholds."""
+    if in_4bit == run.spec.load_in_4bit:
+        return ScoredWeights(run.adapter, in_4bit, note)
+    return ScoredWeights(run.folder / ("adapter-4bit" if in_4bit else "adapter-unquantised"), in_4bit, note)
+
+
+def copy_adapter(run: Run, weights: ScoredWeights) -> None:
+    with staged_folder(weights.folder) as staging:
+        shutil.copytree(run.adapter, staging, ignore=shutil.ignore_patterns(THRESHOLDS_FILE), dirs_exist_ok=True)
+        run.spec.model_copy(update={"load_in_4bit": weights.in_4bit}).save(staging, "adapter")
