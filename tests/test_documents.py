@@ -376,7 +376,7 @@ ARTICLE = (
         ("We use cookies to give you the best experience. By continuing you agree to this.", "cookie wall"),
         ('<html><noscript>You need to enable JavaScript to run this app.</noscript><div id="root">', "JavaScript"),
         ('<html><title>Privacy Policy</title><div id="root"></div><script src="app.js"></script>', "no text"),
-        ("", "no text"),
+        ("<div id=app></div>", "no text"),
         (page(f'<div id="root"></div><div id="onetrust-pc-sdk">{BANNER * 12}</div>', "Privacy Policy"), "cookie wall"),
         (f'<html><h1>Shop</h1><div id="footer">{SOLD}</div>', "no privacy policy"),
         (page(RECIPE * 20), "no privacy policy"),

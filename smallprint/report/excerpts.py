@@ -10,8 +10,11 @@ from smallprint.read.outline import Line
 from smallprint.read.reading import Quote
 
 Style = Literal["plain", "key", "column"]
+# Text as a list of characters, so that it can be cut anywhere and keep its styles.
+_Styled = list[tuple[str, Style]]
 
-_LEAD_CHARACTERS, _COLUMN_CHARACTERS = 110, 60
+_BAR = CELL_SEPARATOR.strip()
+_LEAD_CHARACTERS, _COLUMN_CHARACTERS, _LEAST_CELL_CHARACTERS = 90, 36, 50
 
 
 class Piece(TypedDict):
@@ -31,75 +34,74 @@ class Excerpt(Quote):
 
 
 def excerpt(line: Line, spans: Spans, most: int | None = None, points_back: bool = False) -> Excerpt:
-    """`spans` are offsets in the segment. Past `most` characters, only the words around them are kept."""
-    styles: list[Style] = ["plain"] * len(line.text)
-    for start, end in spans:
-        styles[start - line.place["start"] : end - line.place["start"]] = ["key"] * (end - start)
-    letters = list(zip(line.text, styles, strict=True))
-    columns = _columns(line)
-    if columns:
-        letters = _with_columns(letters, columns)
-    if most and len(letters) > most:
-        letters = _around_key_words(letters, most)
-    pieces = [
-        Piece(text="".join(letter for letter, _ in run), style=style)
-        for style, run in groupby(letters, lambda each: each[1])
-    ]
-    lead = None if columns else line.previous if points_back and line.previous else line.lead
+    """`spans` are the key words, by their offsets in the segment. Past about `most` characters, it is shortened."""
+    keys = {offset - line.place["start"] for start, end in spans for offset in range(start, end)}
+    styled: _Styled = [(letter, "key" if index in keys else "plain") for index, letter in enumerate(line.text)]
+    if columns := _columns(line):
+        styled, lead = _with_columns(styled, columns, most), None
+    else:
+        styled, lead = _shortened(styled, most), line.previous if points_back and line.previous else line.lead
     return Excerpt(
         **line.place,
-        text="".join(piece["text"] for piece in pieces),
-        pieces=pieces,
-        lead=_close_of(lead.text) if lead else "",
+        text=_text(styled),
+        pieces=[Piece(text=_text(list(run)), style=style) for style, run in groupby(styled, lambda each: each[1])],
+        lead=close_of(lead.text) if lead else "",
     )
 
 
-def cells_of(line: Line) -> list[str]:
-    return line.text.split(CELL_SEPARATOR.strip())
+def close_of(text: str) -> str:
+    """The end of an introduction is what leads into its list."""
+    return text if len(text) <= _LEAD_CHARACTERS else "… " + text[-_LEAD_CHARACTERS:].split(" ", 1)[-1]
+
+
+def _text(styled: _Styled) -> str:
+    return "".join(letter for letter, _ in styled)
+
+
+def _in_style(text: str, style: Style) -> _Styled:
+    return [(letter, style) for letter in text]
 
 
 def _columns(line: Line) -> list[str]:
-    if line.lead and line.lead.kind == "header_row" and len(cells_of(line.lead)) == len(cells_of(line)):
-        return [_opening_of(name.strip()) for name in cells_of(line.lead)]
+    if line.lead and line.lead.kind == "header_row" and line.lead.text.count(_BAR) == line.text.count(_BAR):
+        return [name.strip().rstrip(":") for name in line.lead.text.split(_BAR)]
     return []
 
 
-def _with_columns(letters: list[tuple[str, Style]], columns: list[str]) -> list[tuple[str, Style]]:
-    """ "Location | No" says nothing until it reads "Data: Location · Sold: No"."""
-    named: list[tuple[str, Style]] = []
+def _with_columns(row: _Styled, columns: list[str], most: int | None) -> _Styled:
+    """A row such as "Location | No" says nothing until it reads "Data: Location · Sold: No"."""
+    is_long = most is not None and len(row) + sum(map(len, columns)) > most
+    # Every cell stays, since the last is often the one that says who gets the data.
+    cell_size = max(most // len(columns), _LEAST_CELL_CHARACTERS) if most and is_long else None
+    named: _Styled = []
     start = 0
-    for column, cell in zip(columns, "".join(letter for letter, _ in letters).split("|"), strict=True):
-        if cell.strip():
-            label = (" · " if named else "") + (
-                f"{column.rstrip(':')}{'' if column[-1] == '?' else ':'} " if column else ""
-            )
-            first = start + len(cell) - len(cell.lstrip())
-            named += [(letter, "column") for letter in label]
-            named += letters[first : first + len(cell.strip())]
+    for column, cell in zip(columns, _text(row).split(_BAR), strict=True):
+        first = start + len(cell) - len(cell.lstrip())
         start += len(cell) + 1
+        if not cell.strip():
+            continue
+        if named:
+            named += _in_style(" · ", "column")
+        if column:
+            name = _text(_shortened(_in_style(column, "column"), _COLUMN_CHARACTERS if is_long else None))
+            named += _in_style(f"{name} " if name.endswith(("?", "…")) else f"{name}: ", "column")
+        named += _shortened(row[first : first + len(cell.strip())], cell_size)
     return named
 
 
-def _around_key_words(letters: list[tuple[str, Style]], most: int) -> list[tuple[str, Style]]:
+def _shortened(styled: _Styled, most: int | None) -> _Styled:
     """The opening says who does what, so it stays; so do the first key words, however late they come."""
-    text = "".join(letter for letter, _ in letters)
-    key = next((index for index, (_, style) in enumerate(letters) if style == "key"), 0)
+    # To cut only a few words would save no room.
+    if most is None or len(styled) <= most * 1.15:
+        return styled
+    text, gap = _text(styled), _in_style(" …", "plain")
+    key = next((index for index, (_, style) in enumerate(styled) if style == "key"), 0)
 
     def word_end(before: int) -> int:
         return len(text) if before >= len(text) else max(text.rfind(" ", 0, before), before - 20)
 
-    kept = [(0, word_end(most))]
-    if key > most * 0.8:
-        start = word_end(min(key - most // 6, len(text) - most // 2)) + 1
-        kept = [(0, word_end(most // 2)), (start, word_end(start + most // 2 + 20))]
-    gap: list[tuple[str, Style]] = [(letter, "plain") for letter in " … "]
-    shortened = [letter for start, end in kept for letter in letters[start:end] + gap]
-    return shortened[: -len(gap) if kept[-1][1] == len(text) else -1]
-
-
-def _close_of(text: str) -> str:
-    return text if len(text) <= _LEAD_CHARACTERS else "… " + text[-_LEAD_CHARACTERS:].split(" ", 1)[-1]
-
-
-def _opening_of(text: str) -> str:
-    return text if len(text) <= _COLUMN_CHARACTERS else text[:_COLUMN_CHARACTERS].rsplit(" ", 1)[0] + " …"
+    if key < most * 0.8:
+        return styled[: word_end(most)] + gap
+    start = word_end(min(key - most // 8, len(text) - most // 2))
+    end = word_end(start + most // 2 + 20)
+    return styled[: word_end(most // 2)] + gap + styled[start:end] + (gap if end < len(text) else [])

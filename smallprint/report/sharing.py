@@ -39,6 +39,7 @@ class Denial(TypedDict):
     practice: Practice
     # With its limits: "Says it does not share this with advertisers, with exceptions".
     text: str
+    has_limits: bool
     evidence: Excerpt
     # The best sentence that affirms what this one denies.
     conflict: Evidence | None
@@ -72,14 +73,16 @@ def columns_of(statement: Statement) -> list[str]:
     return [COMPANY] if statement["practice"] == "collected" else statement["recipients"] or [UNNAMED]
 
 
-def recipients_text(columns: Sequence[str]) -> str:
-    return wording.listed([wording.in_sentence(words) for name, words in COLUMNS.items() if name in columns])
+def column_words(statements: Sequence[Statement]) -> list[str]:
+    """Who gets the data in these statements, in the order of the columns, as words inside a sentence."""
+    given = {column for each in statements for column in columns_of(each)}
+    return [wording.in_sentence(words) for name, words in COLUMNS.items() if name in given]
 
 
 def limits_of(denial: Statement) -> str:
     """What narrows a denial, as the words that follow it: " with advertisers, with exceptions"."""
     preposition = "to" if denial["practice"] == "not_sold" else "with"
-    to_whom = f" {preposition} {recipients_text(denial['recipients'])}" if denial["recipients"] else ""
+    to_whom = f" {preposition} {wording.listed(column_words([denial]))}" if denial["recipients"] else ""
     why = f" for {wording.purposes_text(denial['purposes'])}" if denial["purposes"] else ""
     exception = next((f", {MARKS[mark]}" for mark in ("open_exception", "qualified") if mark in denial["marks"]), "")
     return to_whom + why + exception
@@ -105,8 +108,8 @@ def conflicts_with(denial: Statement, statements: Sequence[Statement]) -> list[S
     return [] if denial["data_type"] == "other" else list(filter(is_covered, statements))
 
 
-def statement_excerpt(statement: Statement, outline: Outline, most: int | None = None) -> Excerpt:
-    return excerpt(outline.at(statement), statement["spans"], most, points_back=not statement["spans"])
+def _excerpt(statement: Statement, outline: Outline) -> Excerpt:
+    return excerpt(outline.at(statement), statement["spans"], points_back=not statement["spans"])
 
 
 def _cells(statements: Sequence[Statement], outline: Outline) -> list[Cell]:
@@ -141,8 +144,8 @@ def _one_a_sentence(statements: Sequence[Statement]) -> list[Statement]:
 
 
 def _best_first(statements: Sequence[Statement]) -> list[Statement]:
-    def rank(each: Statement) -> tuple[bool, bool, float]:
-        return each["practice"] == "sold", bool(each["purposes"]), predicates.merit(each)
+    def rank(each: Statement) -> tuple[bool, bool, bool, float]:
+        return each["practice"] == "sold", bool(each["spans"]), bool(each["purposes"]), predicates.merit(each)
 
     return sorted(statements, key=rank, reverse=True)
 
@@ -152,7 +155,7 @@ def _evidence(statement: Statement, outline: Outline) -> Evidence:
     parts = [PRACTICES[statement["practice"]] + (f" for {purposes}" if purposes else "")]
     note = ", ".join(parts + [MARKS[mark] for mark in statement["marks"]]) + "."
     names = f" Names {wording.listed(statement['names']).rstrip('.')}." if statement["names"] else ""
-    return Evidence(**statement_excerpt(statement, outline), note=note + names)
+    return Evidence(**_excerpt(statement, outline), note=note + names)
 
 
 def _denial(denial: Statement, statements: Sequence[Statement], outline: Outline) -> Denial:
@@ -160,6 +163,7 @@ def _denial(denial: Statement, statements: Sequence[Statement], outline: Outline
     return Denial(
         practice=denial["practice"],
         text=f"{PRACTICES[denial['practice']]} this{limits_of(denial)}",
-        evidence=statement_excerpt(denial, outline),
+        has_limits=bool(limits_of(denial)),
+        evidence=_excerpt(denial, outline),
         conflict=_evidence(conflict, outline) if conflict else None,
     )

@@ -4,17 +4,26 @@ from collections.abc import Iterable, Sequence
 from pathlib import PureWindowsPath
 from urllib.parse import urlsplit
 
-from smallprint.read.reading import Grade, Reading
+from smallprint.read.reading import Grade, Practice, Reading
 from smallprint.read.sources import is_url
 from smallprint.read.vocabulary import DATA_TYPES, PURPOSES
 
 CAVEAT = "A language model read this policy, and it makes mistakes: check the sentences. This is not legal advice."
 VERDICTS: dict[Grade, str] = {
-    "A": "Keeps your data to itself",
-    "B": "Ordinary use of your data",
-    "C": "Uses your data beyond the service",
-    "D": "Trades in your data",
-    "E": "Sells sensitive data, or sells to brokers",
+    "A": "No concerns found",
+    "B": "Few concerns",
+    "C": "Some concerns",
+    "D": "Serious concerns",
+    "E": "Very serious concerns",
+}
+# What each practice does, or denies.
+VERBS: dict[Practice, str] = {
+    "collected": "collect",
+    "shared": "share",
+    "sold": "sell",
+    "not_collected": "collect",
+    "denied": "share",
+    "not_sold": "sell",
 }
 READABILITY = {
     "ari": "ARI",
@@ -49,6 +58,12 @@ def listed(words: Sequence[str]) -> str:
     if len(words) < 2 or any(" and " in each for each in words):
         return ", ".join(words)
     return f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+def few(words: Sequence[str], most: int = 3) -> str:
+    """The first few, and how many more there are."""
+    more = len(words) - most
+    return f"{', '.join(words[:most])} and {more} more" if more > 1 else listed(words)
 
 
 def in_sentence(label: str) -> str:

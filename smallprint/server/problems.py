@@ -4,14 +4,16 @@ import asyncio
 import logging
 import traceback
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal
 
-from starlette.responses import JSONResponse
+from starlette.responses import HTMLResponse, JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from data_prep.errors import InputError
 from smallprint.read.documents import NotAPolicy, TooLarge
+from smallprint.report.html import page_templates
 from smallprint.web.fetch import FetchError
 
 Code = Literal[
@@ -39,6 +41,7 @@ STATUS: dict[Code, int] = {
     "stopped": 503,
 }
 _CODES: dict[type, Code] = {TooLarge: "too_large", NotAPolicy: "not_a_policy", FetchError: "cannot_fetch"}
+_PAGES = Path(__file__).parent / "pages"
 
 log = logging.getLogger(__name__)
 
@@ -52,8 +55,23 @@ def code_of(error: InputError) -> Code:
     return next((code for kind, code in _CODES.items() if isinstance(error, kind)), "invalid")
 
 
+class Refusal(JSONResponse):
+    """JSON, but for the service's own form, whose answer a person reads."""
+
+    def __init__(self, problem: dict[str, Any], headers: Mapping[str, str] | None) -> None:
+        super().__init__(problem, STATUS[problem["error"]], headers)
+        self._detail = problem["detail"]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if (scope["method"], scope["path"]) == ("POST", "/"):
+            page = page_templates(_PAGES).get_template("refused.html.jinja").render(detail=self._detail)
+            await HTMLResponse(page, self.status_code)(scope, receive, send)
+        else:
+            await super().__call__(scope, receive, send)
+
+
 def refusal(code: Code, detail: str, headers: Mapping[str, str] | None = None, **more: Any) -> JSONResponse:
-    return JSONResponse({"error": code, "detail": detail, **more}, STATUS[code], headers)
+    return Refusal({"error": code, "detail": detail, **more}, headers)
 
 
 def answering_errors(app: ASGIApp) -> ASGIApp:

@@ -61,8 +61,8 @@ class Fetcher:
                 return fetched
             except (httpx.HTTPError, httpx.InvalidURL, ForbiddenAddress, OSError, ValueError, zlib.error) as error:
                 late = isinstance(error, httpx.TimeoutException) or time.monotonic() >= transport.deadline
-                cause = f"no complete answer within {self._seconds:g} seconds" if late else str(error)
-                raise FetchError(url, cause or "the connection was closed") from None
+                cause = f"no complete answer within {self._seconds:g} seconds" if late else _plain_cause(error)
+                raise FetchError(url, cause) from None
             finally:
                 transport.hang_up()
 
@@ -104,6 +104,22 @@ class Fetcher:
         if not expander.eof:
             raise ValueError("the answer was cut off")
         return content
+
+
+def _plain_cause(error: Exception) -> str:
+    """httpx wraps the system's error, and keeps its wording: "[Errno 111] Connection refused"."""
+    root: BaseException = error
+    while not isinstance(root, OSError) and (wrapped := root.__cause__ or root.__context__):
+        root = wrapped
+    if isinstance(root, ssl.SSLCertVerificationError):
+        return f"its certificate cannot be trusted ({root.verify_message})"
+    if isinstance(root, ssl.SSLError):
+        return "it offers no secure connection; the address may start with http://"
+    if isinstance(root, ConnectionRefusedError):
+        return "the server refused the connection"
+    if isinstance(root, OSError) and root.strerror:
+        return root.strerror.lower()
+    return str(error) or "the connection was closed"
 
 
 class _GuardedTransport(httpx.HTTPTransport):

@@ -13,6 +13,7 @@ from smallprint.read.documents.document import (
     Block,
     Content,
     Document,
+    NotAPolicy,
     TooLarge,
     limit,
     printable,
@@ -60,6 +61,8 @@ def parse_document(
     content: bytes | str, source: str, content_type: str | None = None, load_frame: LoadFrame | None = None
 ) -> Document:
     """The content decides the format, and then the HTTP content type and the ending of `source`."""
+    if not content.strip():
+        raise NotAPolicy(f"{source}: it is empty")
     try:
         found = _Parser(load_frame).read(content, source, content_type)
         limit(len(found.blocks), MAX_BLOCKS, "paragraphs")

@@ -1,50 +1,59 @@
 """The pages for people: the form, the report that answers it, and the API's reference."""
 
+import re
+from base64 import b64encode
 from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse, HTMLResponse
-from jinja2 import Environment, FileSystemLoader
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
 
 from data_prep.errors import InputError
-from smallprint import report
-from smallprint.read.documents import SUFFIXES
-from smallprint.report.page import render_page
+from smallprint.read.documents import SUFFIXES, NotAPolicy
+from smallprint.read.reading import Reading
+from smallprint.read.tosdr import Crowd
+from smallprint.report.html import page_templates
+from smallprint.report.page import page_values
 from smallprint.server.problems import STATUS, code_of
 from smallprint.server.service import Policy, Service
+from smallprint.web.domains import registered_domain
 
 _FOLDER = Path(__file__).parent
-_TEMPLATES = Environment(
-    loader=FileSystemLoader([_FOLDER, Path(report.__file__).parent / "templates"]),
-    autoescape=True,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_LINKS_OFFERED = 3
 
 
 def pages(service: Service) -> APIRouter:
     router = APIRouter(include_in_schema=False)
 
     def render(name: str, status: int = 200, **values: Any) -> HTMLResponse:
-        page = _TEMPLATES.get_template(f"{name}.html.jinja").render(limits=service.limits, suffixes=SUFFIXES, **values)
-        return HTMLResponse(page, status)
+        template = page_templates(_FOLDER).get_template(f"{name}.html.jinja")
+        return HTMLResponse(template.render(limits=service.limits, suffixes=SUFFIXES, **values), status)
+
+    def render_report(reading: Reading, crowd: Crowd | None) -> HTMLResponse:
+        """The download is inside the page, so the service need not keep the report."""
+        values = page_values(reading, crowd)
+        report = page_templates().get_template("reading.html.jinja").render(values)
+        name = "-".join(re.findall(r"\w+", values["view"]["title"].lower()))[:60]
+        return render("served", **values, download=b64encode(report.encode()).decode(), name=f"{name}-report.html")
 
     @router.get("/")
     def form() -> HTMLResponse:
-        return render("form", given={})
+        return render("form", given={}, error="", links=[])
 
     @router.post("/")
-    async def read(request: Request) -> HTMLResponse:
-        async with request.form(max_files=1, max_fields=4, max_part_size=service.limits.body_bytes) as given:
+    async def report(request: Request) -> HTMLResponse:
+        async with request.form(max_files=1, max_fields=8, max_part_size=service.limits.body_bytes) as given:
+            url, policy = _address(given), None
             try:
-                reading = await service.read(await _policy(service, given))
+                policy = await service.fetch(url) if url else await _sent_policy(given)
+                reading = await service.read(policy)
             except InputError as error:
-                return render("form", STATUS[code_of(error)], given=given, error=str(error))
-        crowd = await service.crowd(str(given.get("url", ""))) if "tosdr" in given else None
-        return HTMLResponse(await run_in_threadpool(render_page, reading, crowd))
+                links = await _own_links(service, policy) if url and policy and isinstance(error, NotAPolicy) else []
+                return render("form", STATUS[code_of(error)], given=given, error=str(error), links=links)
+        crowd = await service.crowd(url) if url and "tosdr" in given else None
+        return await run_in_threadpool(render_report, reading, crowd)
 
     @router.get("/form.js")
     def script() -> FileResponse:
@@ -58,9 +67,23 @@ def pages(service: Service) -> APIRouter:
     return router
 
 
-async def _policy(service: Service, given: FormData) -> Policy:
-    if isinstance(file := given.get("file"), UploadFile):
-        return Policy(await file.read(), file.filename or "file", file.content_type)
-    if "url" in given:
-        return await service.fetch(str(given["url"]).strip())
+def _address(given: FormData) -> str:
+    """The address to fetch, if that is what the pressed button asks for: the typed one, or an offered link."""
+    address = str(given.get("url", "") if given.get("read") == "url" else given.get("link", "")).strip()
+    return address if not address or re.match(r"[A-Za-z]+://", address) else f"https://{address.lstrip('/')}"
+
+
+async def _sent_policy(given: FormData) -> Policy:
+    if given.get("read") == "url":
+        raise InputError("type the policy's address first")
+    if given.get("read") == "file":
+        if not isinstance(file := given.get("file"), UploadFile) or not file.filename:
+            raise InputError("choose a file first")
+        return Policy(await file.read(), file.filename, file.content_type)
     return Policy(str(given.get("text", "")), "pasted text")
+
+
+async def _own_links(service: Service, page: Policy) -> list[str]:
+    """A page also links to the policies of the services that it embeds, which are no substitute for its own."""
+    site = registered_domain(page.source)
+    return [link for link in await service.links(page) if registered_domain(link) == site][:_LINKS_OFFERED]

@@ -1,13 +1,19 @@
-// The forms work without this. It adds dropping a file anywhere, and says that a reading is under way.
+// The form works without this. It adds dropping a file anywhere, and shows that a reading is under way.
+const form = document.querySelector("#policy-form");
 const chooser = document.querySelector("#file");
-const progress = document.querySelector("[role=status]");
+const statusBox = document.querySelector("[role=status]");
+const limit = document.currentScript.dataset;
 
-function checkSize() {
-  const isTooLarge = chooser.files[0]?.size > Number(chooser.dataset.bytes);
-  chooser.setCustomValidity(isTooLarge ? `This file is larger than the limit of ${chooser.dataset.size}.` : "");
+// A file that is too large is taken out again, since it would be sent along with an address or a text too.
+function acceptChosenFile() {
+  const [file] = chooser.files;
+  const isTooLarge = file?.size > Number(limit.bytes);
+  statusBox.textContent = isTooLarge ? `${file.name} is larger than the limit of ${limit.size}.` : "";
+  if (isTooLarge) chooser.value = "";
+  return !isTooLarge;
 }
 
-chooser.addEventListener("change", checkSize);
+chooser.addEventListener("change", acceptChosenFile);
 addEventListener("dragover", (event) => {
   if (event.dataTransfer.types.includes("Files")) event.preventDefault();
 });
@@ -16,12 +22,15 @@ addEventListener("drop", (event) => {
   if (!files.length) return;
   event.preventDefault();
   if (files.length > 1) {
-    progress.textContent = "Drop one file at a time.";
+    statusBox.textContent = "Drop one file at a time.";
     return;
   }
   chooser.files = files;
-  checkSize();
-  chooser.form.requestSubmit();
+  if (acceptChosenFile()) form.requestSubmit(form.querySelector("button[value=file]"));
 });
-addEventListener("submit", () => (progress.textContent = "Reading…"));
-addEventListener("pageshow", () => (progress.textContent = ""));
+form.addEventListener("submit", ({ submitter }) => {
+  const isFetching = submitter.name === "link" || submitter.value === "url";
+  const bar = Object.assign(document.createElement("progress"), { ariaLabel: "Reading" });
+  statusBox.replaceChildren(isFetching ? "Fetching and reading the policy…" : "Reading the policy…", bar);
+});
+addEventListener("pageshow", () => statusBox.replaceChildren());
