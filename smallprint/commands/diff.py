@@ -1,29 +1,65 @@
 """The command that compares two versions of a policy."""
 
+import logging
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from data_prep.errors import InputError
 from smallprint.commands import AsJson, Resolve, Result, command
 from smallprint.commands.read import OwnModel
+
+# 1 is an error, and 2 a wrong use of the command.
+CHANGED_STATUS = 3
+
+log = logging.getLogger(__name__)
 
 
 @command
 def diff(
-    old: Annotated[str, typer.Argument(help="The earlier version: a file or a URL.")],
+    old: Annotated[
+        str, typer.Argument(help="The earlier version: a file, a URL, or a reading saved from `read --json`.")
+    ],
     new: Annotated[str, typer.Argument(help="The later one.")],
     as_json: AsJson = False,
+    everything: Annotated[bool, typer.Option("--all", help="Print every changed sentence, however many.")] = False,
+    html: Annotated[Path | None, typer.Option(metavar="OUT", help="Write the changes as a page.")] = None,
+    exit_code: Annotated[
+        bool, typer.Option("--exit-code", help=f"Exit with {CHANGED_STATUS} if something material changed.")
+    ] = False,
     model: OwnModel = None,
     resolve: Resolve = None,
 ) -> Iterator[Result]:
-    """Show which practices changed between two versions of a policy."""
+    """Show each sentence that changed between two versions of a policy, and first those that change a practice."""
+    from data_prep.files import write_text
     from smallprint.read.changes import compare
+    from smallprint.read.documents import Document
     from smallprint.read.reader import Reader
+    from smallprint.read.saved import is_saved_reading, load_saved
     from smallprint.read.sources import load_document
     from smallprint.report.changes_terminal import print_changes
+    from smallprint.report.html import may_replace
+    from smallprint.report.page import render_changes
 
-    documents = [load_document(source, resolve or []) for source in (old, new)]
-    changes = compare(*map(Reader(model).read, documents))
-    yield dict(changes) if as_json else partial(print_changes, changes)
+    if html and (html.is_dir() or not may_replace(html)):
+        raise InputError(f"{html} exists and is not a smallprint report: give --html another name")
+    versions = [
+        load_saved(Path(source)) if is_saved_reading(source) else load_document(source, resolve or [])
+        for source in (old, new)
+    ]
+    reader = Reader(model)
+    readings = [reader.read(each) if isinstance(each, Document) else each for each in versions]
+    for source, reading in zip((old, new), readings, strict=True):
+        for note in reading["notes"]:
+            log.warning("%s: %s", source, note)
+    changes = compare(*readings)
+    if html:
+        html.parent.mkdir(parents=True, exist_ok=True)
+        write_text(html, render_changes(changes, *readings))
+        log.info("Report: %s", html)
+    yield dict(changes) if as_json else partial(print_changes, changes, everything=everything)
+    if exit_code and changes["material"]:
+        raise typer.Exit(CHANGED_STATUS)

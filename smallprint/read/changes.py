@@ -1,16 +1,35 @@
-"""Which practices changed between two readings."""
+"""What changed between two versions of a policy. Only a sentence that was edited can change anything."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from typing_extensions import TypedDict
 
-from smallprint.read.alignment import align
-from smallprint.read.answers import answer_text
-from smallprint.read.outline import Outline
+from smallprint.read.answers import answer_questions, answer_text
+from smallprint.read.grade import grade_policy
+from smallprint.read.outline import Line, Outline
 from smallprint.read.predicates import purposes_of
-from smallprint.read.reading import Grade, Practice, Reading, Statement, quoted
+from smallprint.read.reading import Grade, Practice, Reading, Statement
+from smallprint.read.versions.alignment import Pair, align
+from smallprint.read.versions.effects import Comparison, Effect
 from smallprint.read.vocabulary import DATA_TYPES, PRACTICES, QUESTIONS
+
+
+class SentenceChange(TypedDict):
+    """One side is None for a sentence that was added or removed."""
+
+    old: str | None
+    new: str | None
+
+
+class MaterialChange(SentenceChange):
+    """`old` and `new` are the same for an item or a row whose meaning changed with its introduction or header."""
+
+    # The heading above it, and on each side the introduction of its list or the header of its table.
+    section: str
+    old_lead: str | None
+    new_lead: str | None
+    effects: list[Effect]
 
 
 class PracticeChange(TypedDict):
@@ -21,7 +40,7 @@ class PracticeChange(TypedDict):
     purposes_removed: list[str]
     # Whether a denial that had no limits now has some, or the reverse. None if that did not change.
     now_qualified: bool | None
-    # The sentences that only one version has.
+    # The edited sentences that say so.
     old: list[str]
     new: list[str]
 
@@ -32,51 +51,73 @@ class AnswerChange(TypedDict):
     new: str
 
 
-class SentenceChange(TypedDict):
-    old: str | None
-    new: str | None
-
-
 class Changes(TypedDict):
     old_grade: Grade
     new_grade: Grade
     answers: list[AnswerChange]
     practices: list[PracticeChange]
-    # Every sentence that was added, removed or reworded.
+    # Every sentence that was added, removed or reworded, and those that change a flow, a recipient, a period or a right.
     sentences: list[SentenceChange]
+    material: list[MaterialChange]
+    # How many segments of each version hold one of `sentences`.
     segments_added: int
     segments_removed: int
 
 
 def compare(old: Reading, new: Reading) -> Changes:
-    texts = [{segment["text"] for segment in reading["segments"]} for reading in (old, new)]
-    answers = {name: [answer_text(reading["answers"][name]) for reading in (old, new)] for name in QUESTIONS}
+    old_lines, new_lines = Outline(old).lines, Outline(new).lines
+    alignment = align(old_lines, new_lines)
+    comparison = Comparison(old_lines, new_lines, alignment)
+    pairs = [*alignment.edited, *alignment.reintroduced]
+    material = {pair: effects for pair in pairs if (effects := comparison.effects(pair))}
+    gone, came = ([line for pair in material if (line := pair[side])] for side in (0, 1))
+    # The old version is taken as the new one with those edits undone. Its own reading would bring the model's noise.
+    edited = set(came)
+    before = [*(line for line in new_lines if line not in edited), *gone]
+    statements = [each for line in before for each in line.statements]
+    disclosures = [each for line in before for each in line.disclosures]
+    old_answers = answer_questions(statements, disclosures)
+    answers = {name: (answer_text(old_answers[name]), answer_text(new["answers"][name])) for name in QUESTIONS}
     return {
-        "old_grade": old["grade"],
+        "old_grade": grade_policy(statements, disclosures, old_lines[0].place)[0] if material else new["grade"],
         "new_grade": new["grade"],
         "answers": [{"question": name, "old": was, "new": now} for name, (was, now) in answers.items() if was != now],
-        "practices": list(_practice_changes(old, new)),
-        "sentences": [
-            {"old": was.text if was else None, "new": now.text if now else None}
-            for was, now in align(Outline(old).lines, Outline(new).lines).edited
-        ],
-        "segments_added": len(texts[1] - texts[0]),
-        "segments_removed": len(texts[0] - texts[1]),
+        "practices": list(_practice_changes(statements, new["statements"], gone, came)),
+        "sentences": [_sentences(pair) for pair in alignment.edited],
+        "material": [_material_change(pair, effects) for pair, effects in material.items()],
+        "segments_added": len({now.place["segment"] for _, now in alignment.edited if now}),
+        "segments_removed": len({was.place["segment"] for was, _ in alignment.edited if was}),
     }
 
 
-def _practice_changes(old: Reading, new: Reading) -> Iterator[PracticeChange]:
-    wordings = ["\n".join(segment["text"] for segment in reading["segments"]) for reading in (old, new)]
+def _text(line: Line | None) -> str | None:
+    return line.text if line else None
+
+
+def _sentences(pair: Pair) -> SentenceChange:
+    return {"old": _text(pair.old), "new": _text(pair.new)}
+
+
+def _material_change(pair: Pair, effects: list[Effect]) -> MaterialChange:
+    return MaterialChange(
+        **_sentences(pair),
+        section=next(line.section for line in (pair.new, pair.old) if line),
+        old_lead=_text(pair.old and pair.old.lead),
+        new_lead=_text(pair.new and pair.new.lead),
+        effects=effects,
+    )
+
+
+def _practice_changes(
+    old: Sequence[Statement], new: Sequence[Statement], gone: Sequence[Line], came: Sequence[Line]
+) -> Iterator[PracticeChange]:
     for practice in PRACTICES:
         for data_type in DATA_TYPES:
-            was, now = (_about(reading, practice, data_type) for reading in (old, new))
-            gone = [text for text in _quotes(old, was) if text not in wordings[1]]
-            came = [text for text in _quotes(new, now) if text not in wordings[0]]
+            was, now = (_about(statements, practice, data_type) for statements in (old, new))
             before, after = purposes_of(was, practice), purposes_of(now, practice)
             limits = [all(each["qualified"] for each in statements) for statements in (was, now)]
             requalified = bool(was and now) and limits[0] != limits[1]
-            # A sentence that both versions have changed no practice, even if its neighbours swayed the model.
-            if (gone or came) and (not was or not now or before != after or requalified):
+            if bool(was) != bool(now) or before != after or requalified:
                 yield {
                     "change": "changed" if was and now else "added" if now else "removed",
                     "practice": practice,
@@ -84,14 +125,10 @@ def _practice_changes(old: Reading, new: Reading) -> Iterator[PracticeChange]:
                     "purposes_added": [purpose for purpose in after if purpose not in before],
                     "purposes_removed": [purpose for purpose in before if purpose not in after],
                     "now_qualified": limits[1] if requalified else None,
-                    "old": gone,
-                    "new": came,
+                    "old": [line.text for line in gone if _about(line.statements, practice, data_type)],
+                    "new": [line.text for line in came if _about(line.statements, practice, data_type)],
                 }
 
 
-def _about(reading: Reading, practice: Practice, data_type: str) -> list[Statement]:
-    return [each for each in reading["statements"] if (each["practice"], each["data_type"]) == (practice, data_type)]
-
-
-def _quotes(reading: Reading, statements: list[Statement]) -> list[str]:
-    return list(dict.fromkeys(quoted(reading, each) for each in statements))
+def _about(statements: Sequence[Statement], practice: Practice, data_type: str) -> list[Statement]:
+    return [each for each in statements if (each["practice"], each["data_type"]) == (practice, data_type)]

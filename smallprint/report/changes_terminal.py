@@ -1,19 +1,43 @@
 """The changes between two versions of a policy, for a terminal."""
 
 from rich.console import Console
+from rich.padding import Padding
 
 from finetune.console import plain
 from smallprint.read.changes import Changes
-from smallprint.read.vocabulary import QUESTIONS
+from smallprint.report import wording
+from smallprint.report.changes_view import Edit, changes_view
+
+# Each version's sign, colour, and the brackets that mark changed words where there is no colour, as git's do.
+_SIDES = {"old": ("-", "red", "[-{}-]"), "new": ("+", "green", "{{+{}+}}")}
+_OTHERS_SHOWN = 20
 
 
-def print_changes(changes: Changes, console: Console) -> None:
-    old, new = changes["old_grade"], changes["new_grade"]
-    console.print(plain(f"Grade {old} → {new}" if old != new else f"Grade {new}, as before", "bold"))
-    for answer in changes["answers"]:
-        console.print(plain(f"{QUESTIONS[answer['question']]}: {answer['old']} → {answer['new']}"))
-    for sentence in changes["sentences"]:
+def print_changes(changes: Changes, console: Console, everything: bool = False) -> None:
+    shown = changes_view(changes)
+    console.print(plain(f"{shown.headline}.", "bold"))
+    for line in shown.summary:
+        console.print(plain(line))
+    for edit in shown.material:
+        _print_edit(edit, console)
+    if shown.material and shown.others:
         console.print()
-        for mark, text in (("-", sentence["old"]), ("+", sentence["new"])):
-            if text:
-                console.print(plain(f"{mark} {text}"))
+        console.print(plain(f"{wording.counted(len(shown.others), 'other sentence')} changed.", "bold"))
+    for edit in shown.others if everything else shown.others[:_OTHERS_SHOWN]:
+        _print_edit(edit, console)
+    if not everything and len(shown.others) > _OTHERS_SHOWN:
+        console.print()
+        console.print(plain(f"Use --all for the other {len(shown.others) - _OTHERS_SHOWN:,}.", "bold"))
+
+
+def _print_edit(edit: Edit, console: Console) -> None:
+    console.print()
+    for effect in edit.effects:
+        console.print(plain(effect, "bold"))
+    for side in edit.sides:
+        sign, colour, brackets = _SIDES[side.version]
+        line = plain(f"{sign} ", colour) + plain(side.lead and f"{side.lead} ", "dim")
+        for text, is_changed in side.stretches:
+            marked = text if console.color_system and not console.no_color else brackets.format(text)
+            line += plain(marked, f"{colour} reverse") if is_changed else plain(text, colour)
+        console.print(Padding(line, (0, 0, 0, 2), expand=False))

@@ -1,31 +1,18 @@
 """Which sentence of an old version became which of the new one. Formatting, links and order make no difference."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from difflib import SequenceMatcher
-from functools import lru_cache
 from typing import NamedTuple
 
 from smallprint.read.outline import Line
+from smallprint.read.versions.words import joined, words_of
 
-# An address, a number with its decimals, a word, or any other single character.
-_TOKEN = re.compile(r"(?P<link>(?:https?://|www\.)[^\s|<>]+)|\d+(?:[.,]\d+)+|[^\W_]+|\S")
-_NUMBERING = re.compile(
-    r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[ivx]{1,4}|[IVX]{1,4})[.)]\s+|\d{1,2}(?:\.\d{1,2})+\s+(?=[A-Z])"
-)
 _EMPTY_CELL = re.compile(r"(?:^|(?<=\|))\s*(?=\|.*[^\s|])")
 # Two sentences are one reworded when they have this share of their words in common; less will do in the same place.
 _SIMILAR, _SIMILAR_IN_PLACE = 0.6, 0.35
 # A word in more sentences than this does not help to find a sentence's other version.
 _COMMON = 60
-
-
-class Word(NamedTuple):
-    start: int
-    end: int
-    folded: str
 
 
 class Pair(NamedTuple):
@@ -36,35 +23,10 @@ class Pair(NamedTuple):
 
 
 class Alignment(NamedTuple):
-    # Sentences with the same words. Those that were only split or joined are in neither list.
-    kept: list[tuple[Line, Line]]
-    # In the new version's order, with a removed sentence where it stood.
+    # In the new version's order, with a removed sentence where it stood. Splitting or joining sentences is no edit.
     edited: list[Pair]
-
-
-@lru_cache(maxsize=4096)
-def words_of(text: str) -> list[Word]:
-    """What carries meaning: words, numbers and signs such as a table's ticks, but no punctuation, link or numbering."""
-    numbering = _NUMBERING.match(text)
-    return [
-        Word(*token.span(), "and" if token[0] == "&" else unicodedata.normalize("NFKC", token[0]).casefold())
-        for token in _TOKEN.finditer(text, numbering.end() if numbering else 0)
-        if not token["link"]
-        and (token[0][0].isalnum() or token[0] in "%&" or unicodedata.category(token[0]) in ("So", "Sc"))
-    ]
-
-
-def changed_words(old: str, new: str) -> tuple[list[Word], list[Word]]:
-    """The words that only the old text has, and those that only the new one has."""
-    before, after = words_of(old), words_of(new)
-    removed, added = [], []
-    matcher = SequenceMatcher(None, [word.folded for word in before], [word.folded for word in after], autojunk=False)
-    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        gone, came = before[old_start:old_end], after[new_start:new_end]
-        if _joined(gone) != _joined(came):
-            removed += gone
-            added += came
-    return removed, added
+    # Items and rows whose words are the same, but whose introduction or header is not.
+    reintroduced: list[Pair]
 
 
 def align(old: Sequence[Line], new: Sequence[Line]) -> Alignment:
@@ -73,7 +35,7 @@ def align(old: Sequence[Line], new: Sequence[Line]) -> Alignment:
     kept: dict[Line, Line] = {}
     # A list's item that occurs twice is first sought under the same introduction.
     for identity in (
-        lambda line: (keys[line], keys.get(line.lead), _joined(words_of(line.section))),
+        lambda line: (keys[line], keys.get(line.lead), joined(words_of(line.section))),
         lambda line: (keys[line], keys.get(line.lead)),
         keys.get,
     ):
@@ -88,17 +50,24 @@ def align(old: Sequence[Line], new: Sequence[Line]) -> Alignment:
     reworded = _reworded(gone, came, places)
     removed = [Pair(line, None) for line in _without(gone, set(reworded.values()))]
     edited = [*removed, *(Pair(reworded.get(line), line) for line in came)]
-    return Alignment(list(kept.items()), sorted(edited, key=lambda pair: places[pair.new or pair.old]))
+    changed = {line for pair in edited for line in pair if line}
+    reintroduced = [Pair(was, now) for was, now in kept.items() if _is_reintroduced(was, now, changed, kept)]
+    return Alignment(sorted(edited, key=lambda pair: places[pair.new or pair.old]), reintroduced)
 
 
-def _joined(words: Sequence[Word]) -> str:
-    """Without spaces, so that "e-mail" is "email"; but numbers stay apart, so that "1-5" is not "15"."""
-    return "".join(f"<{word.folded}>" if word.folded[0].isdigit() else word.folded for word in words)
+def _is_reintroduced(was: Line, now: Line, changed: set[Line], kept: dict[Line, Line]) -> bool:
+    if was.lead in changed or now.lead in changed:
+        return True
+    if was.lead is None or now.lead is None or was.lead not in kept:
+        return False
+    # It has moved to another list, or its whole list has.
+    has_moved = _key(was.lead) != _key(now.lead) and kept[was.lead].kind == was.lead.kind and was.kind == now.kind
+    return has_moved or _is_reintroduced(was.lead, now.lead, changed, kept)
 
 
 def _key(line: Line) -> str:
     """A tick that moves to another column changes a row, so an empty cell counts as a word."""
-    return _joined(words_of(_EMPTY_CELL.sub(" □ ", line.text) if line.kind == "row" else line.text))
+    return joined(words_of(_EMPTY_CELL.sub(" □ ", line.text) if line.kind == "row" else line.text))
 
 
 def _without(lines: Sequence[Line], taken: set[Line]) -> list[Line]:

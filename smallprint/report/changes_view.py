@@ -1,0 +1,156 @@
+"""The changes between two versions in plain words, with each sentence's changed words marked."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from smallprint.read.changes import Changes, MaterialChange, SentenceChange
+from smallprint.read.versions.effects import Effect
+from smallprint.read.versions.version import UNLIMITED
+from smallprint.read.versions.words import Word, replacements
+from smallprint.read.vocabulary import DENIALS, MARKS, PURPOSES, QUESTIONS, RECIPIENTS, TOPICS
+from smallprint.report import wording
+from smallprint.report.excerpts import close_of
+
+
+class Stretch(NamedTuple):
+    text: str
+    is_changed: bool
+
+
+class Side(NamedTuple):
+    """One version of a sentence."""
+
+    version: Literal["old", "new"]
+    lead: str
+    stretches: list[Stretch]
+
+
+class Edit(NamedTuple):
+    section: str
+    effects: list[str]
+    sides: list[Side]
+
+
+class ChangesView(NamedTuple):
+    headline: str
+    # The grade, and each answer that changed.
+    summary: list[str]
+    material: list[Edit]
+    others: list[Edit]
+
+
+def changes_view(changes: Changes) -> ChangesView:
+    shown = {(each["old"], each["new"]) for each in changes["material"]}
+    others = [each for each in changes["sentences"] if (each["old"], each["new"]) not in shown]
+    old, new = changes["old_grade"], changes["new_grade"]
+    answers = [f"{QUESTIONS[each['question']]}: {each['old']} → {each['new']}" for each in changes["answers"]]
+    return ChangesView(
+        _headline(len(changes["material"]), len(others)),
+        [f"Grade {old} → {new}" if old != new else f"Grade {new}, as before", *answers],
+        [Edit(each["section"], list(_in_words(each["effects"])), _led_sides(each)) for each in changes["material"]],
+        [Edit("", [], _sides(each)) for each in others],
+    )
+
+
+def _headline(material: int, others: int) -> str:
+    if material:
+        return f"{wording.counted(material, 'sentence')} changed a flow, a recipient, a period or a right"
+    if others:
+        return f"{wording.counted(others, 'sentence')} changed. No change of practice was found, but do read them"
+    return "The two versions have the same sentences"
+
+
+def _led_sides(change: MaterialChange) -> list[Side]:
+    leads = {"old": change["old_lead"], "new": change["new_lead"]}
+    # Where only the introduction changed, that is where the marks belong.
+    if change["old"] == change["new"]:
+        return _sides({"old": f"{leads['old'] or ''} {change['old']}", "new": f"{leads['new'] or ''} {change['new']}"})
+    return [side._replace(lead=close_of(leads[side.version] or "")) for side in _sides(change)]
+
+
+def _sides(change: SentenceChange) -> list[Side]:
+    old, new = change["old"], change["new"]
+    runs = replacements(old, new) if old and new else []
+    sides = [Side("old", "", _stretches(old, [gone for gone, _ in runs]))] if old else []
+    return [*sides, Side("new", "", _stretches(new, [came for _, came in runs]))] if new else sides
+
+
+def _stretches(text: str, runs: Sequence[Sequence[Word]]) -> list[Stretch]:
+    stretches, done = [], 0
+    for run in filter(None, runs):
+        stretches += [Stretch(text[done : run[0].start], False), Stretch(text[run[0].start : run[-1].end], True)]
+        done = run[-1].end
+    return [each for each in (*stretches, Stretch(text[done:], False)) if each.text]
+
+
+def _in_words(effects: Sequence[Effect]) -> Iterator[str]:
+    for kind in dict.fromkeys(each["kind"] for each in effects):
+        alike = [each for each in effects if each["kind"] == kind]
+        if kind in ("company", "period", "number") and len(alike) == 2:
+            yield f"A {kind} changed from {_quoted(alike[0])} to {_quoted(alike[1])}."
+        elif kind == "terms" and len(alike) == 2:
+            yield f"Other terms for: {_topics(alike[1])}."
+        else:
+            yield from (f"{_effect_text(each)}." for each in alike)
+
+
+def _quoted(effect: Effect) -> str:
+    return wording.listed([f"“{words}”" for words in effect["subjects"]])
+
+
+def _topics(effect: Effect) -> str:
+    return "; ".join(wording.in_sentence(TOPICS[name]) for name in effect["subjects"])
+
+
+def _effect_text(effect: Effect) -> str:
+    is_added = effect["change"] == "added"
+    now = "Now" if is_added else "No longer"
+    match effect["kind"]:
+        case "flow":
+            return _denial_text(effect) if effect["practice"] in DENIALS else _flow_text(effect)
+        case "data":
+            verb = wording.VERBS[effect["practice"]]
+            does = f"does not {verb}" if effect["practice"] in DENIALS else f"{verb}s"
+            return f"{now} names {_quoted(effect)} among the data that it {does}"
+        case "company":
+            return f"{now} names {_quoted(effect)} among those who get data"
+        case "period" | "number":
+            return f"{now} gives the {effect['kind']} {_quoted(effect)}"
+        case "topic":
+            return f"{now} states: {_topics(effect)}"
+        case "terms":
+            return f"Says {'more' if is_added else 'less'} on: {_topics(effect)}"
+        case "negation":
+            return "A “no” or “not” was added" if is_added else "A “no” or “not” was taken out"
+        case "item":
+            return f"A list of data, purposes or recipients {'gained' if is_added else 'lost'} an item"
+
+
+def _flow_text(effect: Effect) -> str:
+    is_added, details = effect["change"] == "added", effect["details"]
+    does = f"{wording.VERBS[effect['practice']]}s {_types(effect)}"
+    if details == [UNLIMITED]:
+        return f"Now {does} without your consent" if is_added else f"Now {does} only if you choose"
+    return f"{'Now' if is_added else 'No longer says that it'} {does}{_details(effect)}"
+
+
+def _denial_text(effect: Effect) -> str:
+    is_added, details = effect["change"] == "added", effect["details"]
+    not_to = f"not to {wording.VERBS[effect['practice']]} {_types(effect)}"
+    if details == [UNLIMITED]:
+        return f"Its promise {not_to} {'no longer' if is_added else 'now'} has limits"
+    return f"{'Now' if is_added else 'No longer'} promises {not_to}{_details(effect)}"
+
+
+def _types(effect: Effect) -> str:
+    return wording.listed([wording.type_text(name) for name in effect["subjects"]])
+
+
+def _details(effect: Effect) -> str:
+    details = effect["details"]
+    recipients = wording.listed([wording.in_sentence(RECIPIENTS[name]) for name in details if name in RECIPIENTS])
+    purposes = wording.purposes_text(name for name in details if name in PURPOSES)
+    preposition = "to" if wording.VERBS[effect["practice"]] == "sell" else "with"
+    marks = [MARKS[name] for name in details if name in MARKS]
+    parts = [recipients and f"{preposition} {recipients}", *marks, purposes and f"for {purposes}"]
+    return f" {', '.join(filter(None, parts))}".rstrip()
