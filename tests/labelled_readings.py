@@ -13,7 +13,10 @@ def flow(practice, *types, recipients=(), purposes=(), marks=(), names=(), score
 
 def labelled_reading(sentences, source="policy.md", title="Privacy policy"):
     """`sentences` maps each sentence to its flows and topics. A topic may be a pair of its name and its period."""
-    document = parse_document("\n\n".join([f"# {title}", *sentences]), source)
+    return read_by_labels(parse_document("\n\n".join([f"# {title}", *sentences]), source), sentences)
+
+
+def read_by_labels(document, sentences):
     return reading_of(document, [_findings(unit["text"], sentences.get(unit["text"], [])) for unit in document.units])
 
 

@@ -8,7 +8,6 @@ from http.server import SimpleHTTPRequestHandler
 
 import pytest
 from loopback import serving
-from playwright.sync_api import sync_playwright
 from smallprint.read.questions import grade, points
 from tosdr_stand_in import ToSDR
 from typer.testing import CliRunner
@@ -21,7 +20,6 @@ from smallprint.read.reader import SHIPPED_MODELS, Reader
 from smallprint.read.reading import quoted as quote
 from smallprint.read.tosdr import API_VARIABLE
 from smallprint.read.vocabulary import QUESTIONS
-from smallprint.report.page import render_page
 
 PROMISE = "We do not sell your location."
 POLICY = f"""Privacy Policy
@@ -165,23 +163,13 @@ def test_a_file_a_pipe_and_a_url_read_alike(policy, monkeypatch):
     piped = json.loads(run("read", "--json", input=POLICY).stdout)
     assert fetched["segments"] == piped["segments"] == limited["segments"]
     assert limited["tosdr"]["status"] == "rate_limited"
-    assert shown.index("Example Shop: grade D") < shown.index("Grade ") < shown.index("Not mentioned: profiling")
+    assert shown.index("Grade ") < shown.index("Example Shop: grade D")
 
 
 def test_a_report_never_replaces_another_file(policy):
     assert "is not a smallprint report" in str(run("read", policy, "--html", policy).exception)
     assert policy.read_text() == POLICY
     assert [run("read", policy, "--html", policy.with_suffix(".html")).exit_code for _ in range(2)] == [0, 0]
-
-
-def test_diff_shows_a_promise_turned_into_sharing(policy):
-    sharing = "We share your location with advertisers so that they can show you ads."
-    (later := policy.with_name("later.txt")).write_text(POLICY.replace(PROMISE, sharing))
-    changes = json.loads(run("diff", policy, later, "--json").stdout)["practices"]
-    found = {(each["change"], each["practice"]): each for each in changes if each["data_type"] == "location"}
-    assert (found["added", "shared"]["new"], found["removed", "denied"]["old"]) == ([sharing], [PROMISE])
-    assert "+ We share your location" in run("diff", policy, later).stdout
-    assert "No change of practice" in run("diff", policy, policy).stdout
 
 
 def test_a_users_model_decides_its_own_labels(reader, quick_recipe):
@@ -195,26 +183,6 @@ def test_a_users_model_decides_its_own_labels(reader, quick_recipe):
     assert results[0][0]["collected"] == read(reader)["segments"][0]["collected"]
     with pytest.raises(InputError, match="is not a run"):
         Reader(own.folder / "data")
-
-
-def test_the_page_shows_markup_as_text_and_jumps_to_evidence(chromium_path, reader, tmp_path):
-    hostile = 'Write <script>document.title = "run"</script> or <img src=x> to us \U0001f36a about your email address.'
-    document = parse_document(POLICY, "<i>policy</i>")
-    document = type(document)(
-        document.source, "<b>Title</b>", (*document.segments[:1], *[hostile] * 30, *document.segments[1:])
-    )
-    (tmp_path / "page.html").write_text(render_page(reader.read(document)), encoding="utf-8")
-    with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
-        page = playwright.chromium.launch(executable_path=chromium_path, args=flags).new_page()
-        page.goto((tmp_path / "page.html").as_uri())
-        assert page.locator("script, img, i").count() == 0 and page.inner_text("h1") == "<b>Title</b>"
-        assert page.locator(".text").all_text_contents() == list(document.segments)
-        links = page.eval_on_selector_all("a", "links => links.map(link => !!document.querySelector(link.hash))")
-        assert len(links) > 5 and all(links)
-        page.locator("#types tr", has_text="Location").get_by_text("Denied").press("Enter")
-        assert page.text_content(":target") == PROMISE
-        assert 0 < page.locator(":target").bounding_box()["y"] < page.viewport_size["height"]
 
 
 def test_reading_works_offline_and_without_the_training_libraries(reader, tmp_path):

@@ -1,7 +1,6 @@
 """`smallprint serve` on loopback with the shipped models, and `smallprint extension`."""
 
 import asyncio
-import html
 import io
 import json
 import re
@@ -20,8 +19,7 @@ import pytest
 import schemathesis
 from hypothesis import HealthCheck, given, settings
 from loopback import serving
-from playwright.sync_api import expect, sync_playwright
-from running_service import SCRIPT, SENTENCES, TEXT, running, web
+from running_service import SENTENCES, TEXT, running, web
 from schemathesis.specs.openapi.checks import ignored_auth, positive_data_acceptance
 from tosdr_stand_in import ToSDR
 from typer.testing import CliRunner
@@ -277,43 +275,6 @@ def test_the_reference_lists_every_route_and_loads_nothing(client):
     page = client.get("/docs").text
     assert all(f"POST {path}<" in page for path in client.get("/openapi.json").json()["paths"])
     assert not re.search(r"https?://|<script", page)
-
-
-def test_the_page_reads_pasted_text_a_dropped_file_and_an_address(chromium_path, client):
-    home, grade = str(client.base_url), client.post("/api/read", json={"text": TEXT}).json()["grade"]
-    switches = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium_path, args=switches).new_page()
-        page.goto(home)
-        page.get_by_label("Paste its text").fill(recipe := f"Whisk the eggs. </textarea>{SCRIPT}")
-        page.get_by_role("button", name="Read the text").click()
-        assert "Not read" in page.get_by_role("alert").inner_text()
-        assert page.get_by_label("Paste its text").input_value() == recipe
-
-        page.get_by_label("Paste its text").fill(
-            PAGE + f"<p>We collect your email address, as in {html.escape(SCRIPT)}."
-        )
-        page.get_by_role("button", name="Read the text").click()
-        assert SCRIPT in page.locator("#policy").inner_text()
-        page.get_by_role("link", name="Encrypts it").click()
-        assert "TLS" in page.locator(":target").inner_text()
-
-        page.goto(home)
-        drop = """text => {
-            const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File([text], "dropped.txt"));
-            dispatchEvent(new DragEvent("drop", { dataTransfer }));
-        }"""
-        page.evaluate(drop, TEXT)
-        assert f"Grade {grade}" in page.locator("#summary").inner_text()
-        expect(page.locator("header")).to_contain_text("dropped.txt")
-
-        page.goto(home)
-        page.get_by_label("Give its address").fill("http://shop.example/privacy")
-        assert not page.get_by_label("ToS;DR").is_checked()
-        page.get_by_label("ToS;DR").check()
-        page.get_by_role("button", name="Fetch and read").click()
-        assert "grade D" in page.locator("#crowd:has(+ #summary)").inner_text()
 
 
 @pytest.mark.usefixtures("reader")

@@ -56,7 +56,7 @@ class Changes(TypedDict):
     new_grade: Grade
     answers: list[AnswerChange]
     practices: list[PracticeChange]
-    # Every sentence that was added, removed or reworded, and those that change a flow, a recipient, a period or a right.
+    # Every sentence that was added, removed or reworded; then those that change a flow, recipient, period or right.
     sentences: list[SentenceChange]
     material: list[MaterialChange]
     # How many segments of each version hold one of `sentences`.

@@ -14,10 +14,10 @@ _NUMBERING = re.compile(
 )
 # Words that can come and go in a rewording without changing what is done with whose data.
 _FILLERS = frozenset(
-    """a about also an and any are as at be been being by can certain could do does e example for from further g has have
-    here however i in include includes including into is it its like may might more of on or other our please s shall so
-    some such than that the their them then there these they this those through to upon us via was we were when where
-    which will with would you your""".split()  # noqa: SIM905
+    """a about also an and any are as at be been being by can certain could do does e example for from g has
+    have here however i in include includes including into is it its like may might more of on or other our please s
+    shall so some such than that the their them then there these they this those through to upon us via was we were
+    when where which will with would you your""".split()  # noqa: SIM905
 )
 # Enough letters to tell most words apart, and few enough for "advertise" to be "advertising".
 _STEM_LETTERS = 5

@@ -36,7 +36,8 @@ def pages(service: Service) -> APIRouter:
         values = page_values(reading, crowd)
         report = page_templates().get_template("reading.html.jinja").render(values)
         name = "-".join(re.findall(r"\w+", values["view"]["title"].lower()))[:60]
-        return render("served", **values, download=b64encode(report.encode()).decode(), name=f"{name}-report.html")
+        download = {"name": f"{name}-report.html", "base64": b64encode(report.encode()).decode()}
+        return render("served", **values, download=download)
 
     @router.get("/")
     def form() -> HTMLResponse:
