@@ -38,8 +38,9 @@ class Prepared:
     @property
     def split_by(self) -> SplitBy:
         """Read off the rows, so that a report claims unseen policies only where the data shows it."""
-        policies = [{row["policy_id"] for row in rows} - {None} for rows in self.splits.values()]
-        return "policy" if 0 < len(set().union(*policies)) == sum(map(len, policies)) else "segment"
+        policies = [{row["policy_id"] for row in rows} for rows in self.splits.values()]
+        named = set().union(*policies)
+        return "policy" if None not in named and len(named) == sum(map(len, policies)) else "segment"
 
     @property
     def fingerprints(self) -> dict[str, str]:
@@ -53,8 +54,8 @@ class Prepared:
             write_json(staging / MANIFEST, manifest | ({"task": self.task.model_dump()} if self.task else {}))
 
 
-def task_for(source: str, task: str = AUTO, hints: Hints = NO_HINTS) -> Task:
-    """The named task or, by default, the one that goes with the data."""
+def task_for(source: str, task: str = AUTO, hints: Hints = NO_HINTS, spelt_as: Sequence[str] = ()) -> Task:
+    """The named task or, by default, the one that goes with the data. Its labels take any spelling in `spelt_as`."""
     if task != AUTO:
         return load_task(task)
     if source in CORPORA:
@@ -67,8 +68,13 @@ def task_for(source: str, task: str = AUTO, hints: Hints = NO_HINTS) -> Task:
         return saved
     if holds_units(path):
         return flows_task()
-    names = find_labels(path, hints, shared.names)
-    return shared if all(map(Vocabulary(shared.names).find, names)) else task_of_labels(names)
+    if not (names := find_labels(path, hints, spelt_as)):
+        raise InputError(f"{path}: no row has a label")
+    # Earlier releases prepared folders for `shared` without saying so. Anywhere else, names do not tell a task.
+    if (path / MANIFEST).exists() and set(names) <= set(shared.names):
+        return shared
+    known = Vocabulary(spelt_as)
+    return task_of_labels([known.find(name) or name for name in names])
 
 
 def load_corpus(source: str, labels: Sequence[str]) -> tuple[list[Row], str]:
@@ -88,6 +94,15 @@ def prepare(
     """Split `source`, stratified on `stratify` or else all labels. Data that comes with a split keeps it."""
     parts, licence = _load_parts(source, labels, hints)
     return Prepared(complete_splits(parts, stratify or labels, by, seed), licence)
+
+
+def held_out_rows(source: str, labels: Sequence[str], split: str, by: SplitBy, seed: int) -> tuple[list[Row], int]:
+    """That split of `source`, or the whole of a user's data that has no splits; and how many rows it has in all."""
+    parts, _ = _load_parts(source, labels, NO_HINTS)
+    total = sum(map(len, parts.values()))
+    if source not in CORPORA and parts.keys() == {"train"}:
+        return parts["train"], total
+    return parts.get(split) or complete_splits(parts, labels, by, seed)[split], total
 
 
 def _load_parts(source: str, labels: Sequence[str], hints: Hints) -> tuple[Splits, str]:

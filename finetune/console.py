@@ -11,19 +11,34 @@ from rich.text import Text
 
 from data_prep.errors import InputError
 
+_INTERRUPTED = 130
+
 
 def plain(text: str, style: str = "") -> Text:
     """Text that neither rich nor the terminal will interpret."""
-    return Text("".join(character if character.isprintable() else " " for character in text), style)
+    return Text(_printable(text), style)
+
+
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+class _PlainFormatter(logging.Formatter):
+    """Messages quote the names of files, which can hold terminal codes."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return "\n".join(map(_printable, super().format(record).split("\n")))
 
 
 @contextmanager
 def user_facing() -> Iterator[None]:
     for variable, value in (("HF_HUB_DISABLE_TELEMETRY", "1"), ("TRANSFORMERS_VERBOSITY", "error")):
         os.environ.setdefault(variable, value)
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(_PlainFormatter())
     for package in ("data_prep", "finetune", "smallprint"):
         logger = logging.getLogger(package)
-        logger.handlers = [logging.StreamHandler(sys.stderr)]
+        logger.handlers = [handler]
         logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
     # bitsandbytes warns at import of an optional CPU inference kernel, which is never used here.
     logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
@@ -36,7 +51,10 @@ def user_facing() -> Iterator[None]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
         named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
-        sys.exit(f"error: {' '.join(str(named or error).split())}")
-    except KeyboardInterrupt:
+        sys.exit(f"error: {' '.join(_printable(str(named or error)).split())}")
+    except (KeyboardInterrupt, SystemExit) as stop:
+        # Typer turns Ctrl-C into a silent exit.
+        if isinstance(stop, SystemExit) and stop.code != _INTERRUPTED:
+            raise
         print("Interrupted.", file=sys.stderr)
-        sys.exit(130)
+        sys.exit(_INTERRUPTED)

@@ -1,5 +1,6 @@
 """Recipes: flat YAML, checked by one schema before anything loads."""
 
+import logging
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,6 +20,8 @@ from data_prep.tasks import SHIPPED_TASKS, Task
 # A wheel carries the recipes inside this package; a checkout has them beside it.
 _PACKAGE = Path(__file__).parent
 SHIPPED = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parent / "recipes"
+
+log = logging.getLogger(__name__)
 
 
 def _as_list(value: Any) -> Any:
@@ -136,13 +139,19 @@ _RENAMED = {
 
 
 def find_recipe(name: str | Path, folder: Path = SHIPPED) -> Path:
-    """A file, or a shipped one by its name, which may be written as it is in a checkout."""
+    """A file, or a shipped one by its bare name. Away from a checkout, its path in a checkout names it too."""
     path = Path(name)
     if path.is_file():
         return path
     shipped = {file.stem: file for file in folder.glob("*.yaml")}
-    if path.stem in shipped and path.parent.name in ("", folder.name):
-        return shipped[path.stem]
+    if path.stem in shipped:
+        in_checkout = shipped[path.stem].relative_to(SHIPPED.parent)
+        if str(name) == path.stem:
+            return shipped[path.stem]
+        if path == in_checkout and not Path(SHIPPED.name).exists():
+            log.info("There is no folder %s here, so %s is the shipped one.", SHIPPED.name, path)
+            return shipped[path.stem]
+        raise InputError(f"no file {name}; for the shipped one of that name, write {path.stem}")
     raise InputError(f"no file {name}, and {unknown('shipped name', path.stem, shipped)}")
 
 
@@ -164,11 +173,14 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
     except ValidationError as error:
         origin = "override" if changes.keys() & error.errors()[0]["loc"][:1] else path
         raise InputError(f"{origin}: {first_problem(error)}") from None
-    if recipe.objective == "completion":
-        recipe.loaded_task.template(recipe.prompt)
     output_dir = Path(recipe.output_dir).expanduser()
     if sweep := os.environ.get("WANDB_SWEEP_ID"):  # Each trial of `wandb agent` gets a folder of its own.
         output_dir = Path(f"{output_dir}-sweep-{sweep}") / os.environ.get("WANDB_RUN_ID", "")
+    if recipe.resume_from_checkpoint and recipe.task == AUTO and (output_dir / "task.yaml").is_file():
+        # A run keeps the task that it took from its data, whatever a later release would take.
+        recipe = recipe.model_copy(update={"task": str(output_dir / "task.yaml")})
+    if recipe.objective == "completion":
+        recipe.loaded_task.template(recipe.prompt)
     return recipe.model_copy(
         update={
             "attributes": recipe.attributes if recipe.attributes == ["all"] else recipe.labels,

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -144,7 +144,7 @@ class Run:
         with staged_folder(self.folder) as staging:
             write_text(staging / "recipe.yaml", yaml.safe_dump(resolved, sort_keys=False))
             write_text(staging / "task.yaml", yaml.safe_dump(recipe.loaded_task.model_dump(), sort_keys=False))
-            data.save(staging / "data")
+            replace(data, task=recipe.loaded_task).save(staging / "data")
             manifest = {
                 "format_version": FORMAT_VERSION,
                 "id": secrets.token_hex(6),

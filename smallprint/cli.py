@@ -1,5 +1,8 @@
 """The `smallprint` command."""
 
+from importlib.metadata import version
+from typing import Annotated
+
 import typer
 
 from finetune.console import user_facing
@@ -19,6 +22,21 @@ _PANELS = {
 for panel, commands in _PANELS.items():
     for each in commands:
         app.command(rich_help_panel=panel)(each)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"smallprint {version('smallprint')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

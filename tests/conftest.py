@@ -109,6 +109,7 @@ def overrides(tiny_model, small_data, tmp_path):
         values = {
             "model_name_or_path": tiny_model(family),
             "dataset": small_data,
+            "task": "auto" if "dataset" in changes else "shared",
             "output_dir": tmp_path / "run",
             "dtype": "float32",
             "max_steps": 2,

@@ -288,7 +288,7 @@ def test_a_tuned_run_is_a_row_only_on_its_own_split(write, quick_recipe, tiny_mo
     from finetune.train import train
 
     run = train(quick_recipe(attributes="contact,cookies"))
-    shared = {"dataset": small_data, "runs": str(run.folder)}
+    shared = {"dataset": small_data, "task": "shared", "runs": str(run.folder)}
     model = {"model_name_or_path": tiny_model("llama"), "dtype": "float32", "title": "base"}
     study = study_of(write(model, **shared))
     texts = [row["text"] for row in study.rows["test"]]

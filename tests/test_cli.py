@@ -49,6 +49,8 @@ def test_the_pipeline_prints_results_alone(overrides, tmp_path):
         (["train", "demo", "epochs=1"], "unknown key 'epochs'"),
         (["train", "dem"], "did you mean 'demo'"),
         (["prepare", "absent.jsonl", "--out", "data"], "no data set"),
+        (["train", "categories.yaml"], "no file categories.yaml"),
+        (["train", "a\x1b[2Jb"], "no file a [2Jb,"),
         (["evaluate", "."], "is not a run"),
         (["predict", ".", "rows.jsonl"], "is not a run"),
     ],

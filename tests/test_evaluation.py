@@ -13,6 +13,7 @@ from data_prep.errors import InputError
 from finetune import scoring
 from finetune.evaluation import runs
 from finetune.evaluation.thresholds import choose_thresholds
+from finetune.evaluation.wording import describe_split
 from finetune.merge import merge
 from finetune.predict import predict
 from finetune.run import Run
@@ -120,6 +121,24 @@ def test_another_data_set_is_scored_with_the_runs_own_thresholds(quick_recipe):
         assert stored["scores"] == pytest.approx(fresh["scores"], abs=1e-4)
     with pytest.raises(InputError, match="none of the labels"):
         runs.evaluate(run, on="piextract")
+
+
+def test_a_file_with_no_split_is_scored_whole_and_only_its_named_policies_count_as_unseen(quick_recipe, tmp_path):
+    run = train(quick_recipe("bert", objective="classification", attributes="cookies"))
+    seen = run.data.splits["train"][0]["policy_id"]
+
+    def described(policy):
+        rows = [f"{policy},Sentence number {number}.,{'Cookies' * (number % 2)}" for number in range(20)]
+        (tmp_path / "new.csv").write_text("\n".join(["policy,text,label", *rows]))
+        report = runs.evaluate(run, on=str(tmp_path / "new.csv"))
+        assert report["systems"]["tuned"]["attributes"]["cookies"]["support"] == 10
+        assert "all 20 rows" in report["notes"][-1]
+        return describe_split(report["split"])
+
+    assert described("elsewhere").startswith("No policy here has the name of one in training.")
+    assert "may have been seen" in described(seen)
+    unnamed = described("")
+    assert "may have been seen" in unnamed and "Policies:" not in unnamed
 
 
 def test_the_base_is_judged_by_the_spelling_that_it_prefers(quick_recipe):

@@ -29,6 +29,7 @@ def served(llama_server_path, tiny_model, small_data, tmp_path_factory):
     recipe = Recipe(
         model_name_or_path=tiny_model("smollm2"),
         dataset=small_data,
+        task="shared",
         attributes=["cookies", "contact"],
         output_dir=str(folder / "run"),
         dtype="float32",

@@ -208,7 +208,7 @@ def test_the_sheet_with_the_data_is_found_or_asked_for(tmp_path):
         ([ACCESS, ACCESS, f"ads, {ACCESS}", "ads"], [[ACCESS], [ACCESS], [ACCESS, "ads"], ["ads"]]),
         (["Data Sale", "data  sale.", "DATA_SALE", "Data Sale"], [["Data Sale"]] * 4),
         (["['ads' 'sale']", '["ads"]', "[]"], [["ads", "sale"], ["ads"], []]),
-        (["health, Survey", "Online activities"], [["health", "survey"], ["online_activities"]]),
+        (["health, Survey", "Survey", "health"], [["health", "Survey"], ["Survey"], ["health"]]),
         (["type 1", "type 2", "-1", "1"], [["type 1"], ["type 2"], ["-1"], ["1"]]),
         (["consent", "content"] * 3, [["consent"], ["content"]] * 3),
     ],
@@ -225,9 +225,8 @@ def test_names_in_a_cell(tmp_path, cells, expected):
         (["tracker"] * 4 + ["trackers"] * 3, "tracker"),
         (["Data Security"] * 3 + ["DataSecurity"], "Data Security"),
         (["Data Security"] * 10 + ["Data Secruty"], "Data Security"),
-        (["contact", "cookie"], "cookies"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_a_typo_becomes_no_label(tmp_path, cells, meant):
     with pytest.raises(InputError, match=rf"row \d+: unknown label '{cells[-1]}'; did you mean '{meant}'"):
@@ -359,8 +358,17 @@ def test_rows_in_json_lines_are_neither_tidied_nor_merged(tmp_path):
     row = {"text": " Cafe\u0301 ", "labels": ["health", "Cookies", "health"], "url": "a", "split": 3, "id": 9}
     lines = [row, row | {"policy_id": "Shop", "votes": {"x": 1}}, {"policy_id": "shop", "text": "", "labels": []}]
     (path := tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, lines)))
-    assert task_for(str(path)) == load_task("shared")
-    assert fingerprint(splits_of(path)["train"]) == fingerprint(read_rows(path, load_task("shared").names))
+    assert fingerprint(splits_of(path, task="shared")["train"]) == fingerprint(
+        read_rows(path, load_task("shared").names)
+    )
+
+
+def test_own_labels_never_select_a_shipped_task_by_their_names(tmp_path):
+    path = str(labelled(tmp_path, ["location", "contact", "cookie"]))
+    task = task_for(path)
+    assert task.names == ["contact", "cookie", "location"] and "third" not in task.model_dump_json()
+    with pytest.raises(InputError, match="did you mean 'cookies'"):
+        task_for(path, spelt_as=["location", "contact", "cookies"])
 
 
 def test_a_prepared_folder_keeps_its_task_and_one_with_none_still_opens(tmp_path):

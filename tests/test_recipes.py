@@ -111,3 +111,17 @@ def test_a_bad_recipe_file_is_named(tmp_path, content, message):
     (tmp_path / "mine.yaml").write_text(content)
     with pytest.raises(InputError, match=f"mine.yaml.*{message}"):
         load_recipe(tmp_path / "mine.yaml")
+
+
+def test_a_missing_file_is_not_taken_for_the_shipped_recipe_of_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert load_recipe("recipes/demo.yaml") == load_recipe("demo")
+    (tmp_path / "recipes").mkdir()
+    for name in ("demo.yaml", "./demo", "demo.yml", "recipes/demo.yaml", "mine/recipes/demo.yaml"):
+        with pytest.raises(InputError, match="for the shipped one of that name, write demo"):
+            load_recipe(name)
+
+
+def test_a_resumed_run_keeps_the_task_that_it_began_with(quick_recipe):
+    train(quick_recipe(max_steps=1))
+    assert train(quick_recipe(max_steps=1, task="auto", resume_from_checkpoint=True)).is_finished

@@ -1,6 +1,7 @@
 import json
 import math
 import os
+import shlex
 import shutil
 import signal
 import statistics
@@ -16,7 +17,8 @@ from filelock import FileLock
 from rich.console import Console
 
 from data_prep.errors import InputError
-from finetune.recipe import load_recipe
+from finetune.recipe import load_recipe, prepare_data
+from finetune.spec import ModelSpec
 from finetune.sweep import print_trials, process, run_sweep, runner
 from finetune.sweep.charts import line_chart, parallel_axes
 from finetune.sweep.definition import read_definition
@@ -62,7 +64,9 @@ def trained(monkeypatch):
         ranks.append(rank := trial.recipe.lora_r)
         if rank == 13:
             return "<script>[bold]unlucky"
-        trial.run.adapter.mkdir(parents=True)
+        data = prepare_data(trial.recipe)
+        trial.run.create(trial.recipe, data, ModelSpec.of(trial.recipe, data), processes=1)
+        trial.run.adapter.mkdir()
         scores = {BEST: rank / 100, "validation/macro_f1": rank / 100, "validation/macro_average_precision": 0.5}
         history = [{"epoch": 0.5, "loss": 2.0}, {"epoch": 1, "loss": 1.0}, {"epoch": 1, **scores}]
         (trial.run.folder / "history.json").write_text(json.dumps(history))
@@ -213,6 +217,17 @@ def test_charts_place_each_trial_at_its_values(sweep_file, trained, out):
     assert (scores.ticks[0][1], scores.ticks[-1][1]) == ("0", "0.8")
     assert scores.places[:3] == pytest.approx([1, 0.5, 0.25])
     assert line_chart(sweep.ranked, "loss").lines[0] == [(0.5, 1), (1, 0)]
+
+
+def test_the_dashboard_says_which_way_is_best_and_how_to_train_that_again(sweep_file, trained, out):
+    parameters = {"lora_r": {"values": [8, 4]}, "learning_rate": {"value": 0.000123456789}}
+    sweep = run_sweep(sweep_file(metric={"name": BEST}, parameters=parameters), ["attributes=cookies"], out)
+    best, page = sweep.ranked[0], sweep.dashboard.read_text()
+    assert f"the lowest {BEST}" in page and str(best.run.folder) in page and best.command in page
+    _, _, name, *overrides = shlex.split(best.command)
+    again = load_recipe(name, overrides)
+    own = {"output_dir", "resume_from_checkpoint"}
+    assert again.lora_r == 4 and again.model_dump(exclude=own) == best.recipe.model_dump(exclude=own)
 
 
 def test_what_users_wrote_stays_text(sweep_file, trained, out):

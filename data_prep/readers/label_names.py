@@ -118,7 +118,7 @@ class Tally:
             is_stray = counts[rare] <= min(2, counts[common] / 10) and SequenceMatcher(a=rare, b=common).ratio() > 0.85
             if rare not in trusted and (is_stray or (is_rare and is_slip(rare, common))):
                 raise self._typo(rare, self._name(common))
-        # One slip must not cost the data its shipped task.
+        # One slip must not pass for a label that is not among the known ones.
         strays = [key for key in counts if not known.find(key)]
         meant = [next((name for name in known.labels if is_slip(key, folded(name))), None) for key in strays]
         if strays and all(meant):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from data_prep.files import write_json, write_text
-from data_prep.rows import policy_groups, to_jsonl
+from data_prep.rows import to_jsonl
 from finetune import evaluation
 from finetune.ablation import notes
 from finetune.ablation.effects import factor_effects
@@ -13,6 +13,7 @@ from finetune.ablation.study import Outcome, Study
 from finetune.ablation.trials import Trial
 from finetune.evaluation import wording
 from finetune.evaluation.metrics import compare, summarise
+from finetune.evaluation.overlap import overlap_facts
 from finetune.pages import templates
 
 FORMAT_VERSION = 1
@@ -35,7 +36,6 @@ def _figures(study: Study, outcomes: dict[str, Outcome]) -> dict[str, Any]:
     tested = {name: outcome.test for name, outcome in outcomes.items()} | references["test"]
     rows = study.rows["test"]
     comparison = compare(rows, study.labels, {name: trial.predictions for name, trial in tested.items()})
-    training = {row["text"] for row in study.data.splits["train"]}
     return {
         "format_version": FORMAT_VERSION,
         "title": study.definition.folder.resolve().name,
@@ -54,14 +54,7 @@ def _figures(study: Study, outcomes: dict[str, Outcome]) -> dict[str, Any]:
             for name, outcome in outcomes.items()
         },
         "references_on_validation": {name: _summary(trial) for name, trial in references["validation"].items()},
-        "split": {
-            "scored": "test",
-            "by": study.data.split_by,
-            "folds": None,
-            "test_rows": len(rows),
-            "test_policies": int(policy_groups(rows).max()) + 1,
-            "test_texts_in_training": sum(row["text"] in training for row in rows),
-        },
+        "split": {"scored": "test", **overlap_facts([(study.data.splits["train"], rows)])},
         "sample": {
             split: {
                 "rows": len(sampled),

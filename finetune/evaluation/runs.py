@@ -3,16 +3,17 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from data_prep.errors import InputError
 from data_prep.files import write_json, write_text
-from data_prep.prepare import Prepared, load_corpus, prepare, task_for
-from data_prep.rows import Row, fingerprint, policy_groups, to_jsonl
+from data_prep.prepare import Prepared, held_out_rows, load_corpus, task_for
+from data_prep.rows import Row, fingerprint, to_jsonl
 from data_prep.split import fold_splits
 from finetune.evaluation.metrics import Predictions, compare
+from finetune.evaluation.overlap import overlap_facts
 from finetune.evaluation.report import render_html
 from finetune.evaluation.systems import score_systems
 from finetune.recipe import Recipe, check_positives
@@ -25,20 +26,27 @@ Split = Literal["test", "validation"]
 log = logging.getLogger(__name__)
 
 
+class _OtherData(NamedTuple):
+    name: str
+    labels: list[str]
+    total_rows: int
+
+
 def evaluate(run: Run | str | Path, split: Split = "test", on: str | None = None) -> dict[str, Any]:
     """Score tuned, base and TF-IDF, and write the report into the run. It is merged first if need be.
 
-    With `on`, the rows are that split of another data set. The thresholds stay those of the run's own validation.
+    With `on`, the rows are that split of another data set, or all of a file that has no splits. The thresholds stay
+    those of the run's own validation.
     """
     run = Run.open(run)
-    return _report([run], [_other_rows(run, on, split) if on else run.data.splits[split]], split, run.folder, on)
-
-
-def _other_rows(run: Run, dataset: str, split: Split) -> list[Row]:
-    labels = task_for(dataset).names
-    if set(labels).isdisjoint(run.spec.labels):
-        raise InputError(f"{dataset} has none of the labels of {run.folder}: it has {', '.join(labels)}")
-    return prepare(dataset, labels, run.recipe.split, run.recipe.split_seed).splits[split]
+    if not on:
+        return _report([run], [run.data.splits[split]], split, run.folder)
+    labels = task_for(on, spelt_as=run.spec.labels).names
+    # A label that the other data set does not have cannot be judged on it.
+    if not (common := [label for label in labels if label in run.spec.labels]):
+        raise InputError(f"{on} has none of the labels of {run.folder}: it has {', '.join(labels)}")
+    rows, total = held_out_rows(on, labels, split, run.recipe.split, run.recipe.split_seed)
+    return _report([run], [rows], split, run.folder, _OtherData(on, common, total))
 
 
 def cross_validate(recipe: Recipe, folds: int) -> dict[str, Any]:
@@ -62,7 +70,7 @@ def cross_validate(recipe: Recipe, folds: int) -> dict[str, Any]:
 
 
 def _report(
-    runs: Sequence[Run], parts: list[list[Row]], split: Split, folder: Path, on: str | None = None
+    runs: Sequence[Run], parts: list[list[Row]], split: Split, folder: Path, on: _OtherData | None = None
 ) -> dict[str, Any]:
     """`parts` holds the rows to score with each run. They are from the data set `on`, if that is named."""
     embedded: dict[str, Any] = {}
@@ -70,8 +78,7 @@ def _report(
     stored_as = f"{split}-{fingerprint(rows)[:12]}" if on else split
     scored = [score_systems(run, stored_as, part, embedded) for run, part in zip(runs, parts, strict=True)]
     cases = [case for each in scored for case in each.cases]
-    # A label that the other data set does not have cannot be judged on it.
-    labels = [label for label in task_for(on).names if label in spec.labels] if on else spec.labels
+    labels = on.labels if on else spec.labels
     columns = [spec.labels.index(label) for label in labels]
     systems = {
         name: Predictions(
@@ -82,8 +89,10 @@ def _report(
     }
     notes = scored[0].notes
     if on:
+        share = "all" if len(rows) == on.total_rows else f"the {split} split: {len(rows):,} of the"
         notes.append(
-            f"These rows are from {on}. Every system was trained, and its thresholds chosen, on the run's data."
+            f"These are {share} {on.total_rows:,} rows of {on.name}. "
+            "Every system was trained, and its thresholds chosen, on the run's data."
         )
     elif split == "validation":
         notes.append(
@@ -97,13 +106,8 @@ def _report(
         "model": spec.base_model,
         "split": {
             "scored": split,
-            "by": Prepared({"train": runs[0].data.splits["train"], split: parts[0]}, "").split_by
-            if on
-            else runs[0].data.split_by,
-            "folds": len(runs) if len(runs) > 1 else None,
-            "test_rows": len(rows),
-            "test_policies": int(policy_groups(rows).max()) + 1,
-            "test_texts_in_training": sum(map(_seen_in_training, runs, parts)),
+            "on": on and on.name,
+            **overlap_facts([(run.data.splits["train"], part) for run, part in zip(runs, parts, strict=True)]),
         },
         "thresholds": [
             {name: dict(zip(spec.labels, cuts.tolist(), strict=True)) for name, cuts in each.thresholds.items()}
@@ -112,14 +116,9 @@ def _report(
         "notes": notes,
         "licence": spec.licence,
     }
-    suffix = (f"-on-{Path(on).resolve().stem}" if on else "") + ("" if split == "test" else f"-{split}")
+    suffix = (f"-on-{Path(on.name).resolve().stem}" if on else "") + ("" if split == "test" else f"-{split}")
     write_json(folder / f"report{suffix}.json", report)
     write_text(folder / f"report{suffix}.html", render_html(report, cases, labels, systems))
     write_text(folder / f"predictions{suffix}.jsonl", to_jsonl(row for each in scored for row in each.predictions))
     log.info("Report: %s", folder / f"report{suffix}.html")
     return report
-
-
-def _seen_in_training(run: Run, rows: list[Row]) -> int:
-    training = {row["text"] for row in run.data.splits["train"]}
-    return sum(row["text"] in training for row in rows)

@@ -46,17 +46,25 @@ def verdict(bounds: list[float] | None, thin: bool) -> str:
 
 
 def describe_split(split: dict[str, Any]) -> str:
-    scored = split["scored"]
-    if split["by"] == "policy":
+    scored, unnamed = split["scored"], split.get("test_rows_without_policy")
+    if split.get("on") and split["by"] == "policy":
+        # Two data sets may well name one policy differently.
+        method = "No policy here has the name of one in training."
+    elif split.get("on"):
+        method = "These policies may have been seen in training, which would flatter the figures."
+    elif split["by"] == "policy":
         method = f"Split by policy: no {scored} policy was seen in training."
     else:
         method = "Split by segment: the same policies can be in training and test, which flatters the figures."
-    pooling = f" Pooled over {split['folds']}-fold cross-validation." if split["folds"] else ""
-    return (
-        f"{method}{pooling} {scored.capitalize()} segments: {split['test_rows']:,}."
-        f" Policies: {split['test_policies']:,}."
-        f" Texts that also occur in training: {split['test_texts_in_training']:,}."
-    )
+    sentences = [
+        method,
+        split["folds"] and f"Pooled over {split['folds']}-fold cross-validation.",
+        f"{scored.capitalize()} segments: {split['test_rows']:,}.",
+        split["test_policies"] and f"Policies: {split['test_policies']:,}.",
+        unnamed and f"Segments that name no policy, and are each resampled as one: {unnamed:,}.",
+        f"Texts that also occur in training: {split['test_texts_in_training']:,}.",
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def warnings(report: dict[str, Any]) -> list[str]:

@@ -30,15 +30,16 @@ def plan_sweep(name: str, overrides: Sequence[str] = (), out: Path | None = None
     for values in definition.points(count):
         base, *changes = definition.arguments(values)
         try:
-            recipes.append(load_recipe(base, [*changes, *overrides]))
-            _check_metric(definition.metric.name, recipes[-1])
+            recipe = load_recipe(base, [*changes, *overrides])
+            _check_metric(definition.metric.name, recipe)
         except InputError as error:
             raise InputError(f"{path}, trial {' '.join(changes)}: {error}") from None
+        recipes.append((recipe, [base, *changes, *overrides]))
 
     folder = (out or Path("checkpoints/sweeps") / path.stem).expanduser()
     prepared: dict[tuple[object, ...], Prepared] = {}
     trials, stored = {}, _stored_trials(folder)
-    for recipe in recipes:
+    for recipe, arguments in recipes:
         source = (recipe.dataset, recipe.task, recipe.split, recipe.split_seed, *recipe.stratified_on)
         if source not in prepared:
             prepared[source] = prepare_data(recipe)
@@ -46,7 +47,7 @@ def plan_sweep(name: str, overrides: Sequence[str] = (), out: Path | None = None
         identity = _identity(recipe, prepared[source].fingerprints, recipe.loaded_task)
         run_folder = stored.get(identity, folder / "trials" / identity)
         own = {"output_dir": str(run_folder), "resume_from_checkpoint": True}
-        trials[run_folder] = Trial(recipe.model_copy(update=own))
+        trials[run_folder] = Trial(recipe.model_copy(update=own), arguments)
     return Sweep(definition.name or path.stem, definition, folder, list(trials.values()))
 
 

@@ -1,5 +1,6 @@
 """A sweep's trials, their ranking, and the summary that is stored."""
 
+import shlex
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,8 @@ AVERAGE_PRECISION = "validation/macro_average_precision"
 @dataclass
 class Trial:
     recipe: Recipe
+    # The recipe's name and every override, fixed or varied.
+    arguments: list[str]
     failure: str | None = None
 
     @property
@@ -26,6 +29,11 @@ class Trial:
     @property
     def name(self) -> str:
         return self.run.folder.name
+
+    @property
+    def command(self) -> str:
+        """What trains it again, outside the sweep."""
+        return shlex.join(["smallprint", "train", *self.arguments])
 
     @property
     def status(self) -> str:
@@ -98,6 +106,8 @@ class Sweep:
                 "rank": rank,
                 "name": trial.name,
                 "values": trial.recipe.model_dump(include=set(self.definition.parameters)),
+                "command": trial.command,
+                "run": str(trial.run.folder),
                 "status": trial.status,
                 "score": self.score(trial),
                 "failure": trial.failure,

@@ -23,4 +23,5 @@ def print_trials(sweep: Sweep, console: Console) -> None:
             console.print(plain(f"{trial.name} failed: {trial.failure}"))
     if ranked := sweep.ranked:
         console.print(plain(f"Best run: {ranked[0].run.folder}"), soft_wrap=True)
+        console.print(plain(f"To train it again: {ranked[0].command}"), soft_wrap=True)
     console.print(plain(f"Dashboard: {sweep.dashboard}"), soft_wrap=True)

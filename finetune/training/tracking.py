@@ -3,10 +3,8 @@
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
-
-from requests.utils import get_netrc_auth
 
 from finetune.recipe import Recipe
 from finetune.run import Run
@@ -35,25 +33,37 @@ class Tracker:
             self.log({"validation/mistakes": wandb.Table(columns=columns, data=cells)}, step)
 
 
-def has_key() -> bool:
-    """Whether `wandb login` has run or a key is set. Asking W&B itself could open a prompt."""
-    server = os.environ.get("WANDB_BASE_URL", "https://api.wandb.ai")
-    variables = ("WANDB_API_KEY", "WANDB_IDENTITY_TOKEN_FILE")
-    return any(os.environ.get(name) for name in variables) or get_netrc_auth(server) is not None
-
-
 @contextmanager
 def tracking(run: Run, recipe: Recipe) -> Iterator[Tracker]:
-    if recipe.report_to == "none":
-        yield Tracker()
-        return
+    session = _start(run, recipe) if recipe.report_to == "wandb" else None
+    with session or nullcontext():
+        yield Tracker(session, recipe.log_policy_text)
+
+
+def _start(run: Run, recipe: Recipe) -> Any:
+    """A W&B run: online, else offline, else none. Training is worth more than its log, whatever W&B raises."""
     os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
     import wandb
 
-    mode: Any = os.environ.get("WANDB_MODE", "online")
-    if mode == "online" and not has_key():
+    for may_go_online in (True, False):
+        try:
+            return _session(run, recipe, may_go_online)
+        except Exception as error:
+            log.warning("W&B did not start: %s", " ".join(str(error).split()))
+            wandb.teardown()  # Or the run's id stays in use.
+    log.warning("Training goes on without W&B. Its figures are in %s", run.folder / "history.json")
+    return None
+
+
+def _session(run: Run, recipe: Recipe, may_go_online: bool) -> Any:
+    import wandb
+
+    # These join the variables with the files that `wandb login --host` and `wandb offline` write.
+    settings = wandb.setup(wandb.Settings(silent=True)).settings
+    mode = settings.mode
+    if mode == "online" and not (may_go_online and _has_key(settings)):
         mode = "offline"
-    with wandb.init(
+    session = wandb.init(
         project=os.environ.get("WANDB_PROJECT", "smallprint"),
         name=run.folder.name,
         # Under `wandb agent` the trial already has an id.
@@ -64,10 +74,17 @@ def tracking(run: Run, recipe: Recipe) -> Iterator[Tracker]:
         config=recipe.model_dump(),
         # The console and the working tree could both hold policy text.
         settings=wandb.Settings(console="off", save_code=False, disable_git=True, silent=True),
-    ) as session:
-        session.define_metric("*", step_metric="step")
-        if mode == "offline":
-            log.info("W&B is logging offline. To upload later: wandb sync %s", session.settings.sync_dir)
-        elif session.url:
-            log.info("W&B: %s", session.url)
-        yield Tracker(session, recipe.log_policy_text)
+    )
+    session.define_metric("*", step_metric="step")
+    if mode == "offline":
+        log.info("W&B is logging offline. To upload later: wandb sync %s", session.settings.sync_dir)
+    elif session.url:
+        log.info("W&B: %s", session.url)
+    return session
+
+
+def _has_key(settings: Any) -> bool:
+    """`wandb.login` would tell too, but it rewrites the user's settings."""
+    from wandb.sdk.lib.wbauth import read_netrc_auth
+
+    return bool(settings.api_key or settings.identity_token_file or read_netrc_auth(host=settings.base_url))

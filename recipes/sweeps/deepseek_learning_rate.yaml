@@ -13,5 +13,5 @@ command:
   - accelerate
   - launch
   - ${program}
-  - recipes/deepseek_cookies.yaml
+  - deepseek_cookies
   - ${args_no_hyphens}

@@ -13,5 +13,5 @@ command:
   - accelerate
   - launch
   - ${program}
-  - recipes/llama_cookies.yaml
+  - llama_cookies
   - ${args_no_hyphens}

@@ -13,5 +13,5 @@ command:
   - accelerate
   - launch
   - ${program}
-  - recipes/mixtral_cookies.yaml
+  - mixtral_cookies
   - ${args_no_hyphens}

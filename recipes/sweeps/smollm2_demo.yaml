@@ -21,5 +21,5 @@ command:
   - accelerate
   - launch
   - ${program}
-  - recipes/demo.yaml
+  - demo
   - ${args_no_hyphens}

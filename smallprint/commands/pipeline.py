@@ -86,7 +86,7 @@ def evaluate(
     overrides: Overrides = None,
     folds: Annotated[int | None, typer.Option(min=2, help="Cross-validate the recipe, and pool the folds.")] = None,
     split: Annotated[Literal["test", "validation"], typer.Option(help="Use validation while choosing.")] = "test",
-    on: Annotated[str | None, typer.Option(metavar="DATA", help="Score that split of another data set.")] = None,
+    on: Annotated[str | None, typer.Option(metavar="DATA", help="Score a file, or that split of a corpus.")] = None,
     as_json: AsJson = False,
 ) -> Iterator[Result]:
     """Compare the tuned model with its base and with TF-IDF."""
