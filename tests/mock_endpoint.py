@@ -23,16 +23,21 @@ def prompt_of(body):
 
 @contextmanager
 def mock_endpoint(respond):
-    """`respond` takes a request's body, and gives the response's or else (status, body)."""
-    seen = SimpleNamespace(bodies=[], headers=[])
+    """`respond` takes a request's body, and gives the response's or else (status, body). Set `models` to list some."""
+    seen = SimpleNamespace(bodies=[], headers=[], models=[])
 
     class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_json(200, {"data": seen.models})
+
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["content-length"])))
             seen.bodies.append(body)
             seen.headers.append({name.lower(): value for name, value in self.headers.items()})
             response = respond(body)
-            status, content = response if isinstance(response, tuple) else (200, response)
+            self.send_json(*(response if isinstance(response, tuple) else (200, response)))
+
+        def send_json(self, status, content):
             with suppress(ConnectionError):
                 self.send_response(status)
                 self.send_header("content-type", "application/json")

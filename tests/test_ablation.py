@@ -234,6 +234,35 @@ def test_an_ablation_runs_through_batch_files_alone(write, tmp_path):
     assert not server.bodies
 
 
+@pytest.mark.parametrize("extra_body", [{}, {"temperature": None}])
+def test_no_effect_of_temperature_is_reported_for_a_model_that_takes_none(write, extra_body):
+    def respond(body):
+        refusal = 400, {"error": {"message": "temperature is deprecated for this model."}}
+        return refusal if "temperature" in body else completion("NO")
+
+    with mock_endpoint(respond) as server:
+        file = write(at(server, extra_body=extra_body), grid={"temperature": [0, 0.5, 1]})
+        report = json.loads(ablate(file, "--json").stdout)
+    assert [(each["name"], each["failed"]) for each in report["models"]["m"]["validation"]] == [("constrained", 0)]
+    assert "temperature" in report["fixed_sampling"]["m"] and len(server.bodies) == (40 if extra_body else 42)
+
+
+def test_new_weights_on_another_machine_need_a_new_yes(write, monkeypatch):
+    monkeypatch.setattr(Endpoint, "is_loopback", False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with mock_endpoint(lambda _: completion("NO")) as server:
+        server.models = [{"id": "m", "root": "first"}]
+        ablate(write(at(server)), "--yes")
+        server.models = [{"id": "m", "root": "second"}]
+        with pytest.raises(InputError, match="nothing was sent"):
+            ablate(write(at(server)))
+
+
+def test_no_batch_is_exported_whose_results_could_not_be_imported(write, tmp_path):
+    with mock_endpoint(lambda _: completion("NO")) as server, pytest.raises(InputError, match="none of the models"):
+        ablate(write(at(server, provider="grok")), "--export", tmp_path / "batch")
+
+
 def test_a_folder_in_use_is_left_alone(write, tmp_path):
     with pytest.raises(InputError, match="something other than an ablation"):
         ablate(write("m", output_dir=str(tmp_path)))

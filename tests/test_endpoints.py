@@ -108,6 +108,67 @@ def test_probability_from_logprobs(positions, expected):
     assert from_chat_completion(completion("", logprobs)).probability == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(
+    ("tokens", "content", "reasoning", "expected"),
+    [
+        (["<think>", "Yes", ","], "<think>Yes,", None, CUT_OFF),
+        (["Yes", ",", " hmm"], "", "Yes, hmm", CUT_OFF),
+        (["<|channel|>", "analysis", "<|message|>", "Yes"], None, "Yes", CUT_OFF),
+        (["Yes", "</", "think", ">", "NO"], "NO", "Yes", 0.1),
+        (["NO"], "NO", "Yes, hmm", 0.1),
+    ],
+)
+def test_the_odds_of_a_word_of_thinking_are_no_score(tokens, content, reasoning, expected):
+    odds = {"NO": {"NO": math.log(0.9), "YES": math.log(0.1)}}
+    listed = [odds.get(token, {token: -0.1, " yes": -3, " no": -6.5}) for token in tokens]
+    response = completion(content, listed, finish="length")
+    response["choices"][0]["message"]["reasoning_content"] = reasoning
+    reply = from_chat_completion(response)
+    (answer,) = read_answers(reply, WORD, SEGMENT)
+    assert (answer.problem or round(answer.score, 6), reply.probability is None) == (expected, expected == CUT_OFF)
+
+
+def test_a_stored_reply_that_was_cut_off_while_thinking_is_no_score():
+    assert read("<think>Okay", probability=0.97, cut_off=True) == read("", probability=0.97, cut_off=True) == [CUT_OFF]
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "Unsupported value: 'temperature' does not support 0 with this model. Only the default (1) value is supported.",
+        "`temperature` is deprecated for this model.",
+    ],
+)
+def test_a_model_that_refuses_a_temperature_is_asked_without_one(refusal):
+    def respond(body):
+        return (400, {"error": {"message": refusal}}) if "temperature" in body else completion("YES")
+
+    with mock_endpoint(respond) as server:
+        replies = ask(at(server), requests(3), ReplyCache())
+    assert [(reply.text, reply.own_sampling) for reply in replies] == [("YES", True)] * 3 and len(server.bodies) == 4
+
+
+def test_temperatures_that_are_left_out_of_the_request_share_no_key():
+    endpoint = Endpoint(provider="claude", model="m", extra_body={"temperature": None})
+    assert len({endpoint.key(Request("p", WORD, "free", temperature)) for temperature in (0, 0.5, 1)}) == 3
+
+
+def test_another_model_under_the_same_name_gets_its_own_replies(tmp_path):
+    def score(yes, **listed):
+        server.yes, server.models = yes, [{"id": "m", "created": len(server.bodies), **listed}]
+        with ReplyCache(tmp_path / "cache") as cache:
+            return round(ask(at(server, provider="vllm"), [Request("p", WORD)], cache)[0].probability, 2)
+
+    def respond(_):
+        return completion("YES", [{"YES": math.log(server.yes), "NO": math.log(1 - server.yes)}])
+
+    with mock_endpoint(respond) as server:
+        # Rounding noise, other weights in the same folder, the first ones again, and like weights in another folder.
+        assert [score(0.7), score(0.72), score(0.2), score(0.71), score(0.69, root="b")] == [0.7, 0.7, 0.2, 0.7, 0.69]
+        assert list(map(prompt_of, server.bodies)).count("p") == 3
+    assert score(0.5) == 0.69  # With the server gone, the last model's reply stands.
+
+
 def test_scorer_gives_probabilities_answers_and_nan():
     replies = {
         "odds": completion("YES", [{"YES": math.log(0.7), "NO": math.log(0.3)}]),
@@ -228,6 +289,7 @@ def test_presets_ask_only_for_what_their_provider_takes():
     assert body_for("openai", sampled).keys() & {"max_tokens", "max_completion_tokens"} == {"max_completion_tokens"}
     assert body_for("grok", Request("p", WORD), logprobs=True)["top_logprobs"] == 8
     assert "temperature" not in body_for("grok", sampled, extra_body={"temperature": None})
+    assert body_for("ollama", sampled)["reasoning_effort"] == "none"
     assert Endpoint(provider="claude", model="m").kinds == ("free",)
     assert body_for("claude", Request("p", WORD, "free", 1, 0.9)).keys() == {"model", "messages", "max_tokens", "top_p"}
     with pytest.raises(InputError, match="only at temperature 1"):
@@ -293,6 +355,14 @@ def test_gemini_batches_are_matched_by_id(tmp_path):
     ]
     import_results(saved(tmp_path, results), cache)
     assert [(reply := cache.get(key)) and reply.text for key in keys] == [None, "", "YES"]
+
+
+def test_a_batch_that_failed_for_its_temperature_says_what_to_do(tmp_path, caplog):
+    cache = ReplyCache()
+    keys, _ = exported("openai", tmp_path, cache)
+    refused = {"status_code": 400, "body": {"error": {"message": "Unsupported value: 'temperature'"}}}
+    assert import_results(saved(tmp_path, [{"custom_id": keys[0], "response": refused}]), cache)["failed"] == 1
+    assert "temperature: null" in caplog.text
 
 
 def test_a_wrong_results_file_stores_nothing(tmp_path):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy.special import logit
@@ -74,3 +76,14 @@ def test_a_prompt_past_the_context_fails_alone(served):
 def test_a_server_with_another_model_is_refused(served):
     with pytest.raises(InputError, match="it serves tiny"):
         ask(served[1].model_copy(update={"model": "large"}), [Request("p", Form(("a",)))], ReplyCache())
+
+
+def test_the_served_weights_are_recognised_again_and_told_from_their_base(served, tiny_model, tmp_path):
+    from benchmarks.gguf_export import llama_server, write_gguf
+
+    tuned = served[1].identity()
+    write_gguf(Path(tiny_model("smollm2")), tmp_path / "tiny.gguf", "gpt-2")
+    with llama_server(tmp_path / "tiny.gguf", "--threads", "1") as url:
+        base = served[1].model_copy(update={"url": url}).identity()
+    assert tuned.matches(served[1].identity()) and len(tuned.first_tokens) == 2
+    assert base.description == tuned.description and not base.matches(tuned)

@@ -36,7 +36,7 @@ class LocalModel:
 
     def __init__(self, source: LocalSource) -> None:
         self.name, self._source = source.name, source
-        self._path = str(Path(source.model_name_or_path).expanduser())
+        self.place = self._path = str(Path(source.model_name_or_path).expanduser())
         if any(Path(self._path, name).exists() for name in (SPEC_FILE, "run.json")):
             raise InputError(f"{self._path} is a tuned model: list its run under `runs`, where its split is checked")
         self._config, self._revision = load_config(self._path, source.model_revision)
@@ -62,6 +62,9 @@ class LocalModel:
     def key(self, request: Request) -> str:
         sampling = float(request.temperature), float(request.top_p), request.seed
         return digest(self._identity, request.prompt, astuple(request.form), request.kind, sampling)
+
+    def identity(self) -> None:
+        """Its keys name its weights already."""
 
     def max_tokens(self, request: Request) -> int:
         return 1 if _takes_one_pass(request) else request.form.max_tokens

@@ -23,6 +23,10 @@ def warnings(report: dict[str, Any]) -> list[str]:
                 f"{name}: {missing:,} answers failed or could not be read. Each counts as wrong, never as NO, so that "
                 "no setting gains by failing on hard rows."
             )
+        if fixed := " and ".join(report["fixed_sampling"][name]):
+            lines.append(
+                f"{name}: its {fixed} cannot be set by the grid, so no setting varies that. Its replies may be sampled."
+            )
         if error := report["request_errors"][name]:
             lines.append(f"{name}: failed requests are sent again by the next run. The first: {error}")
     return lines

@@ -67,6 +67,7 @@ def _figures(study: Study, outcomes: dict[str, Outcome]) -> dict[str, Any]:
         "request_errors": {
             name: _first_error([*outcome.validation.values(), outcome.test]) for name, outcome in outcomes.items()
         },
+        "fixed_sampling": {model.name: sorted(study.fixed_sampling(model)) for model in study.models},
         "licence": study.data.licence,
     }
 

@@ -1,6 +1,6 @@
 """The factors, and the settings of a grid that can differ for a model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from typing import Any, Self
 
@@ -63,5 +63,9 @@ def expand(block: Block) -> Iterator[Setting]:
         yield from (setting.model_copy(update={"reply": "constrained"}) for setting in settings)
 
 
-def distinct_settings(grid: Sequence[Block], kinds: Sequence[ReplyKind], labels: int) -> list[Setting]:
-    return list(dict.fromkeys(setting.as_run(kinds, labels) for block in grid for setting in expand(block)))
+def distinct_settings(
+    grid: Sequence[Block], kinds: Sequence[ReplyKind], labels: int, fixed: Collection[str] = ()
+) -> list[Setting]:
+    """The model ignores the `fixed` factors, so they stay at their defaults."""
+    blocks = [{factor: block[factor] for factor in block if factor not in fixed} for block in grid]
+    return list(dict.fromkeys(setting.as_run(kinds, labels) for block in blocks for setting in expand(block)))

@@ -20,7 +20,7 @@ from finetune.ablation.trials import Trial
 from finetune.endpoints.batch import write_batches
 from finetune.endpoints.cache import ReplyCache, ask
 from finetune.endpoints.endpoint import Endpoint
-from finetune.endpoints.exchange import Model, Reply, Request
+from finetune.endpoints.exchange import SAMPLING_KEYS, Model, Reply, Request
 
 CHARACTERS_PER_TOKEN = 4
 
@@ -59,6 +59,20 @@ class Study:
             "always YES": references.always_yes(self.labels),
         }
         self.models = [_local(each) if isinstance(each, LocalSource) else each for each in definition.models]
+
+    def recognise_models(self) -> None:
+        """Ask each server which weights it has now. No policy text is sent."""
+        for model in self.models:
+            settings = self._settings(model)
+            self._cache.recognise(
+                model, (each for setting in settings for each in self._requests(setting, "validation"))
+            )
+
+    def fixed_sampling(self, model: Model) -> frozenset[str]:
+        """The factors that cannot be set for this model."""
+        if self._cache.history(model).refuses_sampling:
+            return SAMPLING_KEYS
+        return model.fixed_sampling if isinstance(model, Endpoint) else frozenset()
 
     def plan(self) -> list[dict[str, Any]]:
         """What is still to be asked of each model. Until its best setting is known, the test is that of its dearest."""
@@ -117,17 +131,23 @@ class Study:
         return sorted(folder.iterdir())
 
     def _settings(self, model: Model) -> list[Setting]:
-        return distinct_settings(self.definition.grid, model.kinds, len(self.labels))
+        return distinct_settings(self.definition.grid, model.kinds, len(self.labels), self.fixed_sampling(model))
 
     def _requests(self, setting: Setting, split: str) -> list[Request]:
         return self.prompts.requests(setting, [row["text"] for row in self.rows[split]])
 
     def _waiting(self, model: Model, settings: Sequence[Setting], split: str) -> dict[str, Request]:
-        keyed = ((model.key(request), request) for setting in settings for request in self._requests(setting, split))
+        requests = [request for setting in settings for request in self._requests(setting, split)]
+        keyed = zip(self._cache.keys(model, requests), requests, strict=True)
         return {key: request for key, request in keyed if not self._cache.get(key)}
 
     def _validate(self, model: Model, live: bool) -> dict[Setting, Trial]:
-        return {setting: self._trial(model, setting, live) for setting in self._settings(model)}
+        fixed, trials = self.fixed_sampling(model), {}
+        for setting in self._settings(model):
+            trials[setting] = self._trial(model, setting, live)
+            if self.fixed_sampling(model) != fixed:  # It has refused a temperature, which leaves fewer settings.
+                return self._validate(model, live)
+        return trials
 
     def _trial(self, model: Model, setting: Setting, live: bool, chosen_on: Trial | None = None) -> Trial:
         split = "test" if chosen_on else "validation"
@@ -136,7 +156,7 @@ class Study:
             log.info("%s on %s rows: %s", model.name, split, setting.name)
             replies = ask(model, requests, self._cache, split)
         else:
-            replies = [self._cache.get(model.key(request)) or Reply(error="not asked") for request in requests]
+            replies = [self._cache.get(key) or Reply(error="not asked") for key in self._cache.keys(model, requests)]
         return Trial.of_replies(self.rows[split], self.labels, requests, replies, chosen_on)
 
 

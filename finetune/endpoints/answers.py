@@ -6,6 +6,7 @@ import re
 from typing import Any, NamedTuple
 
 from finetune.endpoints.exchange import Form, Reply
+from finetune.endpoints.responses import without_thinking
 
 FAILED, UNREADABLE, CUT_OFF, UNQUOTED = "request failed", "unreadable", "cut off", "quote not in the segment"
 # The word must stand alone or before punctuation: "No one can tell" and "YES or NO" are not answers.
@@ -27,10 +28,10 @@ def read_answers(reply: Reply, form: Form, segment: str) -> list[Answer]:
     """One answer for each of the form's labels."""
     if reply.error:
         return [Answer(math.nan, FAILED)] * len(form.labels)
-    if reply.probability is not None:
+    text = without_thinking(reply.text)
+    # The odds in a reply that was cut off before it said anything are those of a word of its thinking.
+    if reply.probability is not None and (text or not reply.cut_off):
         return [Answer(reply.probability)]
-    # Thinking that was never closed holds no answer, whatever it muses.
-    text = reply.text.rpartition("</think>")[2].partition("<think>")[0].strip()
     fields = _json_object(text)
     entries = [fields.get(label.casefold()) for label in form.labels]
     if len(entries) == 1 and entries[0] is None:

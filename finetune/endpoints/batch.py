@@ -1,6 +1,7 @@
 """Batch files in OpenAI's and Gemini's JSON Lines. A line's id is its request's key in the cache."""
 
 import json
+import logging
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,14 @@ from data_prep.rows import to_jsonl
 from finetune.endpoints.cache import ReplyCache
 from finetune.endpoints.endpoint import Endpoint
 from finetune.endpoints.exchange import Reply, Request
-from finetune.endpoints.responses import from_chat_completion, from_gemini
+from finetune.endpoints.responses import from_chat_completion, from_gemini, refuses_sampling
 
 # Inside OpenAI's limits of 50,000 requests and 200 MB, for prompts of up to 9 kB.
 REQUESTS_PER_FILE = 20_000
 MAX_LINE_CHARACTERS = 20_000_000
+_REFUSED_SAMPLING = "the model takes no temperature or top_p"
+
+log = logging.getLogger(__name__)
 
 
 def write_batches(endpoint: Endpoint, requests: Mapping[str, Request], stem: Path, cache: ReplyCache) -> None:
@@ -57,6 +61,9 @@ def import_results(path: Path, cache: ReplyCache) -> dict[str, int]:
     for key, reply in replies.items():
         cache.put(key, reply)
     cache.note_exported(replies, returned=True)
+    if any(reply.error == _REFUSED_SAMPLING for reply in replies.values()):
+        remedy = "give it `extra_body: {temperature: null, top_p: null}`, and export again"
+        log.warning("%s: %s: %s", path, _REFUSED_SAMPLING, remedy)
     failed = sum(reply.error is not None for reply in replies.values())
     return {"replies": len(replies) - failed, "failed": failed}
 
@@ -85,5 +92,5 @@ def _read_result(line: str, place: str) -> tuple[str, Reply]:
         raise InputError(f'{place}: has no "response"; import the results, not the requests')
     response = result.get("response")
     if not isinstance(response, dict) or str(response.get("status_code", 200)) != "200":
-        return key, Reply(error="it failed in the batch")
+        return key, Reply(error=_REFUSED_SAMPLING if refuses_sampling(line) else "it failed in the batch")
     return key, from_chat_completion(response.get("body")) if "custom_id" in result else from_gemini(response)

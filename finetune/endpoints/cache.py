@@ -1,6 +1,7 @@
 """Replies on disk, so that nothing is paid for twice."""
 
 import json
+import logging
 import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
@@ -11,10 +12,14 @@ from typing import Self
 from tqdm import tqdm
 
 from data_prep.errors import InputError
-from finetune.endpoints.exchange import Model, Reply, Request
+from finetune.endpoints.exchange import Model, Reply, Request, digest
+from finetune.endpoints.identity import ModelHistory
 
-FORMAT_VERSION = 1
+# Version 2 added the table of models, and `own_sampling` to a reply. Version 1 needs no more than that table.
+FORMAT_VERSION = 2
 MAX_FAILURES_WITH_NO_REPLY = 20
+
+log = logging.getLogger(__name__)
 
 
 class ReplyCache:
@@ -31,6 +36,7 @@ class ReplyCache:
                 f"PRAGMA user_version = {FORMAT_VERSION}; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                 "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply TEXT NOT NULL);"
                 "CREATE TABLE IF NOT EXISTS exported (key TEXT PRIMARY KEY, returned INTEGER NOT NULL);"
+                "CREATE TABLE IF NOT EXISTS models (place TEXT PRIMARY KEY, history TEXT NOT NULL);"
             )
         except sqlite3.DatabaseError as error:
             raise InputError(f"{path}: {error}") from None
@@ -40,6 +46,31 @@ class ReplyCache:
 
     def __exit__(self, *_: object) -> None:
         self._db.close()
+
+    def keys(self, model: Model, requests: Iterable[Request]) -> list[str]:
+        """Where the replies of the weights that were last served in the model's place are kept."""
+        current = self.history(model).current
+        return [digest(current, key) if current else key for key in map(model.key, requests)]
+
+    def history(self, model: Model) -> ModelHistory:
+        found = self._run("SELECT history FROM models WHERE place = ?", model.place)
+        return ModelHistory.model_validate_json(found[0]) if found else ModelHistory()
+
+    def recognise(self, model: Model, requests: Iterable[Request]) -> None:
+        """Find out which weights are served now, unless that could change nothing for these requests."""
+        history = self.history(model)
+        if (history.identities or not all(map(self.get, self.keys(model, requests)))) and (served := model.identity()):
+            known = len(history.identities)
+            history.recognise(served)
+            self._save_history(model, history)
+            if 0 < known < len(history.identities):
+                log.info("Another model is now served as %s, so the earlier one's replies are not used.", model.name)
+
+    def note_refused_sampling(self, model: Model) -> None:
+        self._save_history(model, self.history(model).model_copy(update={"refuses_sampling": True}))
+
+    def _save_history(self, model: Model, history: ModelHistory) -> None:
+        self._run("INSERT OR REPLACE INTO models VALUES (?, ?)", model.place, history.model_dump_json())
 
     def get(self, key: str) -> Reply | None:
         found = self._run("SELECT reply FROM replies WHERE key = ?", key)
@@ -64,7 +95,8 @@ class ReplyCache:
 
 def ask(model: Model, requests: Sequence[Request], cache: ReplyCache, progress: str | None = None) -> list[Reply]:
     """A reply to each request. The model is asked only what the cache lacks, and equal requests once."""
-    keys = [model.key(request) for request in requests]
+    cache.recognise(model, requests)
+    keys = cache.keys(model, requests)
     replies = {key: reply for key in keys if (reply := cache.get(key))}
     missing = {key: request for key, request in zip(keys, requests, strict=True) if key not in replies}
     if not missing:
@@ -73,6 +105,8 @@ def ask(model: Model, requests: Sequence[Request], cache: ReplyCache, progress: 
 
     def keep(key: str, reply: Reply) -> None:
         cache.put(key, reply)
+        if reply.own_sampling:
+            cache.note_refused_sampling(model)
         with lock:
             replies[key] = reply
             bar.update()

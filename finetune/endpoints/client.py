@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from dataclasses import replace
 from threading import Event, Lock
 from typing import Any
@@ -12,10 +13,12 @@ import openai
 
 from data_prep.errors import InputError
 from finetune.endpoints.endpoint import Endpoint
-from finetune.endpoints.exchange import Keep, Reply, Request
-from finetune.endpoints.responses import from_chat_completion
+from finetune.endpoints.exchange import SAMPLING_KEYS, Form, Keep, Reply, Request
+from finetune.endpoints.identity import PROBES, Identity
+from finetune.endpoints.responses import MALFORMED, from_chat_completion, refuses_sampling
 
 MAX_OUTAGES_IN_A_ROW = 10
+_LISTING_SECONDS = 10
 _HEADERS_SENT = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent", "authorization"}
 
 
@@ -44,10 +47,20 @@ def send_all(endpoint: Endpoint, requests: Mapping[str, Request], keep: Keep) ->
             stopped.set()
 
 
+def identify(endpoint: Endpoint) -> Identity | None:
+    """None if the server does not say. Whatever is wrong with it is reported if it has to be asked something."""
+    with suppress(InputError, openai.APIError, *MALFORMED):
+        sender = _Sender(endpoint)
+        with sender.client:
+            return sender.identify()
+    return None
+
+
 class _Sender:
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint, self._key = endpoint, endpoint.read_key()
         self._reached, self._outages, self._lock = False, 0, Lock()
+        self._refuses_sampling = False
         self.client = openai.OpenAI(
             base_url=endpoint.address,
             api_key=self._key or "none",
@@ -76,17 +89,46 @@ class _Sender:
         if self._endpoint.model not in served:
             raise self._stop(f"it serves {', '.join(served)}; name that, or start llama-server with --alias")
 
+    def identify(self) -> Identity:
+        endpoint, client = self._endpoint, self.client.with_options(max_retries=0, timeout=_LISTING_SECONDS)
+        listing = json.loads(client.get("/models", cast_to=bytes))["data"]
+        # Ollama lists a name that has no tag under its default one.
+        listed = {each["id"]: each for each in listing}
+        model = listed.get(endpoint.model) or listed[f"{endpoint.model}:latest"]
+        # vLLM gives its folder, and llama.cpp its size. `created` is the time of asking in all but Ollama.
+        description = {
+            "root": model.get("root"),
+            "size": (model.get("meta") or {}).get("size"),
+            "created": model.get("created") if endpoint.provider == "ollama" else None,
+        }
+        first_tokens = []
+        with suppress(openai.APIError, *MALFORMED):
+            for probe in PROBES if endpoint.preset.logprobs and "probability" in endpoint.kinds else ():
+                body = endpoint.body(Request(probe, Form(("probe",)))) | {endpoint.preset.token_limit: 1}
+                (position,) = self._post(body)["choices"][0]["logprobs"]["content"][:1]
+                # Two tokens can be written alike. The likelier one stands.
+                first_tokens.append({each["token"]: float(each["logprob"]) for each in position["top_logprobs"][::-1]})
+        return Identity(description=description, first_tokens=first_tokens)
+
+    def _post(self, body: dict[str, Any]) -> Any:
+        return json.loads(self.client.post("/chat/completions", body=body, cast_to=bytes))
+
     def send(self, request: Request) -> Reply:
-        start = time.perf_counter()
+        start, own_sampling = time.perf_counter(), self._refuses_sampling
+        body = self._endpoint.body(request)
         try:
-            response = self.client.post("/chat/completions", body=self._endpoint.body(request), cast_to=bytes)
-            reply = from_chat_completion(json.loads(response))
+            reply = from_chat_completion(
+                self._post({key: body[key] for key in body if not (own_sampling and key in SAMPLING_KEYS)})
+            )
         except openai.APIError as error:
+            if not own_sampling and isinstance(error, openai.BadRequestError) and refuses_sampling(error.message):
+                self._refuses_sampling = True
+                return self.send(request)
             return self._failed(error)
         except (ValueError, RecursionError):
             reply = from_chat_completion(None)
         self._reached, self._outages = True, 0
-        return replace(reply, seconds=time.perf_counter() - start)
+        return replace(reply, seconds=time.perf_counter() - start, own_sampling=own_sampling)
 
     def _failed(self, error: openai.APIError) -> Reply:
         status, cause = getattr(error, "status_code", None), self._describe(error)

@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 from data_prep.errors import InputError, unknown
-from finetune.endpoints.exchange import Keep, ReplyKind, Request, digest
+from finetune.endpoints.exchange import SAMPLING_KEYS, Keep, ReplyKind, Request, digest
+from finetune.endpoints.identity import Identity
 from finetune.endpoints.providers import PROVIDERS, Provider
 
 # Hosted models may think unasked, and their limit counts those tokens too.
@@ -92,7 +93,27 @@ class Endpoint(BaseModel):
         return tuple(kind for kind, is_offered in offered.items() if is_offered)
 
     def key(self, request: Request) -> str:
-        return digest(self.address, self.body(request))
+        # Two settings never share a reply, even where `extra_body` makes their requests alike.
+        plain = Request(request.prompt, request.form)
+        overridden = [
+            float(vars(request)[key]) for key in sorted(self.fixed_sampling) if vars(request)[key] != vars(plain)[key]
+        ]
+        return digest(self.address, self.body(request), *overridden)
+
+    @property
+    def fixed_sampling(self) -> frozenset[str]:
+        return SAMPLING_KEYS.intersection(self.extra_body)
+
+    @property
+    def place(self) -> str:
+        return digest(self.address, self.model)
+
+    def identity(self) -> Identity | None:
+        if self.preset.is_hosted:
+            return None
+        from finetune.endpoints.client import identify
+
+        return identify(self)
 
     def max_tokens(self, request: Request) -> int:
         thinking = HOSTED_THINKING_TOKENS * self.preset.is_hosted

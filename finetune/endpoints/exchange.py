@@ -6,9 +6,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
+from finetune.endpoints.identity import Identity
+
 # The odds of YES against NO, a reply that the decoder holds to its format, or a reply that it leaves alone.
 ReplyKind = Literal["probability", "constrained", "free"]
 YES, NO = "YES", "NO"
+SAMPLING_KEYS = frozenset({"temperature", "top_p"})
 MAX_QUOTE_CHARACTERS = 200
 _WORD_TOKENS, _QUOTE_TOKENS = 16, 100
 
@@ -79,6 +82,8 @@ class Reply:
     seconds: float | None = None
     # Why the request failed. A reply that arrived has none, even if it cannot be read.
     error: str | None = None
+    # The model refused the request's temperature or top-p, and used its own.
+    own_sampling: bool = False
 
 
 Keep = Callable[[str, Reply], None]
@@ -94,6 +99,13 @@ class Model(Protocol):
 
     def key(self, request: Request) -> str:
         """Equal for requests whose replies cannot differ."""
+
+    @property
+    def place(self) -> str:
+        """Where it is found, whichever weights are there."""
+
+    def identity(self) -> Identity | None:
+        """What tells its weights from others in that place, if `key` does not and they can be asked."""
 
     def max_tokens(self, request: Request) -> int: ...
 

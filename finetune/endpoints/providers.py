@@ -41,9 +41,10 @@ PROVIDERS = {
         word_constraint={"structured_outputs": {"choice": ["YES", "NO"]}},
         extra_body={"top_k": -1, "min_p": 0, "repetition_penalty": 1, **_NO_THINKING},
     ),
-    "ollama": Provider("http://127.0.0.1:11434/v1", logprobs=True),
+    "ollama": Provider("http://127.0.0.1:11434/v1", logprobs=True, extra_body={"reasoning_effort": "none"}),
     "openai": Provider("https://api.openai.com/v1", "OPENAI_API_KEY", token_limit="max_completion_tokens"),
-    "grok": Provider("https://api.x.ai/v1", "XAI_API_KEY", top_logprobs=8),
+    # xAI takes OpenAI's batch files, but gives their results in a format of its own.
+    "grok": Provider("https://api.x.ai/v1", "XAI_API_KEY", top_logprobs=8, batch_format=None),
     "gemini": Provider(
         "https://generativelanguage.googleapis.com/v1beta/openai",
         "GEMINI_API_KEY",

@@ -1,6 +1,8 @@
 """From a provider's JSON to a reply."""
 
 import math
+import re
+from itertools import accumulate
 from typing import Any
 
 from scipy.special import expit
@@ -11,19 +13,33 @@ from finetune.endpoints.exchange import Reply
 MIN_ANSWER_MASS = 0.02
 # The tokens that each answer can start with. SmolLM2 writes YES as `Y`, `ES`.
 _FIRST_TOKENS = (("NO", "N"), ("YES", "YE", "Y"))
-_MALFORMED = (AttributeError, LookupError, TypeError, ValueError, OverflowError)
+MALFORMED = (AttributeError, LookupError, TypeError, ValueError, OverflowError)
+_THINKING_OPENS = re.compile(r"<think>|\[THINK\]|<\|channel\|>")
+_THINKING = re.compile(r".*(</think>|\[/THINK\]|<\|channel\|>final<\|message\|>)", re.DOTALL)
+
+
+def without_thinking(text: str) -> str:
+    """Thinking that was never closed holds no answer, whatever it muses."""
+    thinking = _THINKING.match(text)
+    return _THINKING_OPENS.split(text[thinking.end() if thinking else 0 :])[0].strip()
+
+
+def refuses_sampling(error: str) -> bool:
+    """Whether an error says that the model takes no temperature or top-p, as OpenAI's and Anthropic's newest do."""
+    return bool(re.search("temperature|top_p", error) and re.search("(?i)unsupported|not support|deprecated", error))
 
 
 def from_chat_completion(response: Any) -> Reply:
     try:
         choice, usage = response["choices"][0], response.get("usage") or {}
+        message, positions = choice["message"], (choice.get("logprobs") or {}).get("content") or []
         return Reply(
-            text=_text(choice["message"].get("content") or choice["message"].get("refusal") or ""),
-            probability=_probability((choice.get("logprobs") or {}).get("content") or []),
+            text=_text(message.get("content") or message.get("refusal") or ""),
+            probability=_probability(_answer_positions(positions, message)),
             cut_off=choice.get("finish_reason") == "length",
             **_token_counts(usage.get("prompt_tokens"), usage.get("total_tokens")),
         )
-    except _MALFORMED:
+    except MALFORMED:
         return Reply(error="the response is not a chat completion")
 
 
@@ -37,7 +53,7 @@ def from_gemini(response: Any) -> Reply:
             cut_off=candidate.get("finishReason") == "MAX_TOKENS",
             **_token_counts(usage.get("promptTokenCount"), usage.get("totalTokenCount")),
         )
-    except _MALFORMED:
+    except MALFORMED:
         return Reply(error="the response is not one of Gemini's")
 
 
@@ -53,11 +69,21 @@ def _token_counts(prompt: int | None, total: int | None) -> dict[str, Any]:
     return {"prompt_tokens": int(prompt), "reply_tokens": int(total) - int(prompt)}
 
 
+def _answer_positions(positions: list[dict[str, Any]], message: dict[str, Any]) -> list[dict[str, Any]]:
+    """The tokens that follow any thinking. None do, if it never ended."""
+    tokens = [position["token"] for position in positions]
+    written = "".join(tokens)
+    if thinking := _THINKING.match(written):
+        ends = accumulate(map(len, tokens))
+        return [position for position, end in zip(positions, ends, strict=True) if end > thinking.end()]
+    # A server may move thinking to a field of its own, and still list its tokens.
+    reasoning = (message.get("reasoning_content") or message.get("reasoning") or "").strip()
+    lists_thinking = reasoning and (not message.get("content") or reasoning in written)
+    return [] if lists_thinking or _THINKING_OPENS.match(written.lstrip()) else positions
+
+
 def _probability(positions: list[dict[str, Any]]) -> float | None:
-    """The odds of YES against NO at the first word after any thinking, each by its likeliest spelling."""
-    tokens = [position["token"].strip() for position in positions]
-    if "</think>" in tokens:
-        positions = positions[tokens.index("</think>") + 1 :]
+    """The odds of YES against NO at the first word, each by its likeliest spelling."""
     word = next((each for each in positions if any(map(str.isalpha, each["token"]))), None)
     if not word or not word.get("top_logprobs"):
         return None

@@ -1,5 +1,6 @@
 """The `ablate` command."""
 
+import logging
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -11,6 +12,8 @@ from rich.console import Console
 
 from data_prep.errors import InputError
 from smallprint.commands import AsJson, Result, command
+
+log = logging.getLogger(__name__)
 
 
 @command
@@ -37,7 +40,7 @@ def ablate(
     with open_cache(definition, create=not plan) as cache:
         for path in results or []:
             counts = import_results(path, cache)
-            print(f"{path}: {counts['replies']:,} replies stored, {counts['failed']:,} requests failed")
+            log.info("%s: %d replies stored, %d requests failed", path, counts["replies"], counts["failed"])
         if results and not export:
             return
 
@@ -46,6 +49,8 @@ def ablate(
         from finetune.ablation.terminal import print_plan, print_report
 
         study = Study(definition, cache)
+        if not (plan or export):
+            study.recognise_models()
         plans = study.plan()
         if plan:
             yield {"models": plans} if as_json else partial(print_plan, plans)
