@@ -46,4 +46,9 @@ def load_pretrained(auto_class: Any, name: str, **options: Any) -> Any:
     model._weight_conversions = [
         each for each in model._weight_conversions if "language_model" not in "".join(each.source_patterns)
     ]
+    # Qwen3.5's text model lists its vision blocks too, and under FSDP, PEFT fails on a class that it cannot find.
+    present = {type(module).__name__ for module in model.modules()}
+    for module in model.modules():
+        if getattr(module, "_no_split_modules", None):
+            module._no_split_modules = present.intersection(module._no_split_modules)
     return model

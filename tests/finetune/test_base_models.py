@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 import torch
+from peft.utils.other import fsdp_auto_wrap_policy
 from safetensors.torch import load_file, save_file
 from transformers import AutoModel, AutoModelForCausalLM, AutoModelForImageTextToText
 
@@ -27,6 +28,7 @@ def test_a_vision_models_text_part_gives_the_whole_models_logits(tiny_model, fam
     whole = AutoModelForImageTextToText.from_pretrained(tiny_model(family))(input_ids=tokens).logits
     text = load_weights(AutoModelForCausalLM, tiny_model(family), None, torch.float32)
     torch.testing.assert_close(text(input_ids=tokens).logits, whole)
+    assert fsdp_auto_wrap_policy(text)(text.model.layers[0], recurse=False, nonwrapped_numel=0)
 
 
 @pytest.mark.parametrize(
