@@ -1,4 +1,4 @@
-// Injected after page.js. It paints the service's phrases with the CSS Custom Highlight API, which changes no node.
+// Paints the service's phrases in the page with the CSS Custom Highlight API, which changes no node.
 //
 // The service tidies white space, bullets, ligatures and invisible characters, and joins table cells with " | ".
 // So its text and the page's are compared by their letters and digits alone.
@@ -12,8 +12,8 @@ function indexPage() {
   const parts = [];
   const nodes = [];
   const offsets = [];
-  walkPage((node) => {
-    if (!(node instanceof Text) || node.parentElement?.localName === "title") return;
+  walkPage(document, (node) => {
+    if (node.nodeType !== Node.TEXT_NODE || node.parentElement?.localName === "title") return;
     let offset = 0;
     for (const character of node.data) {
       const letters = lettersOf(character);
@@ -92,7 +92,10 @@ function rangesOf({ nodes, offsets }, lines, { start, end }) {
   return ranges;
 }
 
+let markedSegments = [];
+
 function mark(segments) {
+  markedSegments = segments;
   for (const name of [...CSS.highlights.keys()]) if (name.startsWith("smallprint-")) CSS.highlights.delete(name);
   if (!segments.length) return;
   const page = indexPage();
@@ -106,29 +109,66 @@ function mark(segments) {
       for (const range of rangesOf(page, located[number], phrase)) CSS.highlights.get(name).add(range);
     }
   }
-  globalThis.markedSegments = segments;
 }
 
 // Scrolls to a passage, and says whether it is now "shown", "hidden" by the page, or "gone" from it.
-function reveal(passage) {
-  const page = indexPage();
-  const located = locate(globalThis.markedSegments, page.letters);
-  const ranges = rangesOf(page, located[passage.segment], passage);
-  CSS.highlights.set("smallprint-evidence", Object.assign(new Highlight(...ranges), { priority: -1 }));
-  if (!ranges.length) return "gone";
-  for (const range of ranges) {
-    for (const element of holdersOf(range.startContainer)) if (element.localName === "details") element.open = true;
+async function reveal(passage) {
+  if (!placesOf(passage).length) {
+    const quote = Array.from(markedSegments[passage.segment].text).slice(passage.start, passage.end).join("");
+    const parts = linesOf(quote.replaceAll("|", "\n")).map((line) => line.letters);
+    await reopenSections(parts.sort((one, other) => other.length - one.length)[0]);
   }
-  // Not to a repeated introduction, which may be far above.
+  for (const holder of new Set(placesOf(passage).flatMap((range) => holdersOf(range.startContainer).reverse()))) {
+    await unfold(holder);
+  }
+  // Opening a section may have drawn its text anew.
+  mark(markedSegments);
+  const places = placesOf(passage);
+  CSS.highlights.set("smallprint-evidence", Object.assign(new Highlight(...places), { priority: -1 }));
+  if (!places.length) return "gone";
+  scrollToRange(places.find(isShown) ?? places[0]);
+  return places.every(isShown) ? "shown" : "hidden";
+}
+
+// A passage's ranges, without a repeated introduction, which may be far above.
+function placesOf(passage) {
+  const page = indexPage();
+  const located = locate(markedSegments, page.letters);
   const passed = located[passage.segment - 1]?.at(-1)?.at ?? -1;
   const own = located[passage.segment].filter((line) => line.at > passed);
-  const ownRanges = rangesOf(page, own, passage);
-  const places = ownRanges.length ? ownRanges : ranges;
-  const isShown = (range) => range.getClientRects().length > 0;
-  const range = places.find(isShown) ?? places[0];
+  const ranges = rangesOf(page, own, passage);
+  return ranges.length ? ranges : rangesOf(page, located[passage.segment], passage);
+}
+
+// As the browser's own search does, or else by the page's own control, which keeps the page's state right.
+async function unfold(element) {
+  if (element.localName === "details") element.open = true;
+  if (element.hidden === "until-found") {
+    element.dispatchEvent(new Event("beforematch", { bubbles: true }));
+    element.hidden = false;
+  }
+  const control = isFoldedAway(element) && (openerOf(element) ?? switchesOf(element.ownerDocument)(element));
+  if (!control) return;
+  press(control);
+  await until(() => !isFoldedAway(element), 1500);
+}
+
+function isShown(range) {
   const holders = holdersOf(range.startContainer);
+  const { bottom } = range.getBoundingClientRect();
+  const cutsOff = (holder) => isCollapsed(holder) && bottom > holder.getBoundingClientRect().bottom;
+  return range.getClientRects().length > 0 && !holders.some((holder) => isHidden(holder) || cutsOff(holder));
+}
+
+function scrollToRange(range) {
+  const holders = holdersOf(range.startContainer);
+  if (!isShown(range)) {
+    const closed = holders.findLast(isFoldedAway) ?? holders[0];
+    const near = [closed.previousElementSibling, ...holdersOf(closed)].find((each) => each?.checkVisibility());
+    near?.scrollIntoView({ block: "center", behavior: "instant" });
+    return;
+  }
   holders.find((element) => element.checkVisibility())?.scrollIntoView({ block: "center", behavior: "instant" });
-  if (!isShown(range)) return "hidden";
   // One element may be taller than the window, and hold the whole policy.
   for (const element of holders) {
     const { top } = range.getBoundingClientRect();
@@ -136,10 +176,4 @@ function reveal(passage) {
   }
   // Tab and a screen reader then carry on from here.
   getSelection().collapse(range.startContainer, range.startOffset);
-  return places.every(isShown) ? "shown" : "hidden";
-}
-
-function holdersOf(node) {
-  const holder = node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;
-  return holder ? [holder, ...holdersOf(holder)] : [];
 }

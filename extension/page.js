@@ -1,62 +1,112 @@
-// Injected into the page, where it only reads. It may be injected twice, so it declares only functions.
+// The page's content as markup for the service, and whether the page has since moved on.
 
-// The children as shown: through open shadow roots and their slots.
+// Code, and everything that a user can type into or choose from.
+const UNREAD = /^(script|style|noscript|template|object|canvas|textarea|select|datalist|output)$/;
+const EMPTY = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
+// What tells a policy from the menus around it, and the cells of its tables from each other.
+const KEPT = "id class role href rel title alt aria-label aria-expanded aria-haspopup colspan rowspan scope".split(" ");
+// A lower frame holds an advert or a player, and no policy.
+const LOWEST_FRAME = 300;
+
+const framedBody = (element) => element.clientHeight >= LOWEST_FRAME && element.contentDocument?.body;
+
+// The children as shown: through open shadow roots, their slots, and frames of the page's own origin.
 function shownChildren(element) {
+  if (element.localName === "svg") return [];
+  if (element.localName === "iframe") return framedBody(element)?.childNodes ?? [];
   const slotted = element.localName === "slot" ? element.assignedNodes() : [];
   return slotted.length ? slotted : (element.shadowRoot ?? element).childNodes;
 }
 
-// Calls `visit` with each text node and element, and `leave` after each element's children.
-// It passes over code, and over everything that a user can type into or choose from.
-function walkPage(visit, leave = () => {}) {
-  const skipped = /^(script|style|noscript|template|svg|iframe|object|canvas|textarea|select|datalist|output)$/;
+// Calls `visit` with each text node and element of the content in `root`, and `leave` after each element's children.
+function walkPage(root, visit, leave = () => {}, content = contentOf(root.ownerDocument ?? root)) {
   const walk = (node) => {
-    if (node instanceof Text) visit(node);
-    if (!(node instanceof Element) || skipped.test(node.localName) || node.isContentEditable === true) return;
+    if (node.nodeType === Node.TEXT_NODE) visit(node);
+    if (node.nodeType !== Node.ELEMENT_NODE || UNREAD.test(node.localName) || node.isContentEditable === true) return;
+    if (content.isLeftOut(node)) return;
     visit(node);
     for (const child of shownChildren(node)) walk(child);
     leave(node);
   };
-  walk(document.documentElement);
+  walk(root.documentElement ?? root);
 }
 
-// The page as it is now, with only the attributes that tell a policy from the menus around it.
-function snapshot() {
-  const url = location.href.split("#")[0];
-  if (!/html|^text\//.test(document.contentType)) return { url };
-  const kept = ["id", "class", "role", "href", "rel", "title", "aria-label", "aria-expanded"];
-  const empty = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
-  const escaped = (text) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
-  const opening = (element) => {
-    // The value of a button is its label, by which a consent banner is known.
-    const names = element.matches("input[type=button i], input[type=submit i]") ? [...kept, "value"] : kept;
-    const present = names.filter((name) => element.hasAttribute(name));
-    return `<${element.localName}${present.map((name) => ` ${name}="${escaped(element.getAttribute(name))}"`).join("")}>`;
-  };
-  const parts = ["<!doctype html>"];
+const escaped = (text) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+const tagOf = (element) => (element.localName === "iframe" && framedBody(element) ? "div" : element.localName);
+
+function openingTag(element) {
+  const names = KEPT.filter((name) => element.hasAttribute(name));
+  // The value of a button is its label, by which a consent banner is known.
+  if (element.matches("input[type=button i][value], input[type=submit i][value]")) names.push("value");
+  if (element.matches("iframe[src]")) names.push("src");
+  const attributes = names.map((name) => ` ${name}="${escaped(element.getAttribute(name))}"`);
+  // The service tells an unopened section by its title, which may be pressable by its looks alone.
+  const looksPressable = (each) => getComputedStyle(each).cursor === "pointer";
+  const isButton = element.matches("div, p, li, dt") && looksPressable(element) && isTitleLength(element);
+  if (isButton && !names.includes("role") && !element.closest("a")) attributes.push(' role="button"');
+  return `<${tagOf(element)}${attributes.join("")}>`;
+}
+
+function markupOf(root, emptied, content) {
+  const parts = [];
   walkPage(
-    (node) => parts.push(node instanceof Text ? escaped(node.data) : opening(node)),
-    (element) => empty.test(element.localName) || parts.push(`</${element.localName}>`),
+    root,
+    (node) => parts.push(node.nodeType === Node.TEXT_NODE ? escaped(node.data) : openingTag(node)),
+    (element) => parts.push(EMPTY.test(element.localName) ? "" : `</${tagOf(element)}>`, emptied.get(element) ?? ""),
+    content,
   );
-  return { url, html: parts.join("").toWellFormed() };
+  return parts.join("");
 }
 
-// A document of the page's own origin, in base64; null for any other, and for one that cannot be had.
-async function fetchOwn(url) {
-  const mostBytes = 20 * 2 ** 20;
-  try {
-    const response = await fetch(url, { mode: "same-origin", signal: AbortSignal.timeout(20_000) });
-    if (!response.ok) return null;
-    let size = 0;
-    const limited = new TransformStream({
-      transform: (chunk, out) => ((size += chunk.length) > mostBytes ? out.error() : out.enqueue(chunk)),
+// The links in banners and closed menus, with no text to be read. The words before a link say whose policy it is.
+function linksLeftOut(page, content) {
+  const links = [...page.querySelectorAll("a[href]")].filter((link) =>
+    /privacy|data|datenschutz/i.test(link.textContent + link.getAttribute("href")),
+  );
+  return links
+    .filter((link) => [link, ...holdersOf(link)].some(content.isLeftOut))
+    .map((link) => {
+      const before = (link.previousSibling?.data ?? "").trim().split(/\s+/).slice(-2).join(" ");
+      return `<a href="${escaped(link.getAttribute("href"))}" title="${escaped(`${before} ${textOf(link)}`)}"></a>`;
     });
-    const content = await new Response(response.body.pipeThrough(limited)).blob();
-    const reader = new FileReader();
-    reader.readAsDataURL(content);
-    await new Promise((resolve) => (reader.onloadend = resolve));
-    return { url: response.url, type: response.headers.get("content-type") ?? "", base64: reader.result.split(",")[1] };
-  } catch {
-    return null;
-  }
 }
+
+// Without `html` for a file, such as a PDF.
+function snapshot(page = document, url = page.URL) {
+  if (!/html|^text\//.test(page.contentType)) return { url };
+  const content = contentOf(page);
+  const markup = markupOf(page, emptiedSections(page), content);
+  const otherTabs = [...content.otherTabs];
+  if (page === document) watched.title = content.title;
+  const html = `<!doctype html>${markup}${linksLeftOut(page, content).join("")}`;
+  return { url, html: html.toWellFormed(), otherTabs };
+}
+
+// A single-page site moves on without loading a document. `moves` counts how often, so that a late result can be dropped.
+const watched = { moves: 0, title: null };
+
+function countMoves() {
+  return watched.moves;
+}
+
+function markUnlessMoved(segments, moves) {
+  if (moves === watched.moves) mark(segments);
+  return moves === watched.moves;
+}
+
+function placeOf(url, navigationType) {
+  const { pathname, search, hash } = new URL(url);
+  return [pathname, navigationType === "replace" ? "" : search, /^#[/!]/.test(hash) ? hash : ""].join();
+}
+
+navigation.addEventListener("currententrychange", async ({ from, navigationType }) => {
+  if (placeOf(from.url, navigationType) === placeOf(location.href, navigationType)) {
+    // `#name` mostly jumps within the policy, but on some sites it shows another view.
+    const { title } = watched;
+    if (!title || !(await until(() => !title.checkVisibility(), 1000))) return;
+  }
+  watched.moves++;
+  builtSections.delete(document);
+  mark([]);
+  chrome.runtime.sendMessage({ hasMoved: true });
+});

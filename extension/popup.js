@@ -1,28 +1,37 @@
 // The popup's behaviour. views.js makes what it shows.
 
+import { problemView } from "./problems.js";
 import { ask } from "./service.js";
-import { DEFAULT_PORT, pair, pairing } from "./settings.js";
-import { crowdView, element, evidenceView, problemView, readingView, verdictView } from "./views.js";
+import { pair, pairing } from "./settings.js";
+import { crowdView, element, evidenceView, readingView, verdictView } from "./views.js";
 
 const part = (id) => document.getElementById(id);
 const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
 
-async function showReading() {
-  part("status").replaceChildren(element("p", {}, "Reading the policy…"));
+let refusedTokens = 0;
+
+function showStatus(...children) {
+  part("status").replaceChildren(...children);
   part("reading").replaceChildren();
   part("evidence").replaceChildren();
+}
+
+async function showReading() {
+  showStatus(element("p", {}, "Reading the policy…"));
   const answer = await chrome.runtime.sendMessage({ tabId: tab.id });
-  if (answer.grade) {
-    part("status").replaceChildren(...verdictView(answer));
-    part("reading").replaceChildren(...readingView(answer, (finding) => showEvidence(answer, finding)));
-    return;
-  }
-  const { port } = await pairing();
-  const start = port === DEFAULT_PORT ? "smallprint serve" : `smallprint serve --port ${port}`;
-  part("status").replaceChildren(...problemView(answer, start, showAll));
-  if (answer.error === "unpaired") {
+  if (!answer.grade) return showProblem(answer);
+  showStatus(...verdictView(answer));
+  part("reading").replaceChildren(...readingView(answer, (finding) => showEvidence(answer, finding)));
+}
+
+async function showProblem(problem) {
+  const paired = await pairing();
+  refusedTokens = problem.error === "unpaired" && paired.token ? refusedTokens + 1 : 0;
+  showStatus(...problemView(problem, { ...paired, refusedTokens }, showAll));
+  const field = { unpaired: part("token"), other_program: part("port") }[problem.error];
+  if (field) {
     part("settings").open = true;
-    part("token").select();
+    field.select();
   }
 }
 
@@ -60,6 +69,9 @@ async function switchCrowd(tosdr) {
   await showCrowd();
 }
 
+chrome.runtime.onMessage.addListener(({ hasMoved }, sender) => {
+  if (hasMoved && sender.tab.id === tab.id) showProblem({ error: "moved" });
+});
 part("accept").onclick = () => switchCrowd(true);
 part("decline").onclick = () => switchCrowd(false);
 part("tosdr").onchange = (event) => switchCrowd(event.target.checked);

@@ -7,15 +7,13 @@ from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from data_prep.errors import InputError, first_problem
-from smallprint.read.documents import NotAPolicy
 from smallprint.read.reading import Reading
 from smallprint.read.tosdr import Crowd
-from smallprint.server.explanation import Explanation, explain
-from smallprint.server.problems import Problem, refusal
+from smallprint.server import browsing
+from smallprint.server.explanation import Explanation
+from smallprint.server.problems import Problem
 from smallprint.server.service import Policy, Service
-from smallprint.web.domains import registered_domain
 
-_LINKS_OFFERED = 3
 _EXAMPLE = "Privacy policy. We collect your email address. We share your location with advertisers."
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": Problem, "description": description}
@@ -64,13 +62,6 @@ class RatedReading(Reading):
     tosdr: NotRequired[Crowd]
 
 
-class PageProblem(Problem):
-    """With `not_a_policy` come the page's links to its policy, best first, and whether they lead to another site."""
-
-    links: NotRequired[list[str]]
-    elsewhere: NotRequired[bool]
-
-
 B = TypeVar("B", bound=Body)
 
 
@@ -114,22 +105,18 @@ def api(service: Service) -> APIRouter:
     @router.post(
         "/explain",
         response_model=Explanation,
-        responses={422: _REFUSALS[422] | {"model": PageProblem}},
+        responses={422: _REFUSALS[422] | {"model": browsing.PageProblem}},
         openapi_extra=_ANY_FILE | optional_token,
     )
-    async def explain_page(request: Request, url: Annotated[str, Query(description="The page's address.")]) -> Any:
+    async def explain_page(
+        request: Request,
+        url: Annotated[str, Query(description="The page's address.")],
+        linked_from: Annotated[str, Query(description="The page that links to this one as its policy.")] = "",
+    ) -> Any:
         """Read a page for the extension. The body is the page; with no body, the service fetches it."""
         content = await request.body()
         page = Policy(content, url, request.headers.get("content-type")) if content else await service.fetch(url)
-        try:
-            return explain(await service.read(page))
-        except NotAPolicy as error:
-            links = await service.links(page)
-            # After a site's own links come those to the services it embeds, whose policies are no substitute.
-            owner = registered_domain(links[0] if links else page.source)
-            links = [link for link in links if registered_domain(link) == owner][:_LINKS_OFFERED]
-            detail = str(error).removeprefix(f"{page.source}: ")
-            return refusal("not_a_policy", detail, links=links, elsewhere=owner != registered_domain(page.source))
+        return await browsing.explain_page(service, page, linked_from)
 
     @router.post("/tosdr", openapi_extra=_described(CrowdRequest) | optional_token)
     async def community_rating(request: Request) -> Crowd:

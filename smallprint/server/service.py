@@ -14,10 +14,10 @@ from smallprint.read.reading import Reading
 from smallprint.read.tosdr import Crowd, look_up
 from smallprint.server.cache import Cache
 from smallprint.server.limits import Limits
+from smallprint.server.survey import Survey, survey
 from smallprint.web.addresses import AddressRules
 from smallprint.web.domains import host_of
 from smallprint.web.fetch import Fetcher
-from smallprint.web.links import policy_links
 
 T = TypeVar("T")
 
@@ -50,10 +50,17 @@ class Service:
         )
         return {**reading, "source": document.source, "title": document.title, "notes": list(document.notes)}
 
-    async def links(self, page: Policy) -> list[str]:
+    async def survey(self, page: Policy, is_linked: bool = False) -> Survey:
         if "html" not in (page.content_type or ""):
-            return []
-        return await _on(self._parsing, lambda: policy_links(parse_html(page.content, page.content_type), page.source))
+            # A file is what its reader makes of it: it has no home page's small print to be mistaken for a policy.
+            return Survey(is_titled=True)
+        return await _on(
+            self._parsing, lambda: survey(parse_html(page.content, page.content_type), page.source, is_linked)
+        )
+
+    async def links(self, page: Policy) -> list[str]:
+        """To the site's own policy, best first."""
+        return [link.url for link in (await self.survey(page)).links]
 
     async def crowd(self, site: str) -> Crowd:
         return await self._cache.get(

@@ -121,16 +121,19 @@ def _links(root: HtmlElement, base_url: str) -> Iterator[PolicyLink]:
     base = _absolute(base_url, root.xpath("string(//base/@href)")) or base_url
     site_name = re.compile(rf"\b{re.escape(_name_of(base_url))}(['\u2019]s|\.com)?\b", re.I)
     for anchor in root.xpath("//a[@href] | //link[@href][@rel='privacy-policy']"):
-        if not (url := _absolute(base, anchor.get("href"))):
+        # A link to "#" is a script's button.
+        if anchor.get("href").strip() in ("", "#") or not (url := _absolute(base, anchor.get("href"))):
             continue
         label = anchor.xpath("normalize-space()") or anchor.get("aria-label") or anchor.get("title") or ""
         label = label if len(label) <= _LONGEST_LABEL else ""
         is_marked = "privacy-policy" in anchor.get("rel", "").split()
         plainness = 8 if is_marked else max(_plainness(label), _plainness(site_name.sub("", label)))
         if (score := _score(plainness, label, url)) > 0:
-            # On another page, a fragment that is no route only marks a place.
+            # A fragment that is no route marks a place, though in the page itself it may be a view.
             address, fragment = urldefrag(url)
-            url = url if fragment.startswith(("/", "!")) or address == urldefrag(base_url).url else address
+            is_route = fragment.startswith(("/", "!"))
+            is_jump = not is_route and bool(fragment) and address == urldefrag(base_url).url
+            url, score = url if is_route or is_jump else address, score - 3 * is_jump
             yield PolicyLink(url, score, plainness > 0, is_marked or (plainness > 0 and _stands_as_own(anchor)))
 
 

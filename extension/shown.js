@@ -1,0 +1,149 @@
+// Which parts of a page are its content, as only a browser can tell: what it shows, and its collapsed sections.
+// Banners that float over it, other views of a single-page site and other regions' tabs are not.
+
+const PRESSABLE = "button, summary, label, [role=button], [role=tab], [aria-expanded], [onclick]";
+const HEADING = "h2, h3, h4, h5, h6, dt, [role=heading]";
+const READ_MORE = /^\W*((read|show|see|view|load) (more|all|the (full|rest|whole)|full)|expand|continue reading)\b/i;
+const CONSENT_BUTTON = /^(i |yes,? )?(accept|agree|allow|reject|decline|got it|ok|okay)\b.{0,25}$/i;
+const LONGEST_TITLE = 25;
+
+const textOf = (element) => element.textContent.trim().replace(/\s+/g, " ");
+const wordsIn = (element) => (element.innerText ?? "").split(/\s+/).filter(Boolean).length;
+const isTitleLength = (element) => textOf(element) && textOf(element).split(" ").length <= LONGEST_TITLE;
+const isAlike = (one, other) => one.localName === other.localName && one.classList[0] === other.classList[0];
+
+function holdersOf(node) {
+  const holder = node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;
+  return holder ? [holder, ...holdersOf(holder)] : [];
+}
+
+function isHidden(element) {
+  const { display, visibility, opacity, position, left } = getComputedStyle(element);
+  const isPutAside = position === "absolute" && (opacity === "0" || parseFloat(left) < -2000);
+  return display === "none" || visibility !== "visible" || isPutAside;
+}
+
+// Cut off by `max-height` or the like, in part or whole.
+function isCollapsed(element) {
+  const { overflowY, maxHeight, webkitLineClamp } = getComputedStyle(element);
+  if (!/hidden|clip/.test(overflowY) || element.scrollHeight <= element.clientHeight + 1) return false;
+  return element.clientHeight < 2 || maxHeight !== "none" || webkitLineClamp !== "none";
+}
+
+function isFloating(element) {
+  const { position } = getComputedStyle(element);
+  if (position === "fixed" || element.matches("dialog, [aria-modal=true]")) return true;
+  const asksConsent = () => [...element.querySelectorAll("button, a")].some((each) => CONSENT_BUTTON.test(textOf(each)));
+  return /sticky|absolute/.test(position) && asksConsent();
+}
+
+function isInSiteMenu(element) {
+  const around = element.closest("header, footer, [role=banner], [role=contentinfo], body > nav");
+  return Boolean(around && !around.parentElement.closest("main, article, section, [role=main]"));
+}
+
+// The heading that names the page as a policy. A banner's counts only where the page has none of its own.
+function titleOf(page) {
+  const titles = ["h1", "h2", "h3"]
+    .flatMap((level) => [...page.querySelectorAll(level)])
+    .filter((each) => /privacy|data (protection|policy)|datenschutz/i.test(each.textContent) && each.checkVisibility());
+  return titles.find((each) => !holdersOf(each).some(isFloating)) ?? titles[0];
+}
+
+// What a reader presses to open a section: the title right before it, or a "Read more" after it.
+function openerOf(section) {
+  let outer = section;
+  while (!outer.previousElementSibling && outer.parentElement && textOf(outer.parentElement) === textOf(section)) {
+    outer = outer.parentElement;
+  }
+  const after = outer.nextElementSibling ?? outer.parentElement?.nextElementSibling;
+  if (after && isTitleLength(after) && READ_MORE.test(textOf(after))) return after.querySelector("button, a") ?? after;
+
+  const before = outer.previousElementSibling;
+  if (!before || !isTitleLength(before) || isHidden(before) || isInSiteMenu(before)) return null;
+  const controls = [...before.querySelectorAll(`a, ${PRESSABLE}`)].filter(textOf);
+  // Several controls are a strip of tabs, and so are the labels of radio buttons.
+  if (new Set(controls.map(textOf)).size > 1 || before.control?.type === "radio") return null;
+  if (controls.length) return controls.at(-1);
+  if (before.matches(PRESSABLE) || getComputedStyle(before).cursor === "pointer") return before;
+  const next = outer.nextElementSibling;
+  return before.matches(HEADING) && (!next || isAlike(next, before)) ? before : null;
+}
+
+// A function from a panel to the tab or link that switches to it, by the panel's id or else by its place.
+function switchesOf(page) {
+  const byId = new Map();
+  for (const control of page.querySelectorAll(`a, li, [aria-controls], ${PRESSABLE}`)) {
+    for (const { name, value } of control.attributes) {
+      if (!/^(aria-controls|onclick|data-.*)$/.test(name) && !(name === "href" && value[0] === "#")) continue;
+      for (const id of value.match(/[\w-]+/g) ?? []) if (!byId.has(id)) byId.set(id, control);
+    }
+  }
+  return (panel) => {
+    const tab = panel.matches("[role=tabpanel]") && page.getElementById(panel.getAttribute("aria-labelledby"));
+    return tab || byId.get(panel.id) || tabByPlace(panel);
+  };
+}
+
+function tabByPlace(panel) {
+  const panels = [...(panel.parentElement?.children ?? [])].filter((each) => isAlike(each, panel));
+  const strip = panels[0]?.previousElementSibling ?? panel.parentElement?.previousElementSibling;
+  const tabs = ["[role=tab]", "button", "li"].map((kind) => strip?.querySelectorAll(kind) ?? []);
+  return panels.length > 1 ? tabs.find((each) => each.length === panels.length)?.[panels.indexOf(panel)] : undefined;
+}
+
+// Labels of tabs that hold another edition or another document, and not a further part of this one.
+const REGION_CODE = /\b(EU|EEA|UK|USA?|U\.S|ROW|APAC|EMEA|GDPR|CCPA|CPRA|LGPD|EN|DE|FR|ES)\b/;
+const EDITION = (() => {
+  const alphabet = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
+  const regions = new Intl.DisplayNames("en", { type: "region", fallback: "none" });
+  const countries = alphabet.flatMap((first) => alphabet.map((second) => regions.of(first + second)));
+  const names = [
+    "europe(an)?|americas?|asia|africa|rest of|global|worldwide|(other|all) (regions|countries|states)",
+    "california|virginia|colorado|connecticut|nevada|texas|utah|oregon|washington|quebec",
+    "english|deutsch|german|français|french|español|spanish|italiano|português|nederlands",
+    "terms|imprint|previous|archived?|refunds?|returns|shipping",
+    ...countries.filter(Boolean).map((name) => name.replace(/\W/g, ".")),
+  ];
+  return new RegExp(`\\b(${names.join("|")})\\b`, "i");
+})();
+
+function isOtherEdition(tab) {
+  const namesEdition = (each) => REGION_CODE.test(textOf(each)) || EDITION.test(textOf(each));
+  const strip = tab.closest("[role=tablist], ul, ol") ?? tab.parentElement;
+  const others = [...strip.children].filter((each) => !each.contains(tab) && isTitleLength(each));
+  // Among regions, a tab that is named "Default" is one too.
+  return namesEdition(tab) || (others.length > 1 && others.every(namesEdition));
+}
+
+// `isLeftOut` judges one element whose ancestors are content. `otherTabs` gathers the labels of the tabs left out.
+function contentOf(page) {
+  const title = titleOf(page);
+  const switchOf = switchesOf(page);
+  const otherTabs = new Set();
+
+  // A single-page site may float as a whole.
+  const holdsPage = (layer) =>
+    layer.querySelector("main, [role=main]") || (title ? layer.contains(title) : wordsIn(layer) > 0.9 * wordsIn(page.body));
+
+  function isOtherView(panel, tab) {
+    const withTitle = title && holdersOf(title).find((each) => each.parentElement === panel.parentElement);
+    return (isInSiteMenu(tab) && !tab.matches("[role=tab]")) || Boolean(withTitle && switchOf(withTitle));
+  }
+
+  function isLeftOut(element) {
+    if (element.matches("html, body, head, head *")) return false;
+    if (getComputedStyle(element).textDecorationLine.includes("line-through")) return true;
+    if (isFloating(element)) return isHidden(element) || !holdsPage(element);
+    if (!(isHidden(element) || isCollapsed(element))) return false;
+    const tab = switchOf(element);
+    const opener = openerOf(element);
+    if (opener?.matches(":not([role=tab])") || tab?.matches("[aria-expanded]:not([role=tab])")) return false;
+    if (!tab) return isHidden(element) || Boolean(element.querySelector("h1") && !element.contains(title));
+    if (element.contains(title)) return false;
+    if (isOtherEdition(tab) && !isInSiteMenu(tab)) otherTabs.add(textOf(tab));
+    return isOtherEdition(tab) || isOtherView(element, tab);
+  }
+
+  return { title, switchOf, isLeftOut, otherTabs };
+}
