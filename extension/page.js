@@ -5,14 +5,15 @@ const UNREAD = /^(script|style|noscript|template|object|canvas|textarea|select|d
 const EMPTY = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 // What tells a policy from the menus around it, and the cells of its tables from each other.
 const KEPT = "id class role href rel title alt aria-label aria-expanded aria-haspopup colspan rowspan scope".split(" ");
-// A lower frame holds an advert or a player, and no policy.
-const LOWEST_FRAME = 300;
+// A lower frame holds a button or a tracker, and no policy.
+const LOWEST_FRAME = 100;
 
 const framedBody = (element) => element.clientHeight >= LOWEST_FRAME && element.contentDocument?.body;
 
 // The children as shown: through open shadow roots, their slots, and frames of the page's own origin.
 function shownChildren(element) {
-  if (element.localName === "svg") return [];
+  // Of a drawing, only what names it.
+  if (element.localName === "svg") return element.querySelectorAll("use");
   if (element.localName === "iframe") return framedBody(element)?.childNodes ?? [];
   const slotted = element.localName === "slot" ? element.assignedNodes() : [];
   return slotted.length ? slotted : (element.shadowRoot ?? element).childNodes;
@@ -31,19 +32,35 @@ function walkPage(root, visit, leave = () => {}, content = contentOf(root.ownerD
   walk(root.documentElement ?? root);
 }
 
+function contentTextOf(root, content) {
+  const parts = [];
+  walkPage(root, (node) => parts.push(node.data ?? ""), undefined, content);
+  return parts.join("");
+}
+
 const escaped = (text) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 const tagOf = (element) => (element.localName === "iframe" && framedBody(element) ? "div" : element.localName);
 
-function openingTag(element) {
-  const names = KEPT.filter((name) => element.hasAttribute(name));
+function attributesOf(element) {
+  const names = [...KEPT];
   // The value of a button is its label, by which a consent banner is known.
-  if (element.matches("input[type=button i][value], input[type=submit i][value]")) names.push("value");
-  if (element.matches("iframe[src]")) names.push("src");
-  const attributes = names.map((name) => ` ${name}="${escaped(element.getAttribute(name))}"`);
-  // The service tells an unopened section by its title, which may be pressable by its looks alone.
-  const looksPressable = (each) => getComputedStyle(each).cursor === "pointer";
-  const isButton = element.matches("div, p, li, dt") && looksPressable(element) && isTitleLength(element);
-  if (isButton && !names.includes("role") && !element.closest("a")) attributes.push(' role="button"');
+  if (element.matches("input[type=button i], input[type=submit i]")) names.push("value");
+  const attributes = Object.fromEntries(names.map((name) => [name, element.getAttribute(name)]));
+  // What is hidden has been judged here, and what is left of it is a collapsed section.
+  attributes.class &&= attributes.class.replace(/(?<!\S)(hidden|d-none)(?!\S)/g, "");
+  // The service says when a frame or a picture may hold part of the policy, and reads the picture of a tick.
+  if (element.matches("iframe, img")) {
+    const src = /^https?:/.test(element.src) ? element.src : null;
+    Object.assign(attributes, { src, width: `${element.clientWidth}`, height: `${element.clientHeight}` });
+  }
+  // It tells an unopened section by its title, which may be pressable by its looks alone.
+  const looksPressable = element.matches("div, p, li, dt") && getComputedStyle(element).cursor === "pointer";
+  if (looksPressable && isTitleLength(element) && !element.closest("a")) attributes.role ??= "button";
+  return Object.entries(attributes).filter(([, value]) => value !== null);
+}
+
+function openingTag(element) {
+  const attributes = attributesOf(element).map(([name, value]) => ` ${name}="${escaped(value)}"`);
   return `<${tagOf(element)}${attributes.join("")}>`;
 }
 
@@ -84,15 +101,6 @@ function snapshot(page = document, url = page.URL) {
 
 // A single-page site moves on without loading a document. `moves` counts how often, so that a late result can be dropped.
 const watched = { moves: 0, title: null };
-
-function countMoves() {
-  return watched.moves;
-}
-
-function markUnlessMoved(segments, moves) {
-  if (moves === watched.moves) mark(segments);
-  return moves === watched.moves;
-}
 
 function placeOf(url, navigationType) {
   const { pathname, search, hash } = new URL(url);

@@ -17,12 +17,19 @@ export function problemView(problem, { port, token, refusedTokens }, retry) {
     case "other_program":
       return [
         heading(`Another program is using port ${port}`),
-        paragraph("It does not answer as smallprint does. Start the service on a free port, and give that in Settings:"),
+        paragraph(
+          "It does not answer as smallprint does. Start the service on a free port, and give that in Settings:",
+        ),
         command(`smallprint serve --port ${port === DEFAULT_PORT + 1 ? DEFAULT_PORT : DEFAULT_PORT + 1}`),
         again,
       ];
     case "other_version":
-      return [heading("The service is older than the extension"), paragraph("Stop it and start it again:"), serve, again];
+      return [
+        heading("The service is older than the extension"),
+        paragraph("Stop it and start it again:"),
+        serve,
+        again,
+      ];
     case "unpaired": {
       const refusal = `The service on port ${port} refused the token${refusedTokens > 1 ? ` again (try ${refusedTokens})` : ""}. `;
       return [

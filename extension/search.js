@@ -6,6 +6,10 @@ import { ask } from "./service.js";
 const MOST_HOPS = 2;
 const MOST_PAGES = 8;
 const NO_LINK = "It has no link to a privacy policy of this site";
+const UNFRAMED = {
+  error: "unframed",
+  detail: "its scripts run only in a tab of its own, and may add to its text: open it, and press the button there",
+};
 
 // `inPage` calls a function of the injected scripts by its name.
 export async function findPolicy(inPage) {
@@ -52,11 +56,8 @@ async function readLink(url, inPage, linkedFrom) {
   const isWhole = answer.grade && !answer.is_short && !fetched.hasUnbuiltSections && !hasRoute;
   if (isWhole || !(fetched.hasScripts || (fetched.html && hasRoute))) return answer;
   const built = await inPage("runOwn", fetched.url);
-  if (!built && (hasRoute || fetched.hasUnbuiltSections)) {
-    return { error: "unframed", detail: "its scripts build it only in a tab of its own: open it, and press the button there" };
-  }
-  const builtAnswer = built ? await explain(built, linkedFrom) : answer;
-  return builtAnswer.grade || !answer.grade ? builtAnswer : answer;
+  if (built) return explain(built, linkedFrom);
+  return answer.grade || hasRoute || fetched.hasUnbuiltSections ? UNFRAMED : answer;
 }
 
 // With neither markup nor a file, the service fetches the address.

@@ -1,8 +1,10 @@
 // Sections whose text a script builds only when they are opened. They are opened in turn, and what each held is kept,
 // since opening one often empties another.
 
-const ACCORDION_NAME = /accordion|collaps|expand|disclos|faq/i;
-const ACTION = /^\W*(delete|erase|remove|opt|accept|agree|allow|reject|submit|send|save|sign|log|unsubscribe|download)\b/i;
+// Controls whose markup says that they open something.
+const MARKED = "summary, [aria-expanded], [role=tab]";
+const ACTION =
+  /^\W*(delete|erase|remove|opt|accept|agree|allow|reject|submit|send|save|sign|log|unsubscribe|download)\b/i;
 const MOST_SECTIONS = 100;
 // Fewer words than these are a placeholder: "Loading…".
 const SHORTEST_SECTION = 3;
@@ -13,17 +15,20 @@ const builtSections = new WeakMap();
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 async function until(isDone, milliseconds) {
-  for (const end = Date.now() + milliseconds; !isDone() && Date.now() < end; ) await pause(30);
+  for (const end = Date.now() + milliseconds; !isDone() && Date.now() < end;) await pause(30);
   return isDone();
 }
 
 // Whether pressing it can do no more than open something.
 function isSafeToPress(control) {
-  const link = control.closest("a[href]");
   const submits = control.form && control.type === "submit" && !control.hasAttribute("aria-expanded");
-  const isMarked = control.matches("summary, [aria-expanded], [role=tab]");
-  const leaves = link && !/^(#(?![/!])|javascript:)/.test(link.getAttribute("href"));
-  return !leaves && !submits && !control.matches("[aria-haspopup]") && (isMarked || !ACTION.test(textOf(control)));
+  const isMarked = control.matches(MARKED);
+  return (
+    !leavesPage(control) &&
+    !submits &&
+    !control.matches("[aria-haspopup]") &&
+    (isMarked || !ACTION.test(textOf(control)))
+  );
 }
 
 function press(control) {
@@ -42,16 +47,16 @@ function togglesOf(page) {
 }
 
 function isToggle(element) {
-  const isPressable = element.matches(PRESSABLE) || getComputedStyle(element).cursor === "pointer";
-  if (!isPressable || !isTitleLength(element) || isInSiteMenu(element) || !isSafeToPress(element)) return false;
-  if (element.parentElement?.closest("button, summary, [aria-expanded], [role=tab]")?.textContent === element.textContent) {
+  if (!isPressable(element) || !isTitleLength(element) || isInSiteMenu(element) || !isSafeToPress(element))
     return false;
-  }
+  // The words and the icon inside a button look pressable too.
+  if (element.parentElement?.closest(`button, ${MARKED}`)?.textContent.trim() === element.textContent.trim())
+    return false;
   if (element.matches("[role=tab]")) return !isOtherEdition(element);
   if (element.closest("nav, [role=navigation], [role=combobox]")) return false;
-  if (element.matches("summary, [aria-expanded]") || READ_MORE.test(textOf(element))) return true;
-  const names = [element, element.parentElement].map((each) => each?.getAttribute("class")).join();
-  return Boolean(element.closest(HEADING) || element.querySelector(HEADING) || ACCORDION_NAME.test(names));
+  if (element.matches(MARKED) || READ_MORE.test(textOf(element))) return true;
+  const isHeading = element.closest(HEADING) || element.querySelector(HEADING);
+  return Boolean(isHeading || [element, ...holdersOf(element).slice(0, 1)].some(hasAccordionName));
 }
 
 // The outermost element that holds a toggle and no other text.
@@ -73,7 +78,7 @@ function panelOf(toggle, toggles) {
   const panel = [];
   for (let next = headOf(toggle).nextElementSibling; next; next = next.nextElementSibling) {
     if (titles.some((title) => textOf(next).startsWith(title))) break;
-    panel.push(next);
+    if (!UNREAD.test(next.localName)) panel.push(next);
   }
   // What is in plain view after a closed section is not part of it.
   const isClosed = toggle.matches("[aria-expanded=false], details:not([open]) > summary");
@@ -91,10 +96,18 @@ function sectionsOf(page) {
     const isReadMore = READ_MORE.test(textOf(toggle));
     const place = isReadMore ? headOf(toggle).parentElement.textContent.trim().slice(0, 60) : "";
     const hasText = panel.map(textOf).join(" ").trim().split(" ").length >= SHORTEST_SECTION;
-    const isMarked = toggle.matches("summary, [aria-expanded], [role=tab]");
+    const isMarked = toggle.matches(MARKED);
     const isOpen = toggle.matches("[aria-expanded=true], [aria-selected=true], [open] > summary");
     const isUnbuilt = !isOpen && (!hasText || (isReadMore && !isMarked));
-    return { name: place + textOf(toggle).replace(/\P{L}/gu, ""), toggle, panel, hasText, isMarked, isReadMore, isUnbuilt };
+    return {
+      name: place + textOf(toggle).replace(/\P{L}/gu, ""),
+      toggle,
+      panel,
+      hasText,
+      isMarked,
+      isReadMore,
+      isUnbuilt,
+    };
   });
 }
 
@@ -111,7 +124,8 @@ async function openSections(page = document) {
   const built = builtSections.get(page) ?? builtSections.set(page, new Map()).get(page);
   const names = new Set();
   const pressed = new Set();
-  while (pressed.size < MOST_SECTIONS) {
+  const { moves } = watched;
+  while (pressed.size < MOST_SECTIONS && moves === watched.moves) {
     for (const { name } of unbuiltSections(page)) names.add(name);
     const sections = sectionsOf(page);
     const next = sections.find(({ name }) => names.has(name) && !pressed.has(name));
@@ -129,7 +143,10 @@ function keepText(page, sections, built) {
   const [emptied, content] = [emptiedSections(page), contentOf(page)];
   const sizeOf = (parts = []) => parts.reduce((size, { markup }) => size + markup.length, 0);
   for (const { name, panel } of sections.filter((each) => each.hasText && !each.isReadMore)) {
-    const parts = panel.map((each) => ({ text: textOf(each), markup: markupOf(each, emptied, content) }));
+    const parts = panel.map((each) => ({
+      text: contentTextOf(each, content),
+      markup: markupOf(each, emptied, content),
+    }));
     if (sizeOf(parts) > sizeOf(built.get(name))) built.set(name, parts);
   }
 }
@@ -155,7 +172,7 @@ async function untilQuiet(element, quietFor, milliseconds) {
 function emptiedSections(page) {
   const built = builtSections.get(page);
   const emptied = new Map();
-  const present = built && textOf(page.body);
+  const present = built && contentTextOf(page);
   for (const { name, toggle } of built ? sectionsOf(page) : []) {
     const missing = (built.get(name) ?? []).filter(({ text }) => !present.includes(text));
     const head = headOf(toggle);
@@ -170,6 +187,6 @@ async function reopenSections(letters) {
     const held = parts.map(({ markup }) => markup.replace(/<[^>]*>|&#\d+;/g, "")).join("");
     if (!Array.from(held, lettersOf).join("").includes(letters)) continue;
     const section = sectionsOf(document).find((each) => each.name === name);
-    if (section && !section.panel.some((each) => textOf(each) === parts[0].text)) await openSection(section);
+    if (section && !section.panel.some((each) => contentTextOf(each) === parts[0].text)) await openSection(section);
   }
 }

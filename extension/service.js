@@ -26,7 +26,9 @@ export async function ask(path, body) {
 // any other program on the port. It throws if nothing answers.
 async function isService(url) {
   const greeting = { redirect: "manual", signal: AbortSignal.timeout(GREETING_MS) };
-  const response = await fetch(url, greeting).catch(() => fetch(url, { ...greeting, mode: "no-cors", redirect: "follow" }));
+  const response = await fetch(url, greeting).catch(() =>
+    fetch(url, { ...greeting, mode: "no-cors", redirect: "follow" }),
+  );
   const answer = await response.json().catch(() => null);
   return answer?.error === "unpaired";
 }

@@ -4,6 +4,7 @@
 const PRESSABLE = "button, summary, label, [role=button], [role=tab], [aria-expanded], [onclick]";
 const HEADING = "h2, h3, h4, h5, h6, dt, [role=heading]";
 const READ_MORE = /^\W*((read|show|see|view|load) (more|all|the (full|rest|whole)|full)|expand|continue reading)\b/i;
+const ACCORDION_NAME = /accordion|collaps|expand|disclos|faq/i;
 const CONSENT_BUTTON = /^(i |yes,? )?(accept|agree|allow|reject|decline|got it|ok|okay)\b.{0,25}$/i;
 const LONGEST_TITLE = 25;
 
@@ -11,16 +12,22 @@ const textOf = (element) => element.textContent.trim().replace(/\s+/g, " ");
 const wordsIn = (element) => (element.innerText ?? "").split(/\s+/).filter(Boolean).length;
 const isTitleLength = (element) => textOf(element) && textOf(element).split(" ").length <= LONGEST_TITLE;
 const isAlike = (one, other) => one.localName === other.localName && one.classList[0] === other.classList[0];
+const isPressable = (element) => element.matches(PRESSABLE) || getComputedStyle(element).cursor === "pointer";
+const hasAccordionName = (element) => ACCORDION_NAME.test(element.getAttribute("class") ?? "");
+const leavesPage = (control) =>
+  !/^(#(?![/!])|javascript:)/.test(control.closest("a[href]")?.getAttribute("href") ?? "#");
 
 function holdersOf(node) {
   const holder = node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;
   return holder ? [holder, ...holdersOf(holder)] : [];
 }
 
+// By its own style, and not only because an ancestor is.
 function isHidden(element) {
   const { display, visibility, opacity, position, left } = getComputedStyle(element);
   const isPutAside = position === "absolute" && (opacity === "0" || parseFloat(left) < -2000);
-  return display === "none" || visibility !== "visible" || isPutAside;
+  const inherited = element.parentElement ? getComputedStyle(element.parentElement).visibility : "visible";
+  return display === "none" || (visibility !== "visible" && inherited === "visible") || isPutAside;
 }
 
 // Cut off by `max-height` or the like, in part or whole.
@@ -30,11 +37,13 @@ function isCollapsed(element) {
   return element.clientHeight < 2 || maxHeight !== "none" || webkitLineClamp !== "none";
 }
 
+const asksConsent = (element) =>
+  [...element.querySelectorAll("button, a")].some((each) => CONSENT_BUTTON.test(textOf(each)));
+
 function isFloating(element) {
   const { position } = getComputedStyle(element);
   if (position === "fixed" || element.matches("dialog, [aria-modal=true]")) return true;
-  const asksConsent = () => [...element.querySelectorAll("button, a")].some((each) => CONSENT_BUTTON.test(textOf(each)));
-  return /sticky|absolute/.test(position) && asksConsent();
+  return /sticky|absolute/.test(position) && asksConsent(element);
 }
 
 function isInSiteMenu(element) {
@@ -59,15 +68,25 @@ function openerOf(section) {
   const after = outer.nextElementSibling ?? outer.parentElement?.nextElementSibling;
   if (after && isTitleLength(after) && READ_MORE.test(textOf(after))) return after.querySelector("button, a") ?? after;
 
-  const before = outer.previousElementSibling;
-  if (!before || !isTitleLength(before) || isHidden(before) || isInSiteMenu(before)) return null;
+  const [before, next] = [shownBeside(outer, "previousElementSibling"), shownBeside(outer, "nextElementSibling")];
+  if (!before || !isTitleLength(before) || isInSiteMenu(before)) return null;
+  // These choose among panels: a menu, a list of regions, the label of a radio button, a strip of tabs.
   const controls = [...before.querySelectorAll(`a, ${PRESSABLE}`)].filter(textOf);
-  // Several controls are a strip of tabs, and so are the labels of radio buttons.
-  if (new Set(controls.map(textOf)).size > 1 || before.control?.type === "radio") return null;
-  if (controls.length) return controls.at(-1);
-  if (before.matches(PRESSABLE) || getComputedStyle(before).cursor === "pointer") return before;
-  const next = outer.nextElementSibling;
-  return before.matches(HEADING) && (!next || isAlike(next, before)) ? before : null;
+  const isChoice = before.matches("nav, select, :has(select)") || before.control?.type === "radio";
+  if (isChoice || new Set(controls.map(textOf)).size > 1) return null;
+  const control = controls.at(-1) ?? before;
+  if (isPressable(control) || hasAccordionName(before) || hasAccordionName(outer)) {
+    return leavesPage(control) ? null : control;
+  }
+  // A script may listen to a plain heading, which then has no text but this, or is one of several like it.
+  const isHeading = before.matches(HEADING) || before.querySelector(HEADING);
+  const followsPanel = before.previousElementSibling && isHidden(before.previousElementSibling);
+  return isHeading && (!next || isAlike(next, before) || followsPanel) ? before : null;
+}
+
+function shownBeside(element, direction) {
+  const beside = element[direction];
+  return beside && isHidden(beside) ? shownBeside(beside, direction) : beside;
 }
 
 // A function from a panel to the tab or link that switches to it, by the panel's id or else by its place.
@@ -122,9 +141,12 @@ function contentOf(page) {
   const switchOf = switchesOf(page);
   const otherTabs = new Set();
 
-  // A single-page site may float as a whole.
-  const holdsPage = (layer) =>
-    layer.querySelector("main, [role=main]") || (title ? layer.contains(title) : wordsIn(layer) > 0.9 * wordsIn(page.body));
+  // A single-page site may float as a whole, and a policy may be shown in a dialog.
+  function holdsPage(layer) {
+    if (layer.querySelector("main, [role=main]")) return true;
+    if (title && !layer.contains(title)) return false;
+    return wordsIn(layer) > wordsIn(page.body) / 2 || (title?.localName === "h1" && !asksConsent(layer));
+  }
 
   function isOtherView(panel, tab) {
     const withTitle = title && holdersOf(title).find((each) => each.parentElement === panel.parentElement);

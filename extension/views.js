@@ -63,7 +63,8 @@ export function readingView({ view, questions, legend, isInPage }, choose) {
       detail && span("detail", " ", detail),
       evidence && span("quote", " ", ...sentence(evidence)),
     );
-  const priveeAnswer = ({ label, note, tone, evidence }) => pressable("row", label, evidence, ...headline(label, note, tone));
+  const priveeAnswer = ({ label, note, tone, evidence }) =>
+    pressable("row", label, evidence, ...headline(label, note, tone));
   const marks = Object.entries(legend).flatMap(([label, name]) => [" ", span(`smallprint-${label}`, name)]);
   return [
     section("reasons", "Why", list(view.reasons.map(reason))),
@@ -100,7 +101,8 @@ export function evidenceView({ segments, source, isInPage, link: isLinked }, { l
   const { segment, start, end, lead, note } = evidence[number];
   const quote = Array.from(segments[segment].text).slice(start, end).join("");
   // An excerpt is better where it is whole, since it names a table's columns.
-  const pieces = evidence[number].text?.length >= quote.length ? evidence[number].pieces : [{ style: "plain", text: quote }];
+  const pieces =
+    evidence[number].text?.length >= quote.length ? evidence[number].pieces : [{ style: "plain", text: quote }];
   const count = evidence.length > 1 && ` ${number + 1} of ${evidence.length}; press again for the next`;
   const longest = quote.split(/\n| \| /).sort((one, other) => other.length - one.length)[0];
   const fragment = encodeURIComponent(longest.split(" ").slice(0, 12).join(" ")).replaceAll("-", "%2D");
@@ -116,7 +118,10 @@ export function evidenceView({ segments, source, isInPage, link: isLinked }, { l
 
 export function crowdView({ rating, message }) {
   if (!rating) return [muted(message)];
-  const point = ({ classification, title }) => [element("b", { className: classification }, `${classification}: `), title];
+  const point = ({ classification, title }) => [
+    element("b", { className: classification }, `${classification}: `),
+    title,
+  ];
   const name = rating.name + (rating.comprehensive ? "" : ", not fully reviewed");
   return [
     graded(rating.grade, `ToS;DR: grade ${rating.grade ?? "not given"}`, name),

@@ -5,6 +5,7 @@ import { findPolicy } from "./search.js";
 const PAGE_SCRIPTS = ["shown.js", "sections.js", "page.js", "linked.js", "marks.js"];
 const BADGE_COLOURS = { A: "#19683f", B: "#4a6b14", C: "#7d5400", D: "#a8431c", E: "#8f1d1d" };
 const KEEP_AWAKE_MS = 20_000;
+const MOVED = { error: "moved" };
 const CLOSED = { error: "closed", detail: "the browser does not let extensions read this page, or it is gone" };
 
 // Two readings of one tab at once would press each other's sections.
@@ -17,7 +18,7 @@ chrome.runtime.onMessage.addListener(({ tabId, hasMoved }, sender, respond) => {
     const awake = setInterval(chrome.runtime.getPlatformInfo, KEEP_AWAKE_MS);
     const reading = Promise.resolve(lastReading.get(tabId))
       .then(() => readTab(tabId))
-      .catch(() => CLOSED)
+      .catch((error) => (error === MOVED ? MOVED : CLOSED))
       .then(respond)
       .finally(() => clearInterval(awake));
     lastReading.set(tabId, reading);
@@ -26,23 +27,26 @@ chrome.runtime.onMessage.addListener(({ tabId, hasMoved }, sender, respond) => {
 });
 
 async function readTab(tabId) {
-  const hasScripts = () => typeof snapshot === "function";
-  const [{ documentId, result }] = await chrome.scripting.executeScript({ target: { tabId }, func: hasScripts });
-  // Once the tab has loaded another document, every call fails, so no result lands on the wrong page.
+  const isInjected = () => typeof snapshot === "function";
+  const [{ documentId, result }] = await chrome.scripting.executeScript({ target: { tabId }, func: isInjected });
+  // Once the tab has loaded another document or its site has moved on, every call fails, so that nothing lands on the
+  // wrong page.
   const target = { tabId, documentIds: [documentId] };
+  const run = async (func, ...args) => (await chrome.scripting.executeScript({ target, func, args }))[0].result;
   if (!result) {
     await chrome.scripting.executeScript({ target, files: PAGE_SCRIPTS });
     await chrome.scripting.insertCSS({ target, files: ["marks.css"] });
   }
+  const moves = await run(() => watched.moves);
+  const call = async (moves, name, args) => moves === watched.moves && { value: await globalThis[name](...args) };
   const inPage = async (name, ...args) => {
-    const func = (name, args) => globalThis[name](...args);
-    return (await chrome.scripting.executeScript({ target, func, args: [name, args] }))[0].result;
+    const outcome = await run(call, moves, name, args);
+    if (outcome === false) throw MOVED;
+    return outcome.value;
   };
 
-  const moves = await inPage("countMoves");
   const answer = await findPolicy(inPage);
-  const segments = answer.isInPage && answer.grade ? answer.segments : [];
-  if (!(await inPage("markUnlessMoved", segments, moves))) return { error: "moved" };
+  await inPage("mark", answer.isInPage && answer.grade ? answer.segments : []);
   await showBadge(tabId, answer);
   return { ...answer, target };
 }

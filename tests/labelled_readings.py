@@ -1,8 +1,9 @@
 """Readings made from labels and not by the model, for testing what works from a reading."""
 
 from smallprint.read.assembly import reading_of
-from smallprint.read.documents import parse_document
+from smallprint.read.documents import parse_document, require_policy
 from smallprint.read.model import UnitFindings
+from smallprint.read.refusal import require_findings
 
 
 def flow(practice, *types, recipients=(), purposes=(), marks=(), names=(), score=1.0):
@@ -18,6 +19,19 @@ def labelled_reading(sentences, source="policy.md", title="Privacy policy"):
 
 def read_by_labels(document, sentences):
     return reading_of(document, [_findings(unit["text"], sentences.get(unit["text"], [])) for unit in document.units])
+
+
+class LabelledReader:
+    """Reads any document by the labels of the sentences that it knows, and finds nothing in the others."""
+
+    def __init__(self, sentences):
+        self._sentences = sentences
+
+    def read(self, document):
+        require_policy(document)
+        findings = [_findings(unit["text"], self._sentences.get(unit["text"], [])) for unit in document.units]
+        require_findings(document, findings)
+        return reading_of(document, findings)
 
 
 def _findings(text, labels):

@@ -27,7 +27,10 @@ from typer.testing import CliRunner
 from smallprint.cli import app
 from smallprint.commands.serve import DEFAULT_PORT
 from smallprint.read.documents import parse_document
+from smallprint.read.reading import quoted
 from smallprint.read.tosdr import API_VARIABLE
+from smallprint.read.vocabulary import PRIVEE_QUESTIONS
+from smallprint.report.view import view
 from smallprint.server.cache import Cache
 from smallprint.server.packing import SOURCE
 from smallprint.server.pairing import user_token
@@ -244,7 +247,32 @@ def test_another_sites_policy_is_no_fallback_for_a_sites_own(client):
 
     assert offered("http://maps.example/privacy", "/privacy") == (["http://shop.example/privacy"], False)
     assert offered("http://maps.example/privacy") == (["http://maps.example/privacy"], True)
-    assert offered() == ([], False)
+    assert offered() == offered("http://policies.google.example/privacy") == ([], False)
+
+
+def test_an_explanation_has_the_view_and_the_answers_and_types_in_display_words(client):
+    url = "http://shop.example/privacy"
+    reading, shown = client.post("/api/read", json={"url": url}).json(), client.post(f"/api/explain?url={url}").json()
+    assert (shown["grade"], shown["source"], shown["view"]) == (reading["grade"], url, view(reading))
+    assert [each["label"] for each in shown["questions"]] == list(PRIVEE_QUESTIONS.values())
+    findings = {group["heading"]: {each["label"]: each for each in group["findings"]} for group in shown["groups"]}
+    assert quoted(shown, findings["Collected"]["Contact details"]["evidence"][0]) == SENTENCES[0]
+    assert quoted(shown, findings["Shared"]["Financial data"]["evidence"][0]) == SENTENCES[1]
+
+
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [
+        (f"<h1>Shoes</h1><p>{SENTENCES[0]} {SENTENCES[1]}</p>", "privacy policy"),
+        (PAGE + "<details><summary>Sales</summary></details><details><summary>Ads</summary></details>", "opened"),
+    ],
+    ids=["a shop's small print", "unbuilt sections"],
+)
+def test_a_linked_page_that_is_no_whole_policy_is_not_explained(client, monkeypatch, page, cause):
+    monkeypatch.setitem(PAGES, "parent.example/privacy", page)
+    response = client.post("/api/explain?url=http://parent.example/privacy&linked_from=http://shop.example/")
+    assert refused(response) == (422, "not_a_policy")
+    assert cause in response.json()["detail"]
 
 
 def test_the_api_keeps_to_its_openapi_document(client):

@@ -1,0 +1,69 @@
+"""Chromium with the extension loaded. DevTools presses its button, which grants activeTab and opens the popup."""
+
+from contextlib import contextmanager
+
+import httpx
+
+_HIGHLIGHTS = """() => Object.fromEntries([...CSS.highlights].map(
+    ([name, ranges]) => [name.replace("smallprint-", ""), [...ranges].map(String)]
+))"""
+
+
+class Browser:
+    def __init__(self, playwright, program, folder, site, headless=True):
+        """Names under .example lead to `site`, and all others nowhere."""
+        self._playwright, self._profile = playwright, folder.with_name("profile")
+        self._context = playwright.chromium.launch_persistent_context(
+            self._profile,
+            executable_path=program,
+            headless=headless,
+            no_viewport=True,
+            ignore_default_args=["--disable-extensions"],
+            args=[
+                "--enable-unsafe-extension-debugging",
+                "--remote-debugging-port=0",
+                "--disable-background-networking",
+                "--disable-gpu",
+                "--window-size=1280,900",
+                f"--host-resolver-rules=MAP *.example {httpx.URL(site).netloc.decode()}, "
+                "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            ],
+        )
+        self._tools = self._context.browser.new_browser_cdp_session()
+        with self._context.expect_event("serviceworker") as started:
+            self._id = self._tools.send("Extensions.loadUnpacked", {"path": str(folder)})["id"]
+        self.worker, self.page = started.value, self._context.pages[0]
+
+    def in_worker(self, expression):
+        tab = "const [{ id: tabId }] = await chrome.tabs.query({ active: true })"
+        return self.worker.evaluate(f"async () => {{ {tab}; return {expression} }}")
+
+    @property
+    def badge(self):
+        return self.in_worker("chrome.action.getBadgeText({ tabId })")
+
+    @property
+    def highlights(self):
+        return self.page.evaluate(_HIGHLIGHTS)
+
+    @contextmanager
+    def popup(self, url=None, waits=True):
+        if url:
+            self.page.goto(url)
+        tabs = self._tools.send("Target.getTargets", {"filter": [{"type": "tab"}]})["targetInfos"]
+        tab = next(each for each in tabs if each["url"] == self.page.url)
+        self._tools.send("Extensions.triggerAction", {"id": self._id, "targetId": tab["targetId"]})
+        for _ in range(3000):
+            if "popup.html" in str(self._tools.send("Target.getTargets")):
+                break
+            self.page.wait_for_timeout(20)
+        # Playwright sees a popup only if it is already open when it connects.
+        port = (self._profile / "DevToolsActivePort").read_text().split()[0]
+        second = self._playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}")
+        popup = next(page for page in second.contexts[0].pages if page.url.endswith("popup.html"))
+        try:
+            popup.locator("#status h1" if waits else "#status p").wait_for(timeout=120_000)
+            yield popup
+        finally:
+            popup.close()
+            second.close()
