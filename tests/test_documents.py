@@ -406,7 +406,7 @@ def test_of_a_policy_with_its_translation_the_english_is_read():
 ENCRYPTED = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -1/O<{'11' * 32}>/U<{'22' * 32}>>>"
 BAD_FILES = {
     "may be a scan": (NotAPolicy, lambda: as_pdf([None])),
-    "page 2 of this PDF is a scan": (NotAPolicy, lambda: as_pdf([text_lines(60), None])),
+    "4 of the 5 pages": (NotAPolicy, lambda: as_pdf([text_lines(60), *[None] * 4])),
     "PDF is encrypted": (InputError, lambda: as_pdf([["Secret"]], ENCRYPTED)),
     "PDF is damaged": (InputError, lambda: policy_pdf()[:200]),
     "damaged or cut off": (InputError, lambda: policy_docx()[:-200]),

@@ -23,6 +23,7 @@ from smallprint.read.documents.languages import without_translations
 from smallprint.read.documents.layout import lay_out
 from smallprint.read.documents.lines import text_blocks
 from smallprint.read.documents.markup import decode, limit_size, parse_html
+from smallprint.read.documents.pdf import pdf_content
 from smallprint.read.documents.segments import segment, text_of, units_of
 from smallprint.read.documents.webpage import page_content
 from smallprint.read.documents.word import word_content
@@ -103,9 +104,7 @@ class _Parser:
         limit_size(content)
         if isinstance(content, bytes):
             if re.search(rb"(?:^|[\r\n\xbf])\s{0,8}%PDF-\d", content[:1024]):
-                from smallprint.read.documents.pdf import pdf_blocks
-
-                return Content(pdf_blocks(content))
+                return pdf_content(content)
             if content.startswith(b"PK\x03\x04"):
                 return word_content(content, self._read_embedded)
             for signature, problem in _UNSUPPORTED.items():

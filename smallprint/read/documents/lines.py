@@ -104,11 +104,12 @@ def join_lines(lines: Iterable[Line]) -> list[Block]:
             continue
         text = unbroken([line.text for line in paragraph], vocabulary)
         in_list = bool(blocks) and (blocks[-1].kind == "item" or blocks[-1].text.endswith(":"))
+        is_numbered = bool(NUMBER.match(text))
         indent = min(line.indent for line in paragraph)
-        title = first.heading and len(text.split()) <= 20
+        title = all(line.heading for line in paragraph) and len(text.split()) <= 20
         kind: Kind = "paragraph"
         # A browser prints bullets as drawings, which leaves only the indent.
-        if BULLET.match(text) or (in_list and 1.5 < indent - margin < 20 and not title):
+        if BULLET.match(text) or ((in_list or is_numbered) and 1.5 < indent - margin < 20 and not title):
             kind = "item"
         elif title:
             kind = "heading"
@@ -121,15 +122,25 @@ def join_lines(lines: Iterable[Line]) -> list[Block]:
 def _continues(line: Line, after: Line) -> bool:
     if line.cells or after.cells:
         return bool(line.cells and after.cells) and not (after.apart and len(line.cells) != len(after.cells))
-    if after.apart or line.heading != after.heading or BULLET.match(after.text):
-        return False
     finished = ends_like_a_sentence(line.text) or line.text.endswith((":", ";", "; and", "; or"))
+    needed = len(after.text.split(maxsplit=1)[0]) + 1
+    was_wrapped = not finished and line.room < needed
+    # A dash within a sentence may happen to open a line, and words in bold may happen to fill one.
+    is_dash = (
+        after.text[0] in "\u2013\u2014"
+        and was_wrapped
+        and line.text[0] != after.text[0]
+        and after.indent <= line.indent + 1
+    )
+    if after.apart or (BULLET.match(after.text) and not is_dash):
+        return False
+    if line.heading != after.heading:
+        return was_wrapped or (not finished and after.text[0].islower() and line.room < needed + 20)
     if finished and (NUMBER.match(after.text) or after.indent > line.indent + 1.5) and not _is_marked(line):
         return False
     if NUMBER.match(after.text) and (finished or _is_marked(line)):
         return False
-    needed = len(after.text.split(maxsplit=1)[0]) + 1
-    slack = 0 if finished else 20 if after.text[0].islower() else 6
+    slack = 0 if finished else 6 if after.text[0].isupper() or after.text[0].isdigit() else 20
     return line.room < needed + slack or (after.text[0].islower() and bool(_DANGLING.search(line.text[-7:])))
 
 

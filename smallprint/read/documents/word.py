@@ -80,14 +80,21 @@ class _Body:
 
     def _paragraph(self, paragraph: etree._Element, in_cell: bool) -> Iterator[Block]:
         styles = self._styles
-        runs = [(run, self._text(run, paragraph, in_cell)) for run in paragraph.iter("{*}r")]
-        bold = all(styles.is_on("b", run, paragraph) for run, text in runs if text.strip())
+        # Each line's text, and whether each of its runs is bold.
+        lines: list[tuple[list[str], list[bool]]] = [([], [])]
+        for run in paragraph.iter("{*}r"):
+            for number, text in enumerate(self._text(run, paragraph, in_cell).split("\n")):
+                lines += [([], [])] if number else []
+                lines[-1][0].append(text)
+                lines[-1][1].append(not text.strip() or styles.is_on("b", run, paragraph))
         style = styles.name_of(paragraph)
         numbered = styles.of_paragraph(paragraph, "{*}numPr/{*}numId") not in (None, "0")
         depth = styles.of_paragraph(paragraph, "{*}numPr/{*}ilvl") or style[-1:]
-        for line in filter(None, map(clean, "".join(text for _, text in runs).split("\n"))):
+        for texts, bold in lines:
+            if not (line := clean("".join(texts))):
+                continue
             if (style.startswith(("heading", "title")) and len(line.split()) <= 40) or (
-                bold and len(line.split()) <= 20 and not (numbered and depth.isdigit() and depth != "0")
+                all(bold) and len(line.split()) <= 20 and not (numbered and depth.isdigit() and depth != "0")
             ):
                 yield Block("heading", line)
             elif numbered or style.startswith(("listbullet", "listnumber")):
