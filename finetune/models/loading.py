@@ -1,6 +1,5 @@
 """Loading a model onto this process's device."""
 
-import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -45,10 +44,9 @@ def load_tokenizer(name: str, revision: str | None = None) -> Any:
         raise InputError(f"{name} has no tokenizer that transformers can load")
     if not tokenizer.chat_template and (tokenizer.init_kwargs.get("processor_class") or Path(name).is_dir()):
         # Some vision models give their template to the processor alone.
-        with suppress(OutOfReach, FileNotFoundError):
-            tokenizer.chat_template = json.loads(model_file(name, "chat_template.json", revision).read_bytes())[
-                "chat_template"
-            ]
+        with suppress(OutOfReach):
+            if (file := model_file(name, "chat_template.json", revision)).exists():
+                tokenizer.chat_template = read_json(file).get("chat_template")
     return tokenizer
 
 
