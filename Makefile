@@ -16,7 +16,12 @@ demo: $(READY)
 	$(BIN)/smallprint train demo resume_from_checkpoint=true
 	$(BIN)/smallprint evaluate checkpoints/demo
 
-test: $(READY)
+# The consent libraries that the audit is tested against.
+node_modules: package.json
+	npm install --silent --no-audit --no-fund
+	touch $@
+
+test: $(READY) $(if $(shell command -v npm),node_modules)
 	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 lint: $(READY)

@@ -2,7 +2,7 @@
 
 python -m benchmarks.audit_scaling [--sites N]
 
-The sites are copies of the development set's. Each has a policy of its own, and they share their third parties.
+The sites are copies of the local web's. Each has a policy of its own, and they share their third parties.
 """
 
 import argparse
@@ -16,14 +16,14 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.local_web.definition import Domain, Web, load_set, sites_in
+from benchmarks.local_web.definition import Domain, Web, load_web, sites_in
 from benchmarks.local_web.server import audit_options, serving
 from benchmarks.processes import machine
 
 
 def copies(count: int) -> Web:
-    originals = load_set("development")
-    web = {name: domain for name, domain in originals.items() if domain.planted is None}
+    originals = load_web()
+    web = {name: domain for name, domain in originals.items() if not domain.is_site}
     for number, name in zip(range(count), cycle([name for name in originals if name not in web])):
         copy = f"{number}-{name}"
         domain = Domain.model_validate_json(originals[name].model_dump_json().replace(name, copy))

@@ -1,18 +1,28 @@
 """Literal readings and page loads, for the audit's tests that need no model or no browser."""
 
+import io
+from dataclasses import replace
+
 from labelled_readings import flow, labelled_reading
+from rich.console import Console
 
 from benchmarks.local_web.definition import Domain
+from smallprint.audit.report.terminal import print_audit
 from smallprint.audit.traffic.signs import observe
 from smallprint.audit.traffic.visit import Exchange, Visit
 from smallprint.read.assembly import reading_of
 from smallprint.read.documents import NotAPolicy
 from smallprint.read.model import UnitFindings
 
+SITE = "http://site.test/"
 NO_TRACKING = "We do not allow third parties to track you."
+NO_SALE = "We never sell your data."
+COLLECTS_IP = "We collect your IP address."
 COLLECTS_LOCATION = "We collect your location for advertising."
 OPENING = "We collect your email address when you write to us. We keep your information for one year."
 KNOWN = {
+    NO_SALE: [flow("not_sold", "generic_personal")],
+    COLLECTS_IP: [flow("collected", "ip_and_device_ids")],
     NO_TRACKING: [flow("not_shared", "cookies")],
     COLLECTS_LOCATION: [flow("collected", "location", purposes=["advertising"])],
 }
@@ -51,5 +61,30 @@ def pixel(domain):
     return Exchange(f"http://px.{domain}/i.gif?id=1", kind="image", status=200, size=43)
 
 
-def visit(*exchanges, site="http://site.test/", links=()):
-    return Visit(site, "browser", site, observe([Exchange(site, kind="document", status=200), *exchanges], site), links)
+def visit(*exchanges, site=SITE, links=(), consent="before"):
+    exchanges = [replace(each, consent=consent) for each in (Exchange(site, kind="document", status=200), *exchanges)]
+    made = [{"visit": consent, "clicked": [], "problem": None}]
+    return Visit(site, "browser", site, observe(exchanges, site), links, consent=made)
+
+
+def refusing(*exchanges, problem=None):
+    """A site that loads nothing of others until the visitor refuses."""
+    before, after = visit(), visit(*exchanges, consent="refused")
+    outcome = {"visit": "refused", "clicked": [] if problem else ["No"], "problem": problem}
+    return replace(before, requests=before.requests + after.requests, consent=[*before.consent, outcome])
+
+
+def loading(*names):
+    return lambda url: visit(*(pixel(f"{name}.test") for name in names), site=url)
+
+
+def printed(audit):
+    console = Console(file=io.StringIO(), width=300)
+    print_audit(audit, console)
+    return console.file.getvalue()
+
+
+WELCOME = "<h1>Home</h1><p>Welcome to our pages.</p><p>We are open on Sundays.</p>"
+LINK = {"html": WELCOME + '<a href="/p">Privacy policy</a>'}
+DENYING = {"/": LINK, "/p": policy(NO_TRACKING)}
+ADS = {"/": LINK, "/p": policy(COLLECTS_LOCATION)}

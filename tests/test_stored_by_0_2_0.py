@@ -105,7 +105,7 @@ def test_an_audit_database_keeps_its_audits_policies_and_readings():
     stored = EXPECTED["audit"]
     with closing(Store(Path("audit.db"))) as store:
         assert_holds([store.audit(1), store.audit(2)], stored["sites"])
-        assert_holds(store.last_audit("http://site.test/", "browser"), stored["sites"][-1])
+        assert_holds(list(store.earlier_audits("http://site.test/", "browser")), stored["sites"])
         for version, policy in stored["policies"].items():
             assert_holds(store.policy(version).segments, policy["segments"])
             assert_holds(store.reading(version, stored["reader"]), policy["reading"])

@@ -4,12 +4,12 @@ import tempfile
 import threading
 from pathlib import Path
 
-from benchmarks.local_web.definition import SETS, load_set, sites_in
+from benchmarks.local_web.definition import load_web, sites_in
 from benchmarks.local_web.server import audit_options, serving
 from finetune.console import user_facing
 
 with user_facing():
-    web = {name: domain for each in SETS for name, domain in load_set(each).items()}
+    web = load_web()
     with serving(web) as server, tempfile.TemporaryDirectory() as folder:
         options = (f"'{option}'" if "*" in option else option for option in audit_options(server, Path(folder)))
         print("smallprint audit", *options, *sites_in(web), flush=True)

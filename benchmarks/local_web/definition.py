@@ -3,13 +3,10 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError, field_validator
+from pydantic import BaseModel, ValidationError
 
-from data_prep.errors import InputError, first_problem, unknown
+from data_prep.errors import InputError, first_problem
 from data_prep.files import read_yaml
-from smallprint.read.vocabulary import DATA_TYPES, VAGUE_TYPES
-
-SETS = ("development", "held_out")
 
 
 class Page(BaseModel, extra="forbid"):
@@ -20,21 +17,6 @@ class Page(BaseModel, extra="forbid"):
     file: Literal["pixel", "photo", "font", "empty"] | None = None
     redirect: str | None = None
     cookie: str | None = None
-
-
-class Planted(BaseModel, extra="forbid"):
-    party: str
-    contradiction: list[str] = []
-    gap: list[str] = []
-    why: str
-
-    @field_validator("contradiction", "gap")
-    @classmethod
-    def _known(cls, items: list[str]) -> list[str]:
-        known = {"tracking", *DATA_TYPES} - set(VAGUE_TYPES)
-        if strays := set(items) - known:
-            raise ValueError(unknown("type", strays.pop(), known))
-        return items
 
 
 class Listed(BaseModel, extra="forbid"):
@@ -50,7 +32,7 @@ class Registrant(BaseModel, extra="forbid"):
 
 class Domain(BaseModel, extra="forbid"):
     pages: dict[str, Page]
-    planted: list[Planted] | None = None
+    is_site: bool = False
     listed: Listed | None = None
     registrant: Registrant | None = None
 
@@ -58,9 +40,9 @@ class Domain(BaseModel, extra="forbid"):
 Web = dict[str, Domain]
 
 
-def load_set(name: str) -> Web:
+def load_web() -> Web:
     web = {}
-    for path in sorted(Path(__file__).with_name(name).glob("*.yaml")):
+    for path in sorted(Path(__file__).with_name("domains").glob("*.yaml")):
         try:
             web[path.stem] = Domain.model_validate(read_yaml(path))
         except ValidationError as error:
@@ -69,4 +51,4 @@ def load_set(name: str) -> Web:
 
 
 def sites_in(web: Web) -> list[str]:
-    return [f"http://{name}/" for name, domain in web.items() if domain.planted is not None]
+    return [f"http://{name}/" for name, domain in web.items() if domain.is_site]

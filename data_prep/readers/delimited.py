@@ -24,13 +24,16 @@ _EVEN_SHARE = 0.6
 
 
 def read_delimited(path: Path, hints: Hints) -> Iterator[Record]:
+    return grid_records(delimited_lines(path, hints), str(path), hints, separated=True)
+
+
+def delimited_lines(path: Path, hints: Hints) -> Iterator[Line]:
     csv.field_size_limit(MAX_LINE_CHARACTERS)
     with path.open(encoding=_encoding(path), newline="") as file:
         try:
             separator = max(_SEPARATORS, key=lambda each: _fit(file, each, hints))
             quoted = separator != "\t" or not _is_plain_tsv(file)
-            lines = (within_width(cells, str(path), number) for number, cells in _lines(file, separator, quoted))
-            yield from grid_records(lines, str(path), hints, separated=True)
+            yield from (within_width(cells, str(path), number) for number, cells in _lines(file, separator, quoted))
         except UnicodeError:
             raise InputError(f"{path}: mixes encodings, or is cut off; save it as UTF-8") from None
 

@@ -2,16 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
 from data_prep.errors import InputError
 from data_prep.jsonl import DECODER, MAX_LINE_CHARACTERS, Record, opened_json, read_objects
-from data_prep.readers.cells import as_json
+from data_prep.readers.cells import as_json, written
 from data_prep.readers.columns import Hints
-from data_prep.readers.delimited import read_delimited
-from data_prep.readers.workbook import read_workbook
+from data_prep.readers.delimited import delimited_lines, read_delimited
+from data_prep.readers.grid import Line
+from data_prep.readers.workbook import read_workbook, workbook_lines
 
 Format = Literal["jsonl", "json", "delimited", "xlsx", "parquet"]
 
@@ -52,6 +53,20 @@ def read_records(path: Path, hints: Hints) -> Iterator[Record]:
     if kind == "delimited":
         return read_delimited(path, hints)
     return {"jsonl": read_objects, "json": _read_array, "parquet": _read_parquet}[kind](path)
+
+
+def read_grid(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Each row's number and its cells as text, titles and header too, for a caller that knows its own columns."""
+    kind = format_of(path)
+    if kind in ("json", "jsonl"):
+        raise InputError(f"{path} is JSON, not a table")
+    lines: Iterable[Line]
+    if kind == "parquet":
+        records = [record for _, record in _read_parquet(path)]
+        lines = enumerate([*map(list, records[:1]), *(list(record.values()) for record in records)])
+    else:
+        lines = workbook_lines(path) if kind == "xlsx" else delimited_lines(path, Hints())
+    return ((number, [written(cell) for cell in cells]) for number, cells in lines)
 
 
 def _read_array(path: Path) -> Iterator[Record]:

@@ -32,6 +32,12 @@ def read_workbook(path: Path, hints: Hints) -> Iterator[Record]:
         yield from grid_records(_completed(_lines(sheet, origin), sheet), origin, hints)
 
 
+def workbook_lines(path: Path) -> Iterator[Line]:
+    """The rows of the sheet that the workbook opens on."""
+    with _opened(path) as book:
+        yield from _completed(_lines(book.active, str(path)), book.active)
+
+
 def split_sheets(path: Path) -> dict[str, str]:
     """The split of each sheet that is named after one, if there is one for training."""
     with _opened(path) as book:

@@ -3,19 +3,20 @@
 import logging
 import re
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from importlib.metadata import version
 
 from data_prep.errors import InputError
 from data_prep.files import write_json
-from smallprint.audit.changes import compare
+from smallprint.audit.history import changes_since
+from smallprint.audit.known.listings import Listings
 from smallprint.audit.policies.finder import PolicyFinder
 from smallprint.audit.policies.library import Library, Reads
 from smallprint.audit.policies.pages import Pages
 from smallprint.audit.sharing import Turns
 from smallprint.audit.site import audit_visit, bare_audit
 from smallprint.audit.store import Store, digest
-from smallprint.audit.trackers import Listing
 from smallprint.audit.traffic.har_export import as_har
 from smallprint.audit.traffic.visit import Visit
 from smallprint.web.domains import host_of
@@ -36,20 +37,23 @@ class Auditor:
         visit: Callable[[str], Visit],
         fetcher: Fetcher,
         reader: Reads,
-        listings: dict[str, Listing],
+        listings: Listings,
         rdap_server: str,
     ) -> None:
         self._store = store
         self._visit = visit
         self._listings = listings
-        self._reader = reader
+        self._method = digest([version("smallprint"), reader.version, repr(listings.own)])
         self._turns = Turns()
         self._library = Library(store, reader)
         self._finder = PolicyFinder(Pages(fetcher, self._turns, self._library.add), listings, rdap_server)
 
     def run(self, sites: Sequence[str], jobs: int, settings: object = None) -> Generator[int, None, None]:
         """Each site's id in the store, in the order given. Only a run with the same `settings` is resumed."""
-        run = self._store.begin(digest([sites, settings, self._reader.version]))
+        with self._store.running(digest([sites, settings, self._method])) as run:
+            yield from self._audit_all(run, sites, jobs)
+
+    def _audit_all(self, run: int, sites: Sequence[str], jobs: int) -> Iterator[int]:
         if done := self._store.done_in(run):
             log.info("Resuming an interrupted audit: %d of %d sites are done.", len(done), len(sites))
         pool = ThreadPoolExecutor(jobs)
@@ -63,7 +67,6 @@ class Auditor:
                     yield waiting.popleft().result()
             while waiting:
                 yield waiting.popleft().result()
-            self._store.finish(run)
         finally:
             self._turns.stopped.set()
             pool.shutdown(wait=False, cancel_futures=True)
@@ -78,19 +81,15 @@ class Auditor:
             raise  # No browser, no models or no disk: every site would fail alike.
         except Exception as error:
             audit = bare_audit(Visit(site, visit.source, error=f"smallprint could not handle this site: {error!r}"))
-        if not audit["error"] and (before := self._store.last_audit(site, visit.source)):
-            audit["changes"] = compare(before, audit, self._store.policy)
+        audit["method"] = self._method
+        if not audit["error"]:
+            earlier = self._store.earlier_audits(site, visit.source)
+            audit["changes"] = changes_since(earlier, audit, self._library.reading_of)
+        name = re.sub(r"[^a-z0-9.-]", "_", host_of(site))[:100] + f"-{digest(site)[:8]}"
         if visit.requests:
-            audit["har"] = self._save_har(run, visit)
+            write_json(har := self._store.folder_of(run) / f"{name}.har", as_har(visit))
+            audit["har"] = str(har)
+        if visit.banner_picture:
+            (picture := self._store.folder_of(run) / f"{name}-banner.png").write_bytes(visit.banner_picture)
+            audit["banner"] = str(picture)
         return self._store.add_audit(run, audit, visit.requests)
-
-    def _save_har(self, run: int, visit: Visit) -> str:
-        name = re.sub(r"[^a-z0-9.-]", "_", host_of(visit.site))[:100]
-        path = (
-            self._store.path.with_name(f"{self._store.path.stem}-har")
-            / str(run)
-            / f"{name}-{digest(visit.site)[:8]}.har"
-        )
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_json(path, as_har(visit))
-        return str(path)

@@ -1,7 +1,6 @@
 """What a site's policy says of a flow that was seen: whether it owns up to it, and whether a denial covers it."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from smallprint.audit.result import Purpose
@@ -12,7 +11,6 @@ from smallprint.read.vocabulary import DENIALS, PURPOSES, RECIPIENTS, TYPES
 _RECIPIENT_FOR: dict[Purpose, str] = {"advertising": "advertisers", "analytics": "analytics_providers"}
 # An advertising or analytics company may be called either of these.
 _LOOSE_RECIPIENTS = {"partners", "service_providers"}
-_SHORTEST_NAME = 4
 
 
 @dataclass(frozen=True)
@@ -22,9 +20,9 @@ class SeenFlow:
     data_types: tuple[str, ...]
     is_tracker: bool
     purpose: Purpose | None
-    # The party's domain, and its owner and product if they are known.
-    names: tuple[str, ...]
-    only_after_accepting: bool = False
+    domain: str
+    owner: str | None
+    only_after_accepting: bool
 
     @property
     def is_tracking(self) -> bool:
@@ -117,16 +115,20 @@ def _speaks_of(statement: Statement, flow: SeenFlow, vaguely: bool = False) -> b
 
 
 def _names(statement: Statement, flow: SeenFlow) -> bool:
-    """Whether it names the party. "Google Analytics" or "Google Fonts" does not name Google's advertising."""
-    is_other_product = (statement["recipients"] or statement["purposes"]) and not _speaks_of(statement, flow, True)
-    named, own = _spellings(statement["names"]), _spellings(flow.names)
-    if flow.is_tracker and flow.purpose and is_other_product and len(flow.names) > 1:
-        return bool(named & _spellings(flow.names[:1]))
-    return bool(named & own)
+    """By its domain or its owner. "Google Fonts", or Google as a mail provider, does not name Google's advertising."""
+    is_about_another = (statement["recipients"] or statement["purposes"]) and not _speaks_of(statement, flow, True)
+    label, owner = "".join(_words(flow.domain)), _beginnings(_words(flow.owner or ""))
+    for words in map(_words, statement["names"]):
+        names_domain, names_owner = label in _beginnings(words), "".join(words) in owner
+        if (names_domain and label not in owner) or ((names_domain or names_owner) and not is_about_another):
+            return True
+    return False
 
 
-def _spellings(names: Iterable[str]) -> set[str]:
-    """`ad-nimbus.example`, Ad Nimbus and AdNimbus Ltd share one."""
-    words = [re.findall(r"[^\W_]+", name.lower().removeprefix("www.").partition(".")[0]) for name in names]
-    spellings = {"".join(each[:length]) for each in words for length in range(1, len(each) + 1)}
-    return {each for each in spellings if len(each) >= _SHORTEST_NAME}
+def _words(name: str) -> list[str]:
+    """`ad-nimbus.example`, Ad Nimbus and AdNimbus are the same once their words are joined."""
+    return re.findall(r"[^\W_]+", name.lower().removeprefix("www.").partition(".")[0])
+
+
+def _beginnings(words: list[str]) -> set[str]:
+    return {"".join(words[:length]) for length in range(1, len(words) + 1)}

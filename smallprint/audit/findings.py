@@ -1,106 +1,106 @@
-"""Where a site's policy and a third party disagree."""
+"""From the rules' leads to findings: one for each owner and rule, with a summary and its evidence."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
-from smallprint.audit.denials import SeenFlow, denials_about, excuse_for
-from smallprint.audit.parties import Classified, Party
-from smallprint.audit.result import Evidence, Finding, Rule
-from smallprint.read.predicates import TRACKING_TYPES, best_of, is_affirmed
+from smallprint.audit.result import Evidence, EvidenceSource, Finding, Rule, SetAside
+from smallprint.audit.rules import Inquiry, Lead, Suspect
+from smallprint.audit.traffic.personal_data import PERSONAL_DATA
 from smallprint.read.reading import Reading, Statement, quoted
 from smallprint.read.vocabulary import DATA_TYPES, VAGUE_TYPES
 
-# All that a request for a file hands over, whatever else its host's policy covers.
-_SENT_WITH_ANY_REQUEST = ("ip_and_device_ids", "computer_information")
-_SEEN_BY_A_SCRIPT = (*_SENT_WITH_ANY_REQUEST, "cookies", "online_activities", "location")
+# The gravest first.
+RULES: tuple[Rule, ...] = (
+    "tracker_after_refusal",
+    "tracker_despite_denial",
+    "sent_personal_data",
+    "collects_denied_data",
+    "undisclosed_tracker",
+    "unmentioned_data",
+)
+_REQUESTS_QUOTED = 3
 
 
-@dataclass(frozen=True)
-class Suspect:
-    """A third party, with all that is known of it. A reading's `source` is the address of its policy."""
-
-    party: Party
-    classified: Classified
-    owner: str | None
-    reading: Reading | None
-
-    def flow(self, *data_types: str) -> SeenFlow:
-        names = tuple(filter(None, [self.party.domain, self.owner]))
-        return SeenFlow(data_types, self.classified.role == "tracker", self.classified.purpose, names)
-
-
-def find(site: Reading, suspects: Sequence[Suspect]) -> list[Finding]:
-    """Contradictions first. Domains of one owner share a finding."""
-    merged: dict[object, Finding] = {}
+def find(
+    site: Reading | None, suspects: Sequence[Suspect], subject: str = "The site"
+) -> tuple[list[Finding], list[SetAside]]:
+    """The findings, contradictions first, and the denials that were set aside. `subject` names the site."""
+    leads: dict[tuple[str, Rule], list[Lead]] = {}
+    set_aside: dict[tuple[str, str], SetAside] = {}
     for suspect in suspects:
-        for finding in _findings(site, suspect) if suspect.classified.role != "same_owner" else ():
-            key = suspect.owner or suspect.party.domain, finding["rule"], tuple(finding["data_types"])
-            if (first := merged.setdefault(key, finding)) is not finding:
-                first["domains"] += finding["domains"]
-                first["evidence"] += [each for each in finding["evidence"] if each not in first["evidence"]]
-    return sorted(merged.values(), key=lambda finding: finding["kind"] == "gap")
+        if suspect.classified.role == "same_owner":
+            continue
+        inquiry, domain = Inquiry(site, suspect), suspect.party.domain
+        for lead in inquiry.leads():
+            leads.setdefault((suspect.owner or domain, lead.rule), []).append(lead)
+        for entry in _set_aside(site, inquiry) if site else ():
+            if domain not in (domains := set_aside.setdefault((entry["denial"], entry["reason"]), entry)["domains"]):
+                domains.append(domain)
+    findings = [_finding(each, site, subject) for each in leads.values()]
+    findings.sort(key=lambda finding: (finding["kind"] == "gap", RULES.index(finding["rule"])))
+    return findings, list(set_aside.values())
 
 
-def _findings(site: Reading, suspect: Suspect) -> Iterator[Finding]:
-    def broken(flow: SeenFlow) -> Statement | None:
-        denials = denials_about(site, flow, in_general=flow.is_tracking)
-        return best_of(each for each in denials if not excuse_for(each, flow, site))
-
-    taken = _taken(suspect)
-    accounted_for = {"cookies"}  # A denial of cookies is about tracking, which is the first rule's business.
-    if suspect.classified.role == "tracker" and (denial := broken(suspect.flow(*TRACKING_TYPES))):
-        accounted_for |= set(TRACKING_TYPES)
-        request = suspect.party.requests[0]
-        seen = Evidence(source="request", url=request.url, text=f"{request.method} {request.url}")
-        admitted = [taken[each] for each in TRACKING_TYPES if each in taken][:1]
-        denied = "sharing" if denial["data_type"] in VAGUE_TYPES else "third-party tracking"
-        summary = f"The site denies {denied}, but loads the tracker {suspect.party.domain}: {suspect.classified.why}."
-        evidence = [*_site_says(site, [denial]), seen, *_party_says(suspect, admitted)]
-        yield _finding("tracker_despite_denial", suspect, [], summary, evidence)
-
-    denials = {each: denial for each in taken if each not in accounted_for and (denial := broken(suspect.flow(each)))}
-    if types := list(denials):
-        summary = f"{suspect.party.domain} says it collects what the site says it does not share: {_listed(types)}."
-        evidence = [*_site_says(site, denials.values()), *_party_says(suspect, map(taken.__getitem__, types))]
-        yield _finding("collects_denied_data", suspect, types, summary, evidence)
-
-    if types := [each for each in taken if each not in site["mentioned"]]:
-        summary = f"{suspect.party.domain} collects or passes on what the site never mentions: {_listed(types)}."
-        yield _finding("unmentioned_data", suspect, types, summary, _party_says(suspect, map(taken.__getitem__, types)))
+def _set_aside(site: Reading, inquiry: Inquiry) -> Iterator[SetAside]:
+    for denial, excuse in inquiry.set_aside:
+        because = quoted(site, excuse.statement) if excuse.statement else None
+        yield SetAside(denial=quoted(site, denial), reason=excuse.reason, because=because, domains=[])
 
 
-def _taken(suspect: Suspect) -> dict[str, Statement]:
-    """The party's own statement for each type of data that it can get from this page."""
-    said = list(filter(is_affirmed, suspect.reading["statements"])) if suspect.reading else []
-    types = _SENT_WITH_ANY_REQUEST if suspect.classified.role == "host" else _SEEN_BY_A_SCRIPT
-    best = {name: best_of(each for each in said if each["data_type"] == name) for name in sorted(types)}
-    return {name: statement for name, statement in best.items() if statement}
+def _finding(leads: Sequence[Lead], site: Reading | None, subject: str) -> Finding:
+    first = leads[0]
+    data_types = sorted({each for lead in leads for each in lead.data_types})
+    denials = [denial for lead in leads for denial in lead.denials]
+    evidence = _quotes("site_policy", site, denials)
+    for request in [lead.requests[0] for lead in leads if lead.requests][:_REQUESTS_QUOTED]:
+        evidence.append(Evidence(source="request", url=request.url, text=f"{request.method} {request.url}"))
+    quoted_types: set[str] = set()
+    for lead in leads:  # One admission of each type is enough.
+        new = [each for each in lead.admissions if each["data_type"] not in quoted_types]
+        evidence += _quotes("party_policy", lead.suspect.reading, new)
+        quoted_types |= {each["data_type"] for each in new}
+    return Finding(
+        kind="contradiction" if denials or first.rule == "tracker_after_refusal" else "gap",
+        rule=first.rule,
+        party=first.suspect.party.domain,
+        domains=[lead.suspect.party.domain for lead in leads],
+        data_types=data_types,
+        summary=_summary(leads, _listed(data_types), subject),
+        evidence=evidence,
+    )
 
 
-def _site_says(site: Reading, statements: Iterable[Statement]) -> list[Evidence]:
-    sentences = dict.fromkeys(quoted(site, each) for each in statements)
-    return [Evidence(source="site_policy", url=site["source"], text=sentence) for sentence in sentences]
+def _summary(leads: Sequence[Lead], types: str, subject: str) -> str:
+    first, site = leads[0], subject.replace("The site", "the site")
+    party, classified = first.suspect.party.domain, first.suspect.classified
+    match first.rule:
+        case "tracker_after_refusal":
+            return f"{subject} contacts the tracker {party} after the visitor refused: {classified.why}."
+        case "tracker_despite_denial":
+            denied = "sharing" if first.denials[0]["data_type"] in VAGUE_TYPES else "third-party tracking"
+            if first.denials[0]["practice"] == "not_collected":
+                denied = "collecting personal data" if denied == "sharing" else "tracking"
+            return f"{subject} denies {denied}, but loads the tracker {party}: {classified.why}."
+        case "sent_personal_data":
+            sent = {kind for lead in leads for request in lead.requests for kind in request.personal_data}
+            words = " and ".join(kind.words for name, kind in PERSONAL_DATA.items() if name in sent)
+            despite = ", although its policy denies sharing that" if any(lead.denials for lead in leads) else ""
+            return f"{subject} sends {words} to {party}{despite}."
+        case "collects_denied_data":
+            return f"{party} says it collects what {site} says it does not share: {types}."
+        case "undisclosed_tracker":
+            kind = classified.purpose or "advertising or analytics"
+            return f"{subject} loads the tracker {party}, and its policy has no sharing for {kind}: {classified.why}."
+        case "unmentioned_data":
+            return f"{party} collects or passes on what {site} never mentions: {types}."
 
 
-def _party_says(suspect: Suspect, statements: Iterable[Statement]) -> list[Evidence]:
-    if not (reading := suspect.reading):
+def _quotes(source: EvidenceSource, reading: Reading | None, statements: Iterable[Statement]) -> list[Evidence]:
+    if not reading:
         return []
-    sentences = dict.fromkeys(quoted(reading, statement) for statement in statements)
-    return [Evidence(source="party_policy", url=reading["source"], text=sentence) for sentence in sentences]
+    sentences = dict.fromkeys(quoted(reading, each) for each in statements)
+    return [Evidence(source=source, url=reading["source"], text=sentence) for sentence in sentences]
 
 
 def _listed(data_types: Iterable[str]) -> str:
-    names = (DATA_TYPES.get(each, each) for each in data_types)
+    names = (DATA_TYPES[each] for each in data_types)
     return ", ".join(name if name[1].isupper() else name[0].lower() + name[1:] for name in names)
-
-
-def _finding(rule: Rule, suspect: Suspect, data_types: list[str], summary: str, evidence: list[Evidence]) -> Finding:
-    return Finding(
-        kind="gap" if rule == "unmentioned_data" else "contradiction",
-        rule=rule,
-        party=suspect.party.domain,
-        domains=[suspect.party.domain],
-        data_types=data_types,
-        summary=summary,
-        evidence=evidence,
-    )

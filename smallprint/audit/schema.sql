@@ -16,7 +16,8 @@ CREATE INDEX sites_by_run ON sites (run);
 CREATE TABLE requests (
     site INTEGER NOT NULL REFERENCES sites,
     url TEXT, domain TEXT, via TEXT, method TEXT, kind TEXT, started TEXT, status INTEGER, mime_type TEXT,
-    redirect_to TEXT, cookies_sent TEXT, cookies_set TEXT, signs TEXT, error TEXT
+    redirect_to TEXT, cookies_sent TEXT, cookies_set TEXT, signs TEXT, error TEXT,
+    personal_data TEXT, consent TEXT
 );
 
 -- `version` is a hash of the text, and `url` is where it was first seen.

@@ -1,17 +1,19 @@
-"""From one page load to its audit."""
+"""From one site's page loads to its audit."""
 
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from smallprint.audit.findings import Suspect, find
-from smallprint.audit.parties import Classified, Party, classify, third_parties
+from smallprint.audit.findings import find
+from smallprint.audit.known.listings import Listings
+from smallprint.audit.parties import Party, third_parties
 from smallprint.audit.policies.finder import Located, PolicyFinder
 from smallprint.audit.policies.library import Library, describe
 from smallprint.audit.result import SiteAudit, ThirdParty, Verdict
+from smallprint.audit.roles import Classified, classify
+from smallprint.audit.rules import Suspect
 from smallprint.audit.store import timestamp
-from smallprint.audit.trackers import Listing, listing_of
-from smallprint.audit.traffic.visit import BLOCKED, Visit
+from smallprint.audit.traffic.visit import BLOCKED, CONSENTS, NO_BANNER, Visit
 from smallprint.web.domains import registered_domain
 
 MAX_PARTIES = 60
@@ -20,34 +22,38 @@ SECONDS = 180
 _SEARCHES_AT_ONCE = 8
 
 
-def audit_visit(visit: Visit, finder: PolicyFinder, library: Library, listings: dict[str, Listing]) -> SiteAudit:
+def audit_visit(visit: Visit, finder: PolicyFinder, library: Library, listings: Listings) -> SiteAudit:
+    audit = bare_audit(visit)
     if visit.error:
-        return bare_audit(visit)
-    parties = third_parties(visit, listings)
+        return audit
+    # Trackers come first, since not every party's policy may be searched for.
+    parties = sorted(third_parties(visit, listings), key=lambda party: classify(party, None).role != "tracker")
     located = _locate(parties, finder)
     own = finder.of_site(visit.final_url, visit.policy_links, {each.url for each in located if each.url})
     reading = library.reading(own)
-    site_listing = listing_of(visit.final_url, listings)
-    site_owner = (site_listing and site_listing.owner) or own.registrant
+    site_owner = listings.owner_of_site(visit.final_url) or own.registrant
+    owners = _owners(parties, located)
+    policy_of = {owner: each for owner, each in reversed(list(zip(owners, located, strict=True))) if each.version}
 
     suspects, described = [], []
-    for party, policy in zip(parties, located, strict=True):
-        owner = (party.listing and party.listing.owner) or policy.registrant
+    for party, owner, found in zip(parties, owners, located, strict=True):
+        policy = found if found.version or not owner else policy_of.get(owner, found)
         party_reading = library.reading(policy)
         classified = classify(party, party_reading)
         if owner and owner == site_owner:
             classified = Classified("same_owner", "it has the site's owner")
+        elif party.is_named_after(visit.final_url):
+            classified = Classified("same_owner", "it has the site's name")
         elif policy.url and policy.url == own.url and classified.role != "tracker":
             classified = Classified("same_owner", "it has the site's policy")
         suspects.append(Suspect(party, classified, owner, party_reading))
         described.append(_describe_party(suspects[-1], policy, library.similarity(own, policy)))
 
-    audit = bare_audit(visit)
     audit.update(describe(own, reading))
-    audit["third_parties"] = sorted(
-        described, key=lambda each: ((each["owner"] or each["domain"]).lower(), each["domain"])
-    )
-    audit["findings"] = find(reading, suspects) if reading else []
+    audit["third_parties"] = sorted(described, key=_group_order)
+    if registered_domain(visit.final_url) != registered_domain(visit.site):
+        audit["ended_at"] = registered_domain(visit.final_url)
+    audit["findings"], audit["set_aside"] = find(reading, suspects, audit["ended_at"] or "The site")
     policies = filter(None, [audit["policy"], *(party["policy"] for party in described)])
     audit["reading_minutes"] = round(
         sum({each["version"]: each["readability"]["minutes"] for each in policies}.values()), 1
@@ -63,14 +69,22 @@ def bare_audit(visit: Visit) -> SiteAudit:
         site=visit.site,
         source=visit.source,
         audited=timestamp(),
+        method="",
         final_url=visit.final_url,
+        ended_at=None,
         verdict="failed",
         error=visit.error,
         cut_short=None if visit.error else visit.cut_short,
+        notes=visit.notes,
+        consent=[] if visit.error else visit.consent,
+        banner=None,
         **describe(Located(problem="the page did not load"), None),
         third_parties=[],
         findings=[],
-        redirects=[each.redirect_to for each in requests if each.kind == "document" and each.redirect_to],
+        set_aside=[],
+        redirects=list(
+            dict.fromkeys(each.redirect_to for each in requests if each.kind == "document" and each.redirect_to)
+        ),
         frames=sorted({each.url for each in requests if each.kind == "frame"}),
         cookies=sorted(
             {name for each in requests if each.domain == own for name in each.cookies_set + each.cookies_sent}
@@ -97,14 +111,27 @@ def _locate(parties: Sequence[Party], finder: PolicyFinder) -> list[Located]:
         return list(pool.map(search, range(len(parties)), parties))
 
 
+def _owners(parties: Sequence[Party], located: Sequence[Located]) -> list[str | None]:
+    """By listing or registrant. An unlisted domain that has a listed one's policy has its owner."""
+    named = [party.owner or policy.registrant for party, policy in zip(parties, located, strict=True)]
+    by_policy = {policy.url: owner for owner, policy in zip(named, located, strict=True) if owner and policy.version}
+    return [owner or by_policy.get(policy.url) for owner, policy in zip(named, located, strict=True)]
+
+
+def _group_order(party: ThirdParty) -> tuple[bool, str, str]:
+    return party["role"] == "same_owner", (party["owner"] or party["domain"]).lower(), party["domain"]
+
+
 def _describe_party(suspect: Suspect, located: Located, similarity: float | None) -> ThirdParty:
     party = suspect.party
+    visits = {request.consent for request in party.requests}
     return ThirdParty(
         domain=party.domain,
         owner=suspect.owner,
         role=suspect.classified.role,
         purpose=suspect.classified.purpose,
         why=suspect.classified.why,
+        seen=[each for each in CONSENTS if each in visits],
         requests=len(party.requests),
         via=sorted({request.via for request in party.requests} - {party.domain}),
         cookies=sorted({name for request in party.requests for name in request.cookies_set + request.cookies_sent}),
@@ -117,5 +144,7 @@ def _verdict(audit: SiteAudit) -> Verdict:
     if audit["findings"]:
         return audit["findings"][0]["kind"]
     others = (party for party in audit["third_parties"] if party["role"] != "same_owner")
-    complete = audit["policy"] and not audit["cut_short"] and all(party["policy"] for party in others)
+    # Without a banner there is no choice to make, and one visit sees all.
+    choices_made = all(each["problem"] in (None, NO_BANNER) for each in audit["consent"])
+    complete = audit["policy"] and not audit["cut_short"] and choices_made and all(party["policy"] for party in others)
     return "no_findings" if complete else "unknown"

@@ -5,11 +5,13 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from data_prep.errors import InputError
 from smallprint.audit.migrations import STEPS
@@ -20,6 +22,7 @@ from smallprint.read.reading import Reading
 
 FORMAT_VERSION = 2
 RESUMED_WITHIN = timedelta(days=7)
+AUDITS_REMEMBERED = 100
 _APPLICATION_ID = int.from_bytes(b"smpr")
 _PARTY_COLUMNS = ("domain", "owner", "role", "policy_url", "policy_found_by")
 
@@ -67,15 +70,34 @@ class Store:
         with self._lock:
             self._db.close()
 
-    def begin(self, job: str) -> int:
-        """A recent run of the same job that never finished, or else a new one."""
-        unfinished = "SELECT max(id) FROM runs WHERE job = ? AND finished IS NULL AND started > ?"
-        if run := self._value(unfinished, job, timestamp(RESUMED_WITHIN)):
-            return run
-        return self._value("INSERT INTO runs (job, started) VALUES (?, ?) RETURNING id", job, timestamp())
+    @contextmanager
+    def running(self, job: str) -> Iterator[int]:
+        """A recent run of the same job that never finished, or else a new one. Leaving the block well ends it."""
+        unfinished = "SELECT id FROM runs WHERE job = ? AND finished IS NULL AND started > ? ORDER BY id DESC"
+        new = "INSERT INTO runs (job, started) VALUES (?, ?) RETURNING id"
+        with ExitStack() as held:
+            with self._transaction():
+                self._db.execute("BEGIN IMMEDIATE")
+                runs = self._db.execute(unfinished, [job, timestamp(RESUMED_WITHIN)]).fetchall()
+                run = next((each for (each,) in runs if self._claim(each, held)), None)
+                if run is None:
+                    run = self._db.execute(new, [job, timestamp()]).fetchall()[0][0]
+                    self._claim(run, held)
+            yield run
+            self._rows("UPDATE runs SET finished = ? WHERE id = ?", timestamp(), run)
 
-    def finish(self, run: int) -> None:
-        self._rows("UPDATE runs SET finished = ? WHERE id = ?", timestamp(), run)
+    def _claim(self, run: int, held: ExitStack) -> bool:
+        """False while another process works on the run. The system lets go of the lock of one that was killed."""
+        self.folder_of(run).mkdir(parents=True, exist_ok=True)
+        try:
+            held.enter_context(FileLock(self.folder_of(run) / ".lock", blocking=False, thread_local=False))
+        except Timeout:
+            return False
+        return True
+
+    def folder_of(self, run: int) -> Path:
+        """Where a run keeps its HAR files and pictures."""
+        return self.path.with_name(f"{self.path.stem}-har") / str(run)
 
     def done_in(self, run: int) -> dict[str, int]:
         """Failed sites are left out, to be tried again."""
@@ -84,11 +106,10 @@ class Store:
     def audit(self, site: int) -> SiteAudit:
         return json.loads(self._value("SELECT result FROM sites WHERE id = ?", site))
 
-    def last_audit(self, url: str, source: str) -> SiteAudit | None:
-        site = self._value(
-            "SELECT max(id) FROM sites WHERE url = ? AND source = ? AND verdict != 'failed'", url, source
-        )
-        return self.audit(site) if site else None
+    def earlier_audits(self, url: str, source: str) -> Iterator[SiteAudit]:
+        """The latest that did not fail, oldest first."""
+        query = "SELECT id FROM sites WHERE url = ? AND source = ? AND verdict != 'failed' ORDER BY id DESC LIMIT ?"
+        return (self.audit(site) for (site,) in reversed(self._rows(query, url, source, AUDITS_REMEMBERED)))
 
     def add_audit(self, run: int, audit: SiteAudit, requests: Sequence[Request]) -> int:
         summary = {"url": audit["site"], "source": audit["source"], "audited": audit["audited"]}
@@ -113,7 +134,8 @@ class Store:
     def policy(self, version: str) -> Document:
         query = "SELECT url, title, segments, units, notes FROM policies WHERE version = ?"
         [(url, title, *parts)] = self._rows(query, version)
-        return Document(url, title, *(tuple(json.loads(each)) for each in parts))
+        segments, units, notes = (tuple(json.loads(each)) for each in parts)
+        return Document(url, title, segments, units, notes)
 
     def add_reading(self, version: str, reader: str, reading: Reading) -> None:
         self._rows("INSERT OR IGNORE INTO readings VALUES (?, ?, ?)", version, reader, json.dumps(reading))

@@ -23,6 +23,16 @@ def host_of(url_or_host: str) -> str:
         return ""
 
 
+def has_known_suffix(host: str) -> bool:
+    """Whether it ends as a real or an example domain does, which `logo.png` and `J.Crew` do not."""
+    return bool(_split(host).suffix) or host.lower().endswith((".test", ".example"))
+
+
+def is_hosted(host: str) -> bool:
+    """Whether it is a customer's name under a company's domain, such as github.io."""
+    return _split(host).is_private
+
+
 def registered_domain(url_or_host: str) -> str:
     """`cdn.shop.co.uk` gives `shop.co.uk`. An IP address or a single name stands for itself."""
     host = host_of(url_or_host)

@@ -10,7 +10,7 @@ import pytest
 from audit_parts import web
 from typer.testing import CliRunner
 
-from benchmarks.local_web.definition import load_set
+from benchmarks.local_web.definition import load_web
 from benchmarks.local_web.server import Handler, audit_options, serving
 from smallprint.audit.traffic import page_load, recorder
 from smallprint.audit.traffic.browser import Browser
@@ -41,7 +41,9 @@ def server():
 
 @pytest.fixture(scope="module")
 def browser(chromium_path, server):
-    with Browser(AddressRules([server.mapping]), Timing(seconds=60, quiet_seconds=0.5), chromium_path) as running:
+    with Browser(
+        AddressRules([server.mapping]), Timing(seconds=60, quiet_seconds=0.5), chromium_path, ["before"]
+    ) as running:
         yield running
 
 
@@ -125,6 +127,7 @@ def test_a_silent_site_and_a_frozen_page_run_out_of_time(server, browser, monkey
         (["sites.txt"], "neither a file nor"),
         (["site.test", "--html", "audit.db"], "another output"),
         (["site.test", "--browser", "/nowhere/chrome"], "is not a program"),
+        (["site.test", "--consent", "before,never"], "--consent 'never'"),
         (["site.test"], "the `audit` extra"),
     ],
 )
@@ -151,7 +154,7 @@ def test_the_shipped_models_audit_a_local_web(chromium_path, reader, tmp_path, m
         result = CliRunner().invoke(app, ["audit", "--json", *options, *arguments], catch_exceptions=False)
         return [json.loads(line) for line in result.stdout.splitlines()]
 
-    with serving(load_set("development")) as local:
+    with serving(load_web()) as local:
         options = audit_options(local, tmp_path)
         sites = ["http://fernhill-recipes.test", "http://nobody.test", "http://quietpages.test"]
         reports = ["--html", str(tmp_path / "a.html"), "--csv", str(tmp_path / "a.csv")]

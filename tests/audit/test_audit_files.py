@@ -1,13 +1,15 @@
 import json
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from data_prep.errors import InputError
-from smallprint.audit.files import read_sites, site_url
-from smallprint.audit.trackers import listing_of, read_trackers
-from smallprint.audit.traffic.har import read_har
+from smallprint.audit.known.listings import Listings
+from smallprint.audit.known.trackerdb import read_trackers
+from smallprint.audit.site_lists import read_sites, site_url
+from smallprint.audit.traffic.har import BEGUN_LATE, NO_COOKIES, read_har
 from smallprint.audit.traffic.har_export import as_har
 from smallprint.audit.traffic.redaction import redact_url
 
@@ -32,12 +34,37 @@ def test_lists_of_sites_as_users_save_them(tmp_path, text, encoding):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "company,website\nBooking.com,a.test\nJ.Crew,b.test\nNo site yet,\n",
+        "J.Crew,a.test\nSt.Ives,b.test\n",
+        "a.test (our shop)\nb.test\n",
+        "rank,site.url,referrer\n1,a.test,other.test\n2,b.test,other.test\nTotal,,\n",
+        "site,visits\na.test,1.5\nb.test,2.25\nTotal,3.75\n",
+        "a.test, b.test\n",
+        "a.test;b.test",
+    ],
+)
+def test_a_list_gives_its_sites_and_no_others(tmp_path, text):
+    assert read_sites(saved(tmp_path, text)) == ["https://a.test/", "https://b.test/"]
+
+
+def test_a_workbook_of_sites_names_the_row_that_it_passes_over(tmp_path, caplog):
+    book = openpyxl.Workbook()
+    for row in (["Our clients"], ["Name", "URL"], ["A", "a.test"], ["B"]):
+        book.active.append(row)
+    book.save(tmp_path / "sites.xlsx")
+    assert read_sites(tmp_path / "sites.xlsx") == ["https://a.test/"]
+    assert "line 4 names no site" in caplog.text
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("a.test\nnot a site\n", "line 2: no http or https address"),
         ("file:///policy.html\na.test", "line 1: no http or https address"),
         ("https://me:secret@a.test/", "line 1: the address of a.test holds a user name"),
-        ('{"log": {}}', "--har"),
+        ('{"log": {}}', "is JSON"),
         ("\n", "names no site"),
     ],
 )
@@ -102,6 +129,47 @@ def test_a_har_gives_its_pages_and_is_saved_without_secrets(tmp_path):
     assert (again.site, again.final_url, again.requests) == (first.site, first.final_url, first.requests)
 
 
+def loads(tmp_path, *entries, **log):
+    visits = read_har(saved(tmp_path, {"log": {"entries": entries, **log}}))
+    return {each.site: [request.domain for request in each.requests if request.was_sent] for each in visits}, visits
+
+
+def test_odd_statuses_and_a_page_from_the_cache(tmp_path):
+    failed = [entry(f"http://x{status}.test/", status=status) for status in (-2, 12029)]
+    pages, [visit] = loads(tmp_path, entry("http://a.test/", "", status=304), entry("http://ads.test/frame"), *failed)
+    assert pages == {"http://a.test/": ["a.test", "ads.test", "x-2.test", "x12029.test"]}
+    assert visit.notes == [NO_COOKIES]
+
+
+@pytest.mark.parametrize("marks", [{"Sec-Fetch-Dest": "iframe"}, {}])
+def test_a_recording_that_began_late_is_still_the_sites(tmp_path, marks):
+    pages, [visit] = loads(
+        tmp_path,
+        entry("http://a.test/api", "application/json"),
+        entry("http://ads.test/frame", sent={"Referer": "http://a.test/", **marks}),
+        *[entry("http://px.test/", "image/gif", sent={"Referer": "http://ads.test/frame"})] * 2,
+    )
+    assert (list(pages), visit.cut_short) == (["http://a.test/"], BEGUN_LATE)
+
+
+@pytest.mark.parametrize(
+    "marks", [{"Sec-Fetch-Dest": "document", "Referer": "http://a.test/"}, {"Accept": "text/html"}]
+)
+def test_safaris_second_page_is_a_site_of_its_own(tmp_path, marks):
+    pixel = entry("http://px.test/", "image/gif", sent={"Referer": "http://b.test/"})
+    pages, _ = loads(tmp_path, entry("http://a.test/"), entry("http://b.test/", sent=marks), pixel)
+    assert pages == {"http://a.test/": ["a.test"], "http://b.test/": ["b.test", "px.test"]}
+
+
+def test_firefoxs_beacons_are_seen_and_its_blocked_requests_are_not(tmp_path):
+    beacon = entry("http://count.test/", "", sent={"Sec-Fetch-Dest": "empty", "Sec-Fetch-Mode": "no-cors"}, status=0)
+    beacon["request"]["method"], beacon["serverIPAddress"] = "POST", "192.0.2.1"
+    blocked = entry("http://ads.test/a.js", "", status=0)
+    pages, [visit] = loads(tmp_path, entry("http://a.test/"), beacon, blocked, creator={"name": "Firefox"})
+    assert (pages, visit.requests[1].signs) == ({"http://a.test/": ["a.test", "count.test"]}, ["pixel"])
+    assert "blocked 1 of the requests" in visit.notes[1]
+
+
 @given(st.text("abc019/=&?;%", max_size=20), st.text("xyz789/;=?", max_size=12))
 def test_no_parameter_value_survives(before, value):
     assert "SECRET" not in redact_url(f"http://a.test/{before}?key={value}SECRET{value}")
@@ -133,7 +201,7 @@ def test_trackerdb_is_matched_by_the_nearest_host(tmp_path):
         },
         "domains": {"fonts.big.test": "fonts"},
     }
-    listings = read_trackers(saved(tmp_path, db))
-    assert listing_of("http://x.big.test/a", listings).policy_url == "http://big.test/p"
-    assert listing_of("http://a.fonts.big.test/", listings).category == "hosting"
-    assert listing_of("http://notbig.test/", listings) is None
+    listings = Listings(read_trackers(saved(tmp_path, db)))
+    assert listings.of("http://x.big.test/a").policy_url == "http://big.test/p"
+    assert listings.of("http://a.fonts.big.test/").category == "hosting"
+    assert listings.of("http://notbig.test/") is None

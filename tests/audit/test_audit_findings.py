@@ -1,12 +1,15 @@
+from dataclasses import replace
+
 import pytest
 from audit_parts import NO_TRACKING, pixel, reading, visit
 from labelled_readings import flow
 
-from benchmarks.audit_findings import score
-from smallprint.audit.findings import Suspect, find
+from smallprint.audit.findings import find
+from smallprint.audit.known.listings import Listing, Listings
 from smallprint.audit.measures import Topics, term_counts, topic_similarity
-from smallprint.audit.parties import classify, third_parties
-from smallprint.audit.trackers import Listing
+from smallprint.audit.parties import third_parties
+from smallprint.audit.roles import classify
+from smallprint.audit.rules import Suspect
 from smallprint.audit.traffic.cookies import parse_set_cookie
 from smallprint.audit.traffic.visit import Cookie, Exchange
 
@@ -25,13 +28,14 @@ FRAME = Exchange("http://other.test/pay", kind="frame", status=200, cookies_set=
 PIXEL = pixel("other.test")
 
 
-def suspect(exchange, party_reading, owner=None, listings=None):
-    [party] = third_parties(visit(exchange), listings or {})
-    return Suspect(party, classify(party, party_reading), owner, party_reading)
+def suspect(exchange, party_reading=None, owner=None, listings=None, consent="before"):
+    [party] = third_parties(visit(exchange, consent=consent), Listings(listings))
+    return Suspect(party, classify(party, party_reading), owner or party.owner, party_reading)
 
 
-def found(site, exchange, party_reading):
-    return [(each["rule"], *each["data_types"]) for each in find(site, [suspect(exchange, party_reading)])]
+def found(site, exchange, party_reading=None, **details):
+    findings, _ = find(site, [suspect(exchange, party_reading, **details)])
+    return [(each["rule"], *each["data_types"]) for each in findings]
 
 
 def script(path="t.js", **details):
@@ -68,6 +72,110 @@ def test_the_tracker_list_comes_first():
     }
     assert suspect(script(), None, listings=listed).classified.role == "tracker"
     assert suspect(PIXEL, None, listings=listed).classified.role == "service"
+
+
+GOOGLE_AS_ADS = {name: Listing("advertising", "Google", None, None) for name in ("google.com", "googleapis.com")}
+
+
+@pytest.mark.parametrize("listings", [None, GOOGLE_AS_ADS])
+@pytest.mark.parametrize(
+    ("url", "kind", "expected"),
+    [
+        ("securepubads.g.doubleclick.net/tag/js/gpt.js", "script", ("tracker", "advertising", "Google")),
+        ("www.google-analytics.com/analytics.js", "script", ("tracker", "analytics", "Google")),
+        ("connect.facebook.net/en_US/fbevents.js", "script", ("tracker", "advertising", "Facebook")),
+        ("www.google.com/ads/ga-audiences?cid=1234567", "ping", ("tracker", None, "Google")),
+        ("www.google.com/recaptcha/api2/clr", "ping", ("service", None, "Google")),
+        ("maps.googleapis.com/maps/api/js", "script", ("host", None, "Google")),
+        ("scontent.fbcdn.net/photo.jpg", "image", ("host", None, "Facebook")),
+        ("shop.s3.amazonaws.com/a.js", "script", ("host", None, None)),
+    ],
+)
+def test_known_hosts(url, kind, expected, listings):
+    cookies = ID_COOKIE if kind == "ping" else []
+    known = suspect(Exchange(f"https://{url}", kind=kind, status=200, cookies_sent=cookies), listings=listings)
+    assert (known.classified.role, known.classified.purpose, known.owner) == expected
+
+
+def test_a_redirect_to_an_ad_network_is_tracking_and_a_picture_that_one_redirects_to_is_not():
+    hops = [
+        Exchange("http://sync.test/m", kind="image", status=302, redirect_to="http://ib.adnxs.com/a"),
+        Exchange("http://ib.adnxs.com/a", kind="image", status=302, redirect_to="http://pictures.test/a.jpg"),
+        Exchange("http://pictures.test/a.jpg", kind="image", status=200, size=9000),
+    ]
+    roles = {party.domain: classify(party, None).role for party in third_parties(visit(*hops), Listings())}
+    assert roles == {"sync.test": "tracker", "adnxs.com": "tracker", "pictures.test": "host"}
+
+
+def test_only_a_trackers_request_after_a_refusal_is_a_finding_and_it_needs_no_policy():
+    assert found(None, PIXEL, consent="refused") == [("tracker_after_refusal",)]
+    assert found(None, PIXEL, consent="accepted") == found(None, FONT, consent="refused") == []
+    captcha = visit(Exchange("https://www.google.com/recaptcha/api.js", kind="script"), consent="refused")
+    ads = visit(Exchange("https://adservice.google.com/a.js", kind="script"), consent="accepted")
+    [party] = third_parties(replace(ads, requests=captcha.requests + ads.requests), Listings())
+    assert find(None, [Suspect(party, classify(party, None), None, None)]) == ([], [])
+
+
+def test_sending_personal_data_contradicts_only_a_denial_of_it():
+    sending = Exchange("http://other.test/?lat=48.8584&lon=2.2945", kind="fetch")
+    site = reading({"We never share your location.": flow("not_shared", "location")})
+    [[gap], _], [[contradiction], _] = (find(each, [suspect(sending)]) for each in (None, site))
+    assert (gap["rule"], gap["kind"], gap["data_types"]) == ("sent_personal_data", "gap", ["precise_location"])
+    assert (contradiction["kind"], contradiction["evidence"][0]["text"]) == (
+        "contradiction",
+        "We never share your location.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("sentence", "said", "advertising", "analytics"),
+    [
+        ("We use cookies for ads.", flow("collected", "cookies", purposes=["advertising"]), True, True),
+        (
+            "Ad networks get your IP address.",
+            flow("shared", "ip_and_device_ids", recipients=["advertisers"]),
+            False,
+            True,
+        ),
+        ("We use Google Analytics.", flow("shared", "cookies", names=["Google Analytics"]), True, False),
+        (
+            "Google hosts our mail.",
+            flow("shared", "messages", names=["Google"], purposes=["basic_service"]),
+            True,
+            True,
+        ),
+        ("Our cookies may count as a sale.", flow("sold", "cookies"), False, True),
+    ],
+)
+def test_which_trackers_a_policy_leaves_undisclosed(sentence, said, advertising, analytics):
+    scripts = [Exchange(f"https://{host}/a.js", kind="script") for host in ("doubleclick.net", "google-analytics.com")]
+    expected = [[("undisclosed_tracker",)] * each for each in (advertising, analytics)]
+    assert [found(reading({sentence: said}), each) for each in scripts] == expected
+
+
+def test_a_denial_that_is_set_aside_has_its_reason():
+    site = reading(
+        {
+            "We share nothing without consent.": flow("not_shared", "generic_personal", marks=["qualified"]),
+            "We never sell data.": flow("not_sold", "generic_personal"),
+        }
+    )
+    assert found(site, PIXEL, ADVERTISER)[0] == ("tracker_despite_denial",)
+    _, set_aside = find(site, [suspect(PIXEL, ADVERTISER, consent="accepted")])
+    assert {each["denial"]: (each["reason"], each["domains"]) for each in set_aside} == {
+        "We share nothing without consent.": (
+            "it has an exception, and the party was loaded only after consent",
+            ["other.test"],
+        ),
+        "We never sell data.": ("it only promises not to sell", ["other.test"]),
+    }
+
+
+def test_a_payment_form_gets_card_numbers():
+    denial = {"We never share card numbers.": flow("not_shared", "financial")}
+    disclosure = {"Our processor gets them.": flow("shared", "financial", recipients=["service_providers"])}
+    assert found(reading(denial), FRAME, PROCESSOR)[0] == ("collects_denied_data", "financial")
+    assert found(reading(denial | disclosure), FRAME, PROCESSOR) == [("unmentioned_data", "cookies")]
 
 
 def test_a_forwarded_cookie_is_seen_but_not_a_shared_timestamp():
@@ -114,7 +222,7 @@ def test_which_trackers_a_denial_covers(sentence, flows, advertiser, counter):
 
 
 def test_a_contradiction_quotes_both_sides_and_the_request():
-    [finding] = find(DENIES_TRACKING, [suspect(PIXEL, ADVERTISER)])
+    [finding], _ = find(DENIES_TRACKING, [suspect(PIXEL, ADVERTISER)])
     assert (finding["kind"], finding["party"]) == ("contradiction", "other.test")
     assert [each["text"] for each in finding["evidence"]] == [
         NO_TRACKING,
@@ -167,7 +275,7 @@ def test_one_owner_gets_one_finding():
     suspects = [
         suspect(pixel(name), ADVERTISER, owner) for name, owner in [("a.test", "X"), ("b.test", "X"), ("c.test", None)]
     ]
-    findings = find(DENIES_TRACKING, suspects)
+    findings, _ = find(DENIES_TRACKING, suspects)
     assert [each["domains"] for each in findings] == [["a.test", "b.test"], ["c.test"]]
 
 
@@ -181,14 +289,3 @@ def test_topic_similarity_is_the_share_of_sections_with_a_counterpart():
 def test_terms_are_counted_in_all_their_forms():
     counts = term_counts(["We share, shared and are Sharing with shareholders.", "Nothing is sold."])
     assert (counts["share"], counts["sell"], counts["disclose"]) == (3, 1, 0)
-
-
-def test_the_benchmark_wants_the_right_party_kind_and_item():
-    planted = {
-        ("s", "a", "gap"): {"location", "health"},
-        ("s", "b", "gap"): {"health"},
-        ("s", "c", "contradiction"): {"x"},
-    }
-    result = score(planted, {("s", "a", "gap"): {"location"}, ("s", "b", "gap"): {"contact"}})
-    assert (result["together"]["precision"], result["together"]["recall"]) == (0.5, 0.333)
-    assert (result["contradictions"]["recall"], result["gap_types"]["recall"]) == (0, 0.333)

@@ -1,60 +1,37 @@
 """Finding policies, storing audits and reporting them, against a local web and with no browser."""
 
-import csv
-import io
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing
+from dataclasses import replace
 from threading import Thread
 
 import pytest
-from audit_parts import COLLECTS_LOCATION, NO_TRACKING, KnownSentences, pixel, policy, visit, web
-from lxml import html
-from rich.console import Console
+from audit_parts import (
+    ADS,
+    DENYING,
+    LINK,
+    NO_TRACKING,
+    SITE,
+    WELCOME,
+    loading,
+    pixel,
+    policy,
+    printed,
+    refusing,
+    visit,
+    web,
+)
 
-from benchmarks.local_web.server import RDAP, serving
+from benchmarks.local_web.server import serving
 from data_prep.errors import InputError
 from smallprint.audit import sharing, site
-from smallprint.audit.auditor import Auditor
-from smallprint.audit.report.page import write_html
-from smallprint.audit.report.spreadsheet import write_csv
-from smallprint.audit.report.terminal import print_audit
+from smallprint.audit.known.listings import Listing
 from smallprint.audit.store import Store
-from smallprint.audit.trackers import Listing
 from smallprint.audit.traffic.visit import Exchange
-from smallprint.web.addresses import AddressRules
-from smallprint.web.fetch import Fetcher
 
-SITE = "http://site.test/"
-WELCOME = "<h1>Home</h1><p>Welcome to our pages.</p><p>We are open on Sundays.</p>"
-LINK = {"html": WELCOME + '<a href="/p">Privacy policy</a>'}
-DENYING = {"/": LINK, "/p": policy(NO_TRACKING)}
-ADS = {"/": LINK, "/p": policy(COLLECTS_LOCATION)}
 GERMAN = (
     "# Datenschutzerklärung\n\n" + "Wir verarbeiten Ihre Daten nur, wenn Sie uns dazu Ihre Einwilligung geben. " * 5
 )
-
-
-@pytest.fixture
-def auditing(tmp_path, monkeypatch):
-    monkeypatch.setattr(sharing, "PAUSE_SECONDS", 0)
-
-    @contextmanager
-    def start(domains, listings=None):
-        with serving(domains) as server, closing(Store(tmp_path / "audit.db")) as store:
-
-            def run(load, sites=(SITE,), jobs=3):
-                fetcher = Fetcher(AddressRules([server.mapping]))
-                auditor = Auditor(store, load, fetcher, run.reader, listings or {}, RDAP)
-                return [store.audit(each) for each in auditor.run(sites, jobs)]
-
-            run.server, run.reader = server, KnownSentences()
-            yield run
-
-    return start
-
-
-def loading(*names):
-    return lambda url: visit(*(pixel(f"{name}.test") for name in names), site=url)
 
 
 def test_each_way_to_find_a_policy(auditing):
@@ -77,7 +54,7 @@ def test_each_way_to_find_a_policy(auditing):
         for each in audit["third_parties"]
     }
     assert found == {
-        "linked.test": ("http://linked.test/p", "link", "read", None),
+        "linked.test": ("http://linked.test/p", "link", "read", "Linked Ltd"),
         "hub.test": ("http://hub.test/full", "link", "read", None),
         "usual.test": ("http://usual.test/legal/privacy", "usual_path", "read", None),
         "listed.test": ("http://linked.test/p", "trackers", "read", "Big"),
@@ -93,7 +70,7 @@ def test_each_way_to_find_a_policy(auditing):
 def test_a_missing_policy_is_unknown_and_a_third_partys_is_not_the_sites(auditing):
     with auditing(web(site={"/p": policy()}, ads=ADS)) as run:
         [borrowed] = run(lambda url: visit(pixel("ads.test"), links=["http://ads.test/p"]))
-        [unread_party] = run(lambda url: visit(pixel("gone.test"), links=["http://site.test/p"]))
+        [unread_party] = run(lambda url: visit(Exchange("http://gone.test/api"), links=["http://site.test/p"]))
         [alone] = run(lambda url: visit(links=["http://site.test/p"]))
     assert (borrowed["policy_url"], borrowed["verdict"]) == (None, "unknown")
     assert (unread_party["verdict"], alone["verdict"]) == ("unknown", "no_findings")
@@ -109,8 +86,12 @@ def test_the_sites_own_other_domains_are_no_findings(auditing):
     listings = {name: Listing("advertising", "Group", None, None) for name in ("site.test", "ads.test")}
     domains = web(site=DENYING, ads=ADS, assets={"/": {"redirect": SITE}})
     with auditing(domains, listings) as run:
-        [audit] = run(lambda url: visit(pixel("ads.test"), Exchange("http://assets.test/a.css", kind="stylesheet")))
-    assert ([each["role"] for each in audit["third_parties"]], audit["findings"]) == (["same_owner"] * 2, [])
+        [audit] = run(
+            lambda url: visit(
+                pixel("ads.test"), Exchange("http://assets.test/a.css", kind="stylesheet"), pixel("cdn-site.example")
+            )
+        )
+    assert ([each["role"] for each in audit["third_parties"]], audit["findings"]) == (["same_owner"] * 3, [])
 
 
 def test_a_shared_policy_is_fetched_and_read_once(auditing, tmp_path):
@@ -148,25 +129,33 @@ def test_an_interrupted_run_resumes_and_a_finished_one_does_not(auditing):
     assert loaded == sites * 2
 
 
-def test_a_second_audit_shows_what_changed(auditing):
+def test_two_audits_at_once_do_not_share_a_run(tmp_path):
+    with closing(Store(tmp_path / "a.db")) as first, closing(Store(tmp_path / "a.db")) as second:
+        with pytest.raises(KeyboardInterrupt), first.running("job") as one, second.running("job") as other:
+            raise KeyboardInterrupt
+        with second.running("job") as resumed, first.running("job") as also_resumed:
+            assert {resumed, also_resumed} == {one, other} == {1, 2}
+
+
+def test_a_visit_that_ends_at_another_site_says_so(auditing):
     with auditing(web(site=DENYING, ads=ADS)) as run:
-        [first], [same] = run(loading("ads", "old")), run(loading("ads", "old"))
-        run.server.web |= web(ads={"/": LINK, "/p": policy("We use your data fairly.")})
-        [third] = run(loading("ads", "new"))
-    assert first["changes"] is None
-    assert [key for key, value in same["changes"].items() if value] == ["since"]
-    changes = third["changes"]
-    assert (changes["new_parties"], changes["gone_parties"]) == (["new.test"], ["old.test"])
-    assert changes["policies"] == [
-        {"party": "ads.test", "change": "edited", "added": ["We use your data fairly."], "removed": [COLLECTS_LOCATION]}
-    ]
-    assert (len(changes["new_findings"]), len(changes["gone_findings"])) == (1, 2)
+        [audit] = run(lambda url: replace(visit(pixel("ads.test")), site=url), ["http://sold.test/"])
+    assert audit["ended_at"] == "site.test" and audit["findings"][0]["summary"].startswith("site.test denies")
+    assert "ended at another site, http://site.test/" in printed(audit)
 
 
-def test_parties_past_the_limit_are_listed_but_not_looked_up(auditing, monkeypatch):
+def test_a_failed_refusal_is_told_and_leaves_the_verdict_unknown(auditing):
+    with auditing(web(site=DENYING)) as run:
+        [audit] = run(lambda url: refusing(problem="the banner stayed"))
+    assert audit["verdict"] == "unknown" and "After refusing: could not be checked: the banner stayed" in printed(audit)
+
+
+def test_parties_past_the_limit_are_listed_but_not_looked_up_and_trackers_come_first(auditing, monkeypatch):
     monkeypatch.setattr(site, "MAX_PARTIES", 1)
-    with auditing(web(site=DENYING, a=ADS, b=ADS)) as run:
-        [audit] = run(loading("a", "b"))
+    with auditing(web(site=DENYING, a=ADS, b=ADS), {"a.test": Listing("social_media", None, None, None)}) as run:
+        [audit] = run(
+            lambda url: visit(Exchange("http://b.test/a", kind="xhr"), Exchange("http://a.test/a.js", kind="script"))
+        )
     assert [each["policy_status"] for each in audit["third_parties"]] == ["read", "unknown"]
     assert not any("b.test" in each for each in run.server.requested)
 
@@ -206,33 +195,3 @@ def test_other_files_are_not_taken_for_the_database(tmp_path):
     for name, cause in [("notes", "not a database"), ("other", "another program's"), ("newer", "format version 99")]:
         with pytest.raises(InputError, match=cause):
             Store(tmp_path / name)
-
-
-def test_reports_keep_a_partys_text_as_text(auditing):
-    owner = "=cmd()<script>[red]"
-    synced = Exchange("http://deep.test/a", kind="script", referrer="http://ads.test/frame")
-    with auditing(web(site=DENYING, ads=ADS), {"ads.test": Listing("advertising", owner, None, None)}) as run:
-        audits = run(lambda url: visit(pixel("ads.test"), synced))
-    page, table, console = io.StringIO(), io.StringIO(), Console(file=io.StringIO(), width=200)
-    write_html(lambda: audits, "browser", page)
-    write_csv(audits, table)
-    audits[0]["findings"][0]["evidence"][0]["text"] += "\x1b[2J"
-    print_audit(audits[0], console)
-
-    root = html.fromstring(page.getvalue())
-    assert not root.xpath("//script") and owner in root.text_content()
-    assert root.text_content().count("before consent") == root.text_content().count("leads for a person") == 1
-    nodes = {each.findtext("text"): each.get("transform") for each in root.xpath("//svg/g")}
-    assert nodes == {"site.test": "translate(0 0.0)", "ads.test": "translate(310 0.0)", "deep.test": "translate(620 0)"}
-    assert [cell.get("class") for cell in root.xpath("//table[@class='matrix']//tr[th='ads.test']/td")] == [
-        "gap",
-        "contradiction",
-    ]
-    rows = list(csv.DictReader(io.StringIO(table.getvalue())))
-    assert [(row["party"], row["kind"]) for row in rows] == [
-        ("ads.test", "contradiction"),
-        ("ads.test", "gap"),
-        ("deep.test", ""),
-    ]
-    assert (rows[0]["owner"], rows[0]["site_policy"]) == (f"'{owner}", NO_TRACKING)
-    assert owner in console.file.getvalue() and "\x1b" not in console.file.getvalue()

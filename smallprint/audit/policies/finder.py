@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from urllib.parse import urljoin, urlsplit
 
+from smallprint.audit.known.listings import Listing, Listings
 from smallprint.audit.policies.pages import LINKS_TRIED, Page, Pages
 from smallprint.audit.policies.rdap import Registrant, find_registrant, squeezed
 from smallprint.audit.result import FoundBy
 from smallprint.audit.sharing import Once
-from smallprint.audit.trackers import Listing, listing_of
 from smallprint.web.addresses import is_address
 from smallprint.web.domains import registered_domain
 
@@ -32,10 +32,10 @@ class Located:
 
 
 class PolicyFinder:
-    def __init__(self, pages: Pages, listings: dict[str, Listing], rdap_server: str) -> None:
+    def __init__(self, pages: Pages, listings: Listings, rdap_server: str) -> None:
         self._pages = pages
         self._listings = listings
-        self._by_owner = {squeezed(each.owner): each for each in listings.values() if each.owner}
+        self._by_owner = {squeezed(each.owner): each for each in listings.own.values() if each.owner}
         self._rdap_server = rdap_server
         self._registrants: Once[Registrant | None] = Once()
 
@@ -69,7 +69,7 @@ class PolicyFinder:
         for link in links[:LINKS_TRIED]:
             yield "link", self._linked(link)
         yield from self._on_site(homes)
-        yield from self._listed(listing_of(url, self._listings), "trackers")
+        yield from self._listed(self._listings.of(url), "trackers")
         domain = registered_domain(url)
         if self._rdap_server and "." in domain and not is_address(domain):
             ask = partial(find_registrant, domain, self._rdap_server, self._pages.fetch)

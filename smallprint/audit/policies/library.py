@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from functools import lru_cache
 from threading import Lock
-from typing import Protocol
+from typing import Protocol, cast
 
 from smallprint.audit.measures import Topics, term_counts, topic_similarity
 from smallprint.audit.policies.finder import Located
 from smallprint.audit.result import HasPolicy, Policy
 from smallprint.audit.sharing import Once
 from smallprint.audit.store import Store, digest
-from smallprint.read.documents import Document
+from smallprint.read.assembly import reading_of
+from smallprint.read.documents import Document, NotAPolicy
+from smallprint.read.model import UnitFindings
 from smallprint.read.reading import Reading
 
 _MODELS_KEPT = 64
@@ -45,6 +47,15 @@ class Library:
         if reading and located.url:
             reading["source"] = located.url
         return reading
+
+    def reading_of(self, version: str) -> Reading:
+        """Of a stored policy, which an earlier reader may have been the last to read."""
+        document = self._store.policy(version)
+        try:
+            self._read_if_new(version, document)
+        except NotAPolicy:  # Its sentences can still be compared.
+            return reading_of(document, [UnitFindings([], {}) for _ in document.units])
+        return cast(Reading, self._store.reading(version, self._reader.version))
 
     def similarity(self, first: Located, second: Located) -> float | None:
         if first.version and second.version:

@@ -1,38 +1,97 @@
 """Audits as one self-contained HTML page."""
 
-from collections.abc import Callable, Iterable
+import base64
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
+from urllib.parse import quote
 
-from finetune.pages import templates
-from smallprint.audit.report import graph, wording
+from smallprint.audit.report import graph, groups, wording
 from smallprint.audit.result import SiteAudit
-from smallprint.audit.traffic.visit import Source
-from smallprint.read.vocabulary import DATA_TYPES, VAGUE_TYPES
+from smallprint.audit.rules import SEEN_BY_A_SCRIPT
+from smallprint.read.vocabulary import DATA_TYPES
+from smallprint.report.html import page_templates
 from smallprint.web.domains import host_of
 
+# A browser finds a long sentence by its first and last words, whatever markup lies between.
+_ANCHOR_WORDS = 6
 
-def write_html(audits: Callable[[], Iterable[SiteAudit]], source: Source, file: TextIO) -> None:
-    """`audits` is gone through twice, for the overview and for the details, holding one site at a time."""
-    pages = templates(Path(__file__).parent)
+
+@dataclass(frozen=True)
+class Overview:
+    """A site's row in the table that opens the page."""
+
+    id: int
+    site: str
+    ended_at: str | None
+    verdict: str
+    error: str | None
+    changed: bool
+    has_policy: bool
+    contradictions: int
+    gaps: int
+    parties: int
+    trackers: int
+
+
+def write_html(sites: Sequence[int], audit_of: Callable[[int], SiteAudit], file: TextIO) -> None:
+    """The worst sites come first. Only one site's audit is held at a time."""
+    rows = [_overview(site, audit_of(site)) for site in sites]
+    rows.sort(key=lambda row: (list(wording.VERDICTS).index(row.verdict), -row.contradictions, -row.gaps))
+    template = page_templates(Path(__file__).parent).get_template("audit.html.jinja")
     file.writelines(
-        pages.get_template("page.html.jinja").generate(
-            audits=audits,
-            source=source,
+        template.generate(
+            rows=rows,
+            audit_of=audit_of,
             wording=wording,
             graph=graph,
+            groups=groups,
             host_of=host_of,
             type_names=DATA_TYPES,
             matrix_types=_matrix_types,
             finding_kind=_finding_kind,
+            sentence_link=sentence_link,
+            picture=_picture,
         )
     )
 
 
+def sentence_link(url: str, sentence: str) -> str:
+    """A text fragment, which makes a browser scroll to the sentence. Of a table's row it takes the longest cell."""
+    words = max(sentence.split(" | "), key=len).split()
+    ends = [words] if len(words) <= 2 * _ANCHOR_WORDS else [words[:_ANCHOR_WORDS], words[-_ANCHOR_WORDS:]]
+    fragment = ",".join(quote(" ".join(each), safe="", errors="replace").replace("-", "%2D") for each in ends)
+    return f"{url.partition('#')[0]}#:~:text={fragment}"
+
+
+def _overview(site: int, audit: SiteAudit) -> Overview:
+    kinds = [finding["kind"] for finding in audit["findings"]]
+    return Overview(
+        id=site,
+        site=audit["site"],
+        ended_at=audit["ended_at"],
+        verdict=audit["verdict"],
+        error=audit["error"],
+        changed=wording.has_changed(audit["changes"]),
+        has_policy=bool(audit["policy"]),
+        contradictions=kinds.count("contradiction"),
+        gaps=kinds.count("gap"),
+        parties=len(audit["third_parties"]),
+        trackers=sum(party["role"] == "tracker" for party in audit["third_parties"]),
+    )
+
+
+def _picture(path: str | None) -> str | None:
+    if not (path and Path(path).is_file()):
+        return None
+    return f"data:image/png;base64,{base64.b64encode(Path(path).read_bytes()).decode()}"
+
+
 def _matrix_types(audit: SiteAudit) -> list[str]:
-    policies = filter(None, [audit["policy"], *(party["policy"] for party in audit["third_parties"])])
-    named = {each for policy in policies for each in policy["collected"] + policy["shared"] + policy["denied"]}
-    return [each for each in DATA_TYPES if each in named and each not in VAGUE_TYPES[1:]]
+    """What a page can hand over, and whatever else a finding is about."""
+    shown = {*SEEN_BY_A_SCRIPT, *(each for finding in audit["findings"] for each in finding["data_types"])}
+    return [each for each in DATA_TYPES if each in shown]
 
 
 def _finding_kind(audit: SiteAudit, domain: str, data_type: str | None = None) -> str:

@@ -11,7 +11,19 @@ from smallprint.audit.result import SiteAudit
 
 _PARTY = ("owner", "role", "purpose", "policy_url", "policy_found_by", "policy_status", "topic_similarity")
 _FINDING = ("kind", "rule", "summary")
-COLUMNS = ("site", "verdict", "error", "site_policy_url", "party", *_PARTY, *_FINDING, "data_types", *wording.EVIDENCE)
+_FIRST_COLUMNS = (
+    "site",
+    "verdict",
+    "error",
+    "site_policy_url",
+    "party",
+    *_PARTY,
+    *_FINDING,
+    "data_types",
+    *wording.EVIDENCE,
+)
+# New columns come last, so that an earlier release's table is known by its start.
+COLUMNS = (*_FIRST_COLUMNS, "seen", "ended_at")
 
 
 def may_replace(path: Path) -> bool:
@@ -19,7 +31,7 @@ def may_replace(path: Path) -> bool:
     if not path.exists():
         return True
     with path.open("rb") as file:
-        return ",".join(COLUMNS).encode() in file.read(1024)
+        return ",".join(_FIRST_COLUMNS).encode() in file.read(1024)
 
 
 def write_csv(audits: Iterable[SiteAudit], file: TextIO) -> None:
@@ -33,11 +45,11 @@ def write_csv(audits: Iterable[SiteAudit], file: TextIO) -> None:
 
 def _rows(audit: SiteAudit) -> Iterator[dict[str, Any]]:
     site = {"site": audit["site"], "verdict": audit["verdict"], "error": audit["error"]}
-    site["site_policy_url"] = audit["policy_url"]
+    site |= {"site_policy_url": audit["policy_url"], "ended_at": audit["ended_at"]}
     if not audit["third_parties"]:
         yield site
     for party in audit["third_parties"]:
-        row = {**site, **party, "party": party["domain"]}
+        row = {**site, **party, "party": party["domain"], "seen": " ".join(party["seen"])}
         findings = [finding for finding in audit["findings"] if party["domain"] in finding["domains"]]
         if not findings:
             yield row

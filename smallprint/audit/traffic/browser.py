@@ -5,14 +5,17 @@ import os
 import shutil
 import socket
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Self
 
 from playwright import async_api as playwright
 
 from data_prep.errors import InputError
-from smallprint.audit.traffic.page_load import Timing, load_page
-from smallprint.audit.traffic.visit import Visit
+from smallprint.audit.traffic.consent import visit_with_each
+from smallprint.audit.traffic.page_load import CHOICE_SECONDS, Timing, load_page
+from smallprint.audit.traffic.visit import CONSENTS, Consent, Visit
 from smallprint.web.addresses import AddressRules
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
@@ -25,6 +28,8 @@ _SWITCHES = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-background-networking",
     "--disable-gpu",
+    # Some consent libraries show no banner where navigator.webdriver is set.
+    "--disable-blink-features=AutomationControlled",
     "--js-flags=--max-old-space-size=1024",
 )
 _OVERTIME_SECONDS = 60
@@ -40,7 +45,10 @@ def find_chromium(setting: str | None) -> str:
 class Browser:
     """Any thread may call `visit`. Playwright itself runs on a thread of its own."""
 
-    def __init__(self, rules: AddressRules, timing: Timing, program: str | None = None) -> None:
+    def __init__(
+        self, rules: AddressRules, timing: Timing, program: str | None = None, consents: Sequence[Consent] = CONSENTS
+    ) -> None:
+        self._consents = consents
         self._rules = rules
         self._timing = timing
         self._program = find_chromium(program)
@@ -74,17 +82,19 @@ class Browser:
         return visit.result()
 
     async def _visit(self, url: str) -> Visit:
-        task = asyncio.create_task(self._load(url))
+        task = asyncio.create_task(visit_with_each(self._consents, partial(self._load, url)))
         self._visits.add(task)
         task.add_done_callback(self._visits.discard)
         return await task
 
-    async def _load(self, url: str) -> Visit:
+    async def _load(self, url: str, consent: Consent) -> Visit:
+        look_for_banner = any(each != "before" for each in self._consents)
+        seconds = self._timing.seconds if consent == "before" else 3 * self._timing.seconds + CHOICE_SECONDS
         for _ in range(2):  # Another page may have brought the browser down.
             chromium = await self._running()
             with suppress(playwright.Error, TimeoutError):
-                async with asyncio.timeout(self._timing.seconds + _OVERTIME_SECONDS):
-                    visit = await load_page(chromium, self._rules, url, self._timing)
+                async with asyncio.timeout(seconds + _OVERTIME_SECONDS):
+                    visit = await load_page(chromium, self._rules, url, self._timing, consent, look_for_banner)
                 if chromium.is_connected():
                     return visit
         return Visit(url, "browser", error="the browser crashed or hung")

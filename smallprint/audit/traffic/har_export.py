@@ -3,6 +3,7 @@
 from importlib.metadata import version
 from typing import Any
 
+from smallprint.audit.traffic.har_entries import SavedVisit
 from smallprint.audit.traffic.visit import Request, Visit
 
 
@@ -14,6 +15,7 @@ def as_har(visit: Visit) -> dict[str, Any]:
             "version": "1.2",
             "creator": {"name": "smallprint", "version": version("smallprint")},
             "pages": [{"id": "page", "title": visit.site, "startedDateTime": started, "pageTimings": {}}],
+            "_visit": {key: getattr(visit, key) for key in SavedVisit.model_fields},
             "entries": [_entry(request) for request in visit.requests],
         }
     }
@@ -43,4 +45,6 @@ def _entry(request: Request) -> dict[str, Any]:
         "timings": {"send": 0, "wait": 0, "receive": 0},
         "_resourceType": request.kind,
         "_signs": request.signs,
+        "_personalData": request.personal_data,
+        "_consent": request.consent,
     }

@@ -27,6 +27,8 @@ class Recorder:
         self._details: list[asyncio.Task[None]] = []
         self._last_activity = time.monotonic()
         self.exchanges: list[Exchange] = []
+        # How many came before the visitor's choice.
+        self.before_choice = 0
         self.full = asyncio.Event()
         context.on("request", self._on_request)
         context.on("response", self._on_response)
@@ -39,13 +41,18 @@ class Recorder:
         waiting = any(now - started < _PATIENCE_SECONDS for started in self._open.values())
         return 0 if waiting else now - self._last_activity
 
+    def mark_choice(self) -> None:
+        self.before_choice = len(self.exchanges)
+        self._last_activity = time.monotonic()
+        self.full.clear()
+
     async def finish(self) -> None:
         """Wait for headers that are still on their way, and add the cookies that scripts set."""
         if self._details:
             await asyncio.wait(self._details, timeout=_PATIENCE_SECONDS)
         for task in self._details:
             task.cancel()
-        first_of = {registered_domain(each.url): each for each in reversed(self.exchanges)}
+        first_of = {registered_domain(each.url): each for each in reversed(self.exchanges[self.before_choice :])}
         known = {(registered_domain(each.url), cookie.name) for each in self.exchanges for cookie in each.cookies_set}
         for cookie in await self._context.cookies():
             domain = registered_domain(cookie["domain"].lstrip("."))
@@ -54,7 +61,7 @@ class Recorder:
                 first_of[domain].cookies_set.append(Cookie(cookie["name"], cookie["value"], lasting))
 
     def _add(self, url: str, kind: str) -> Exchange | None:
-        if len(self.exchanges) >= MAX_REQUESTS:
+        if len(self.exchanges) - self.before_choice >= MAX_REQUESTS:
             self.full.set()
             return None
         self._last_activity = time.monotonic()

@@ -4,13 +4,18 @@ import re
 from collections.abc import Set
 from urllib.parse import urlsplit, urlunsplit
 
+from smallprint.audit.traffic.personal_data import decoded
 from smallprint.read.documents.document import clean
 
 REDACTED = "REDACTED"
 _LONGEST = 500
 TOKEN = re.compile(r"[A-Za-z0-9_-]{6,}")
 _PIECE = re.compile(r"[^/;&]+")
-_EMAIL = re.compile(r"(?:@|%40)[A-Za-z][A-Za-z0-9-]{0,62}\.[A-Za-z]{2}")
+# An email address, a number as long as a phone's, or one with a coordinate's decimals.
+_PERSONAL = re.compile(
+    r"@(?![1-4]x\.)[a-z0-9.-]{1,200}\.[a-z]{2}(?<!\.js)|^\W*(?:\d\W{0,2}){9,15}$|(?<![\w.])\d{1,3}\.\d{2,}(?![\w.])",
+    re.I,
+)
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}", re.I)
 
 
@@ -26,7 +31,7 @@ def redact(text: str, secrets: Set[str]) -> str:
         return REDACTED if match[0] in secrets or _looks_random(match[0]) else match[0]
 
     def piece(name: str) -> str:
-        return REDACTED if _EMAIL.search(name) else TOKEN.sub(token, name)
+        return REDACTED if any(map(_PERSONAL.search, decoded(name).split("&"))) else TOKEN.sub(token, name)
 
     # A value runs to the next parameter, and may hold slashes.
     return _PIECE.sub(lambda match: piece(match[0]), re.sub(r"=[^&]*", "=", clean(text)))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import unquote, urlsplit
 
 from smallprint.audit.traffic.cookies import is_identifier
+from smallprint.audit.traffic.personal_data import PERSONAL_DATA, decoded, emails_in, hashes_of, personal_data_in
 from smallprint.audit.traffic.redaction import TOKEN, redact, redact_url
 from smallprint.audit.traffic.visit import Exchange, Request
 from smallprint.read.documents.document import clean
@@ -43,6 +44,9 @@ def observe(exchanges: Sequence[Exchange], page_url: str) -> list[Request]:
     exchanges = [each for each in exchanges if is_web_address(each.url)]
     secrets, owners = secrets_in(exchanges), _identifier_owners(exchanges)
     redirected_by = {each.redirect_to: each.url for each in exchanges if each.redirect_to}
+    sent = [decoded(urlsplit(each.url).path, urlsplit(each.url).query, each.body) for each in exchanges]
+    in_cookies = {cookie.value for each in exchanges for cookie in each.cookies_sent + each.cookies_set}
+    email_hashes = hashes_of(email for text in [*sent, *map(unquote, in_cookies)] for email in emails_in(text))
     page = urlsplit(page_url)
     page_address = re.compile(re.escape(f"//{page.netloc}{unquote(page.path)}".rstrip("/")) + r"/?(?:$|[&?#\"])")
     return [
@@ -60,8 +64,10 @@ def observe(exchanges: Sequence[Exchange], page_url: str) -> list[Request]:
             cookies_set=sorted({redact(cookie.name, secrets) for cookie in each.cookies_set}),
             signs=sorted({*each.signs, *_signs(each, page_address, owners)} & set(SIGNS)),
             error=clean(each.error),
+            personal_data=sorted({*each.personal_data, *personal_data_in(text, email_hashes)} & set(PERSONAL_DATA)),
+            consent=each.consent,
         )
-        for each in exchanges
+        for each, text in zip(exchanges, sent, strict=True)
     ]
 
 

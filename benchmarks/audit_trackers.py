@@ -1,0 +1,81 @@
+"""How the audit classifies the third parties of six real page loads, with no list supplied and no policy read, as JSON.
+
+SMALLPRINT_CORPORA=FOLDER python -m benchmarks.audit_trackers [--split development|test]
+
+Nothing is requested. A domain that several captures have is right only if it is right in each.
+"""
+
+import argparse
+import csv
+import json
+import os
+import tempfile
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from data_prep.download import CORPORA_VARIABLE
+from data_prep.errors import InputError
+from finetune.console import user_facing
+from smallprint.audit.known.listings import Listings
+from smallprint.audit.parties import third_parties
+from smallprint.audit.roles import Classified, classify
+from smallprint.audit.traffic.har import read_har
+
+LABELS = Path(__file__).parent / "labels"
+
+
+@contextmanager
+def captures() -> Iterator[dict[str, Path]]:
+    """Each HAR file of captures.zip, by its name."""
+    archive = Path(os.environ.get(CORPORA_VARIABLE, "")).expanduser() / "captures.zip"
+    if not archive.is_file():
+        raise InputError(f"no captures.zip in {CORPORA_VARIABLE}: see benchmarks/labels/README.md")
+    with zipfile.ZipFile(archive) as files, tempfile.TemporaryDirectory() as folder:
+        files.extractall(folder)
+        yield {path.stem: path for path in sorted(Path(folder).rglob("*.har"))}
+
+
+def domain_labels() -> list[dict[str, str]]:
+    with (LABELS / "capture_domains.csv").open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def score(split: str) -> dict[str, Any]:
+    found: dict[str, list[Classified]] = defaultdict(list)
+    with captures() as paths:
+        for visit in (visit for path in paths.values() for visit in read_har(path)):
+            for party in third_parties(visit, Listings()):
+                found[party.domain].append(classify(party, None))
+    labels = {row["domain"]: row["label"] for row in domain_labels() if row["split"] == split}
+    trackers = [domain for domain, label in labels.items() if label in ("advertising", "analytics")]
+    hosts = [domain for domain, label in labels.items() if label == "files"]
+    called = [domain for domain in trackers if {each.role for each in found[domain]} == {"tracker"}]
+    purposes = {domain: {each.purpose for each in found[domain]} for domain in called}
+
+    def ever_a_tracker(label: str) -> list[str]:
+        domains = (domain for domain in labels if labels[domain] == label)
+        return [domain for domain in domains if any(each.role == "tracker" for each in found[domain])]
+
+    return {
+        "split": split,
+        "trackers": len(trackers),
+        "called_trackers": len(called),
+        "by_the_table": sum(all(each.why.startswith("listed") for each in found[domain]) for domain in called),
+        "with_the_labelled_purpose": sum(purposes[domain] == {labels[domain]} for domain in called),
+        "with_no_purpose": sum(purposes[domain] == {None} for domain in called),
+        "missed": sorted(set(trackers) - set(called)),
+        "hosts_of_files": len(hosts),
+        "hosts_called_trackers": ever_a_tracker("files"),
+        "others_called_trackers": ever_a_tracker("other"),
+    }
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--split", choices=["development", "test"], default="test")
+    with user_facing():
+        print(json.dumps(score(parser.parse_args().split), indent=2))

@@ -1,0 +1,64 @@
+import csv
+import io
+
+from audit_parts import ADS, DENYING, LINK, NO_SALE, NO_TRACKING, SITE, loading, pixel, policy, printed, visit, web
+from lxml import html
+
+from smallprint.audit.known.listings import Listing
+from smallprint.audit.report.page import sentence_link, write_html
+from smallprint.audit.report.spreadsheet import write_csv
+from smallprint.audit.traffic.visit import Exchange
+
+
+def page_of(audits):
+    page = io.StringIO()
+    write_html(range(len(audits)), audits.__getitem__, page)
+    return html.fromstring(page.getvalue())
+
+
+def test_reports_keep_a_partys_text_as_text(auditing):
+    owner = "=cmd()<script>[red]"
+    synced = Exchange("http://deep.test/a", kind="script", referrer="http://ads.test/frame")
+    with auditing(web(site=DENYING, ads=ADS), {"ads.test": Listing("advertising", owner, None, None)}) as run:
+        audits = run(lambda url: visit(pixel("ads.test"), synced))
+    root, table = page_of(audits), io.StringIO()
+    write_csv(audits, table)
+    audits[0]["findings"][0]["evidence"][0]["text"] += "\x1b[2J"
+
+    assert not root.xpath("//script") and owner in root.text_content()
+    nodes = {each.findtext("text"): each.get("transform") for each in root.xpath("//svg/g")}
+    assert nodes == {"site.test": "translate(0 0.0)", "ads.test": "translate(310 0.0)", "deep.test": "translate(620 0)"}
+    cells = root.xpath("//table[@class='matrix']//tr[th=$owner]/td/@class", owner=owner)
+    assert list(filter(None, cells)) == ["gap", "contradiction"]
+    rows = list(csv.DictReader(io.StringIO(table.getvalue())))
+    assert [(row["party"], row["kind"], row["seen"]) for row in rows] == [
+        ("ads.test", "contradiction", "before"),
+        ("ads.test", "gap", "before"),
+        ("deep.test", "", "before"),
+    ]
+    assert (rows[0]["owner"], rows[0]["site_policy"]) == (f"'{owner}", NO_TRACKING)
+    assert owner in printed(audits[0]) and "\x1b" not in printed(audits[0])
+
+
+def test_the_page_puts_the_worst_first_marks_changes_and_links_both_policies(auditing):
+    sites = ["http://selling.test/", SITE]
+    with auditing(web(site=DENYING, ads=ADS, selling={"/": LINK, "/p": policy(NO_SALE)})) as run:
+        run(loading(), sites[1:])
+        audits = run(loading("ads", *"abcdef"), sites)
+    root = page_of(audits)
+    rows = [" ".join(" ".join(each.itertext()).split()) for each in root.xpath("//table[@class='overview']/tbody/tr")]
+    assert rows == [f"{SITE} changed contradiction 7 1 7 7", "http://selling.test/ gap 0 8 7 7"]
+    first, second = root.xpath("//section")
+    links = first.xpath(".//article//blockquote/a/@href")
+    assert links == [
+        sentence_link(f"{SITE}p", NO_TRACKING),
+        "http://ads.test/p#:~:text=We%20collect%20your%20location%20for%20advertising.",
+    ]
+    assert len(first.xpath(".//article[1]/details/div")) == 3
+    for text in (second.text_content(), printed(audits[0])):
+        assert "it only promises not to sell" in text and NO_SALE in text
+
+
+def test_a_link_finds_a_long_sentence_by_its_ends():
+    link = sentence_link("http://a.test/p#top", "Yes | a-b, c d e f g h i j k l m n o")
+    assert link == "http://a.test/p#:~:text=a%2Db%2C%20c%20d%20e%20f%20g,j%20k%20l%20m%20n%20o"
