@@ -39,7 +39,6 @@ class SiteLabels(BaseModel, extra="forbid"):
     policy: str
     discloses: list[str] = []
     denies: list[str] = []
-    denies_sharing: list[str] = []
     never_mentions: list[str] = []
 
 
@@ -109,14 +108,9 @@ def expected_in(site: Site, labels: Labels) -> Findings:
             expected[site.domain, domain, "undisclosed_tracker"] = set()
         if domain in labels.sent_coordinates.get(site.capture, []):
             expected[site.domain, domain, "sent_personal_data"] = set()
-        taken = set(labels.parties[domain].takes if domain in labels.parties else [])
-        taken &= SENT_WITH_ANY_REQUEST if kind == "files" else taken
-        for rule, types in (
-            ("collects_denied_data", site.labels.denies_sharing),
-            ("unmentioned_data", site.labels.never_mentions),
-        ):
-            if common := taken.intersection(types):
-                expected[site.domain, domain, rule] = common
+        types = set(labels.parties[domain].takes if domain in labels.parties else []) & set(site.labels.never_mentions)
+        if types := types & SENT_WITH_ANY_REQUEST if kind == "files" else types:
+            expected[site.domain, domain, "unmentioned_data"] = types
     return expected
 
 

@@ -24,6 +24,8 @@ class Party:
     listings: dict[str, Listing]
     # The listed advertising domains that it redirects to or from, which is how they match their IDs.
     syncs_with: frozenset[str]
+    # Those whose frames ask for it.
+    called_by: frozenset[str]
 
     @property
     def owner(self) -> str | None:
@@ -67,9 +69,15 @@ def third_parties(visit: Visit, listings: Listings) -> list[Party]:
             if category_of(request.url) == "advertising":
                 syncs[target].add(request.domain)
 
+    ad_networks = {
+        domain
+        for domain, requests in by_domain.items()
+        if all(category_of(each.url) == "advertising" for each in requests)
+    }
     parties = []
     for domain, requests in by_domain.items():
         hosts = dict.fromkeys(host_of(each.url) for each in requests)
         listed = {host: listing for host in hosts if (listing := listing_of(host))}
-        parties.append(Party(domain, requests, listed, frozenset(syncs[domain])))
+        callers = ad_networks.intersection(each.via for each in requests) - {domain}
+        parties.append(Party(domain, requests, listed, frozenset(syncs[domain]), frozenset(callers)))
     return parties

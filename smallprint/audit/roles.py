@@ -84,8 +84,8 @@ def _listed_tracker(party: Party) -> Classified | None:
 def _observed_tracker(party: Party, business: Business) -> Classified | None:
     unlisted = [each for each in party.requests if not party.category_of(each)]
     suspected = [each for each in party.requests if party.category_of(each) not in _HARMLESS_CATEGORIES]
-    if party.syncs_with and (syncing := [each for each in suspected if _is_sync(each, party)]):
-        why = f"a request is redirected to or from {min(party.syncs_with)}, which is listed as advertising"
+    if syncing := [each for each in party.requests if _is_sync(each, party)]:
+        why = f"a request comes from or leads to {min(party.syncs_with | party.called_by)}, an ad network"
         return Classified("tracker", why, "advertising", [*syncing, *unlisted])
 
     # A listed service, such as a captcha, has cookies and beacons of its own.
@@ -108,10 +108,16 @@ def _observed_tracker(party: Party, business: Business) -> Classified | None:
 
 
 def _is_sync(request: Request, party: Party) -> bool:
-    """An ad server also redirects to plain pictures."""
-    is_plain_file = request.kind in _PASSIVE_KINDS and request.status == 200 and not request.signs
-    was_sent_there = request.via in party.syncs_with and not is_plain_file
-    return was_sent_there or registered_domain(request.redirect_to) in party.syncs_with
+    if registered_domain(request.redirect_to) in party.syncs_with:
+        return True
+    if party.category_of(request) in _HARMLESS_CATEGORIES:
+        return False
+    if request.via in party.syncs_with and request.kind == "script":
+        return True
+    # An ad also has its pictures, fonts and libraries.
+    is_answered_file = request.is_for_a_file and request.status in (200, 206, 304) and not request.signs
+    may_be_pixel = request.kind == "image" or not request.is_for_a_file
+    return request.via in party.syncs_with | party.called_by and may_be_pixel and not is_answered_file
 
 
 def _may_track_unseen(request: Request) -> bool:

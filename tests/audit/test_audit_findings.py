@@ -107,6 +107,21 @@ def test_a_redirect_to_an_ad_network_is_tracking_and_a_picture_that_one_redirect
     assert roles == {"sync.test": "tracker", "adnxs.com": "tracker", "pictures.test": "host"}
 
 
+def test_what_an_ad_frame_asks_for_and_what_is_only_a_spacer():
+    ad = "http://ads.pubmatic.com/frame"
+    requests = [
+        Exchange(ad, kind="frame", status=200),
+        Exchange("http://unanswered.test/m", kind="image", referrer=ad),
+        Exchange("http://library.test/a.js", kind="script", status=200, referrer=ad),
+        Exchange("http://theme.test/a.css", kind="stylesheet", status=200),
+        Exchange("http://theme.test/spacer.gif", kind="image", status=200, size=43),
+        Exchange("http://counter.test/bare.gif", kind="image", status=200, size=43),
+    ]
+    parties = third_parties(visit(*requests), Listings())
+    trackers = {party.domain for party in parties if classify(party, None).role == "tracker"}
+    assert trackers == {"pubmatic.com", "unanswered.test", "counter.test"}
+
+
 def test_only_a_trackers_request_after_a_refusal_is_a_finding_and_it_needs_no_policy():
     assert found(None, PIXEL, consent="refused") == [("tracker_after_refusal",)]
     assert found(None, PIXEL, consent="accepted") == found(None, FONT, consent="refused") == []

@@ -47,6 +47,8 @@ def observe(exchanges: Sequence[Exchange], page_url: str) -> list[Request]:
     sent = [decoded(urlsplit(each.url).path, urlsplit(each.url).query, each.body) for each in exchanges]
     in_cookies = {cookie.value for each in exchanges for cookie in each.cookies_sent + each.cookies_set}
     email_hashes = hashes_of(email for text in [*sent, *map(unquote, in_cookies)] for email in emails_in(text))
+    # A host of pictures and style sheets also serves spacers, which are as small as a pixel.
+    of_files = {registered_domain(each.url) for each in exchanges if _is_real_file(each)}
     page = urlsplit(page_url)
     page_address = re.compile(re.escape(f"//{page.netloc}{unquote(page.path)}".rstrip("/")) + r"/?(?:$|[&?#\"])")
     return [
@@ -62,7 +64,7 @@ def observe(exchanges: Sequence[Exchange], page_url: str) -> list[Request]:
             redirect_to=redact_url(each.redirect_to, secrets) if is_web_address(each.redirect_to) else "",
             cookies_sent=sorted({redact(cookie.name, secrets) for cookie in each.cookies_sent}),
             cookies_set=sorted({redact(cookie.name, secrets) for cookie in each.cookies_set}),
-            signs=sorted({*each.signs, *_signs(each, page_address, owners)} & set(SIGNS)),
+            signs=sorted({*each.signs, *_signs(each, page_address, owners, of_files)} & set(SIGNS)),
             error=clean(each.error),
             personal_data=sorted({*each.personal_data, *personal_data_in(text, email_hashes)} & set(PERSONAL_DATA)),
             consent=each.consent,
@@ -82,12 +84,19 @@ def _identifier_owners(exchanges: Sequence[Exchange]) -> dict[str, set[str]]:
     return owners
 
 
-def _signs(exchange: Exchange, page_address: re.Pattern[str], owners: dict[str, set[str]]) -> Iterator[str]:
+def _is_real_file(exchange: Exchange) -> bool:
+    return exchange.kind in ("stylesheet", "font") or (exchange.kind == "image" and (exchange.size or 0) > _PIXEL_BYTES)
+
+
+def _signs(
+    exchange: Exchange, page_address: re.Pattern[str], owners: dict[str, set[str]], of_files: set[str]
+) -> Iterator[str]:
     sent = unquote(f"{urlsplit(exchange.url).query}&{exchange.body}"[:_SEARCHED])
     tiny = exchange.status == 200 and exchange.size is not None and exchange.size <= _PIXEL_BYTES
-    if exchange.kind == "ping" or (exchange.kind == "image" and (tiny or exchange.status == 204)):
-        yield "pixel"
     own = {registered_domain(exchange.url)}
+    is_spacer = own <= of_files and not urlsplit(exchange.url).query
+    if exchange.kind == "ping" or (exchange.kind == "image" and ((tiny and not is_spacer) or exchange.status == 204)):
+        yield "pixel"
     if any(owners.get(token, own) != own for token in TOKEN.findall(sent)):
         yield "cookie_passed"
     if any(map(is_identifier, exchange.cookies_sent + exchange.cookies_set)):

@@ -1,0 +1,68 @@
+# Model-labelled. README.md says what each key means.
+parties:
+  outbrain.com:
+    policy: contrib/Outbrain
+    takes: [ip_and_device_ids, computer_information, cookies, online_activities, location]
+  # No capture has Taboola, so its policy stands in for this exchange's.
+  rubiconproject.com:
+    policy: contrib/Taboola
+    takes: [ip_and_device_ids, computer_information, cookies, online_activities, location]
+  cloudflare.com:
+    policy: contrib/Cloudflare
+    takes: [ip_and_device_ids, computer_information, cookies, online_activities]
+
+sent_coordinates:
+  bbc-2016: [adsrvr.org]
+
+development:
+  - {policy: contrib/WinEveryGame, discloses: [advertising], never_mentions: [location]}
+  - {policy: contrib/Jottacloud, denies: [advertising, analytics], never_mentions: [location]}
+  - {policy: contrib/Feddit, never_mentions: [cookies, location]}
+  - {policy: contrib/Polyfill.io, never_mentions: [cookies]}
+  - {policy: contrib/sourcehut, denies: [advertising, analytics]}
+  - {policy: contrib/Savetz Publishing, discloses: [advertising]}
+  - {policy: contrib/Tildes, denies: [advertising, analytics], never_mentions: [location]}
+  - {policy: contrib/timeanddate.com, discloses: [advertising]}
+  - {policy: contrib/ProtonVPN, denies: [advertising, analytics]}
+  - {policy: contrib/Qiwi.gg, discloses: [advertising], never_mentions: [location]}
+  - {policy: contrib/ucla.edu, discloses: [advertising, analytics], never_mentions: [location]}
+  - {policy: contrib/Arweave, never_mentions: [cookies, location]}
+
+test:
+  - {policy: contrib/Stadia, never_mentions: [cookies]}
+  - {policy: contrib/Project Gutenberg, denies: [advertising, analytics], never_mentions: [computer_information, location]}
+  - policy: contrib/Spam.org
+    denies: [advertising, analytics]
+    never_mentions: [computer_information, online_activities, location]
+  - policy: contrib/USA.gov
+    discloses: [analytics]
+    denies: [advertising]
+    never_mentions: [ip_and_device_ids, computer_information, location]
+  - {policy: contrib/Signal, never_mentions: [cookies, online_activities, location]}
+  - {policy: c3pa/DB/78, never_mentions: [ip_and_device_ids, computer_information, cookies, location]}
+  - {policy: contrib/Coolmath4Kids, discloses: [advertising, analytics]}
+  - {policy: contrib/PrivacySpy, denies: [advertising, analytics], never_mentions: [cookies]}
+  - {policy: contrib/Chayn, never_mentions: [ip_and_device_ids, computer_information, location]}
+  - {policy: contrib/Visible, discloses: [advertising, analytics]}
+  - {policy: contrib/The Trade Desk, discloses: [advertising], never_mentions: [location]}
+  - {policy: contrib/CommentCaMarche, discloses: [advertising, analytics], never_mentions: [ip_and_device_ids]}
+  - {policy: contrib/Thunderbird, never_mentions: [cookies]}
+  - {policy: c3pa/WS/12, discloses: [advertising, analytics], never_mentions: [computer_information]}
+  - {policy: pga/Threads, never_mentions: [location]}
+  - {policy: contrib/Solana, discloses: [advertising, analytics]}
+  - policy: c3pa/DB/176
+    discloses: [advertising, analytics]
+    never_mentions: [ip_and_device_ids, computer_information, location]
+  - {policy: contrib/The Register, discloses: [advertising, analytics]}
+  - {policy: contrib/The Mirror, discloses: [advertising]}
+  - {policy: contrib/ProtonMail, denies: [advertising, analytics], never_mentions: [cookies]}
+  - {policy: contrib/Hugging Face, discloses: [analytics], denies: [advertising]}
+  - {policy: contrib/Alpha Vantage, discloses: [advertising, analytics], never_mentions: [location]}
+  - {policy: contrib/Windstream}
+  - {policy: pga/Upscrolled, discloses: [analytics], denies: [advertising]}
+  - {policy: c3pa/WS/7, discloses: [analytics]}
+  - {policy: c3pa/DB/21, never_mentions: [computer_information, cookies]}
+  - {policy: contrib/Streamable, discloses: [advertising, analytics]}
+  - {policy: contrib/WPEngine, discloses: [advertising, analytics]}
+  - {policy: contrib/IPinfo, discloses: [advertising, analytics]}
+  - {policy: c3pa/DB/85, discloses: [advertising, analytics]}
