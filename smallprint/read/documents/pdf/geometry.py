@@ -51,8 +51,6 @@ class Word(NamedTuple):
     text: str
     box: Box
     bold: bool = False
-    # Whether the PDF draws a space before it. PDFium makes one up at any gap.
-    after_space: bool = False
     is_icon: bool = False
 
 

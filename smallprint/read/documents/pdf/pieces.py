@@ -11,8 +11,9 @@ from smallprint.read.documents.document import NUMBER
 from smallprint.read.documents.pdf.geometry import Box, Sheet, Word, around
 from smallprint.read.documents.ticks import is_mark
 
-_PAGE_NUMBER = re.compile(r"\W{0,3}(?:page )?#(?: ?(?:of|/) ?#)?\W{0,3}")
+_PAGE_NUMBER = re.compile(r"[^\w#]{0,3}(?:page )?#(?: ?(?:of|/) ?#)?[^\w#]{0,3}")
 _MARGIN_LINES = 3
+_WIDEST_SPACE = 0.7  # in heights of a line
 
 
 @dataclass(eq=False)
@@ -31,8 +32,11 @@ class Piece:
 
 
 def pieces_of(sheet: Sheet) -> list[Piece]:
-    spaces = [_gap(before, word) for before, word in pairwise(sheet.words) if word.after_space]
-    space = median(spaces) if len(spaces) > len(sheet.words) / 3 else None
+    level = (pair for pair in pairwise(sheet.words) if pair[0].box.is_level_with(pair[1].box))
+    spaces = [gap for pair in level if 0 < (gap := _gap(*pair)) < _WIDEST_SPACE]
+    usual = median(spaces) if spaces else 0
+    # The spaces of justified text differ from line to line.
+    space = usual if sum(abs(gap - usual) < 0.15 * usual for gap in spaces) > 0.75 * len(spaces) else None
     # A smaller gap also parts two cells if it ends where other pieces start.
     starts = Counter(round(words[0].box.left) for words in _split(sheet, space, set()))
     lines = _split(sheet, space, {left for left, count in starts.items() if count > 1})
@@ -45,7 +49,7 @@ def _gap(before: Word, word: Word) -> float:
 
 
 def _split(sheet: Sheet, space: float | None, column_starts: set[int]) -> list[list[Word]]:
-    """`space` is the usual gap between words, if this PDF draws its spaces."""
+    """`space` is the usual gap between words, if there is one."""
     lines = [list(sheet.words[:1])] if sheet.words else []
     for before, word in pairwise(sheet.words):
         gap = _gap(before, word)
@@ -57,11 +61,10 @@ def _split(sheet: Sheet, space: float | None, column_starts: set[int]) -> list[l
             is_new = word.is_icon or is_mark(word.text) or gap > (1.6 if before.is_icon or is_mark(before.text) else 4)
         elif word.is_icon or before.is_icon:
             is_new = gap > 1
-        elif space and not word.after_space:
-            is_new = gap > 0.15 and (abs(gap - space) > 0.1 * space or round(word.box.left) in column_starts)
+        elif round(word.box.left) in column_starts:
+            is_new = gap > 0.1 and abs(gap - space) > 0.18 * space if space else gap > _WIDEST_SPACE
         else:
-            # Justified text has wide gaps too, but a space is drawn in them.
-            is_new = gap > (2.5 if word.after_space else 1.5) or (gap > 0.6 and round(word.box.left) in column_starts)
+            is_new = gap > (min(2.5 * space, 1.5) if space else 1.5)
         if is_new:
             lines.append([])
         lines[-1].append(word)

@@ -113,9 +113,8 @@ def without_repeated_headers(pages: Sequence[list[Row]]) -> Iterator[Row]:
 
     for before, page in zip([[], *pages], pages, strict=False):
         records = [row for row in before if len(row) > 1]
-        # The last row may have only a later cell on this page, or only its first.
         ends_in_table = records and (
-            before[-1] is records[-1] or before[-1][0].box.left > records[-1][0].box.right or before[-1][0].walls
+            before[-1][0].walls or _lines_up(before[-1], records[-1]) or before[-1] is records[-1]
         )
         headers = {key(row) for row in before if len(row) > 1 or _is_bold(row)} if ends_in_table else set()
         yield from page[next((number for number, row in enumerate(page) if key(row) not in headers), 0) :]

@@ -113,10 +113,7 @@ def _placed_words(
         is_seen = max(box.width / len(match[0]), box.height) >= _SMALLEST_LEGIBLE and any(
             each.holds(box) for each in behind
         )
-        after_space = characters[start - 1 : start] in " \xa0" and raw.FPDFText_IsGenerated(text, start - 1) == 0
-        word = Word(
-            in_symbol_font(match[0].replace(_BREAKING_HYPHEN, "-"), name), box, "bold" in name.lower(), after_space
-        )
+        word = Word(in_symbol_font(match[0].replace(_BREAKING_HYPHEN, "-"), name), box, "bold" in name.lower())
         yield _Placed(word, start, drawings.order.get(address_of(handle), 0), direction != rotation, is_seen)
 
 
