@@ -21,7 +21,6 @@ import psutil
 from benchmarks.processes import machine
 from data_prep.prepare import load_corpus
 from data_prep.tasks import load_task
-from smallprint.read.documents.wording import states_practice
 
 _SEGMENTS, _REPEATED, _SAMPLE_SECONDS = 40, 5, 5
 
@@ -67,7 +66,7 @@ def keep_asking(client: httpx.Client, texts: list[str], seed: int, deadline: flo
 def measure(client: httpx.Client, service: psutil.Process, clients: int, seconds: float) -> dict[str, object]:
     rows, _ = load_corpus("sample", load_task("shared").names)
     # A draw of boilerplate alone would be refused as no policy.
-    texts = [row["text"] for row in rows if states_practice(row["text"].lower())]
+    texts = [row["text"] for row in rows if row["labels"]]
     alone = [ask(client, texts, str(number), "new").seconds for number in range(_REPEATED)]
     start, memory = time.monotonic(), {0.0: service.memory_info().rss // 2**20}
     with ThreadPoolExecutor(clients) as pool:

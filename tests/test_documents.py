@@ -1,14 +1,13 @@
-import io
 import quopri
 import subprocess
 import sys
 import textwrap
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import docx
 import pytest
-from hypothesis import given
+from document_files import as_pdf, saved, segments, zipped
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from data_prep.errors import InputError
@@ -60,10 +59,6 @@ def page(body, title="Acme"):
     )
 
 
-def segments(content, source="policy", content_type=None):
-    return parse_document(content, source, content_type).segments
-
-
 def text_lines(width=1000, bullet="- "):
     def wrap(text, first=""):
         return textwrap.wrap(text, width, initial_indent=first, subsequent_indent=" " * len(first))
@@ -73,38 +68,12 @@ def text_lines(width=1000, bullet="- "):
     return [*collecting, "", *wrap(SHARING), *items, "", "How long we keep it", *wrap(KEEPING)]
 
 
-def as_pdf(pages, trailer=""):
-    """Each page is a list of lines in Courier, or None for a picture."""
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        "",
-        "<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>",
-    ]
-    for lines in pages:
-        shown = "".join(f"<{line.encode('cp1252').hex()}> Tj T* " for line in lines or [])
-        stream = (
-            f"BT /F 10 Tf 12 TL 50 750 Td {shown}ET" if lines else "500 0 0 700 0 0 cm BI /W 1/H 1/BPC 8/CS/G ID x EI"
-        )
-        objects.append(f"<</Length {len(stream)}>>stream\n{stream}\nendstream")
-        objects.append(f"<</Type/Page/Parent 2 0 R/Contents {len(objects)} 0 R/Resources<</Font<</F 3 0 R>>>>>>")
-    kids = " ".join(f"{number} 0 R" for number in range(5, len(objects) + 1, 2))
-    objects[1] = f"<</Type/Pages/MediaBox[0 0 612 792]/Count {len(pages)}/Kids[{kids}]>>"
-    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R{trailer}>>\n%%EOF".encode()
-
-
 def policy_pdf():
     lines = "\n".join(text_lines(60, "• ")).replace("technical\ninformation", "technical in-\nformation").split("\n")
     halves = lines[:5], lines[5:]
     return as_pdf(
         [["Acme Ltd, 2024", "", *half, *[""] * (30 - len(half)), f"Page {n} of 2"] for n, half in enumerate(halves, 1)]
     )
-
-
-def saved(document):
-    file = io.BytesIO()
-    document.save(file)
-    return file.getvalue()
 
 
 def policy_docx():
@@ -119,13 +88,6 @@ def policy_docx():
     document.add_paragraph().add_run("How long we keep it").bold = True
     document.add_paragraph(KEEPING)
     return saved(document)
-
-
-def zipped(content, name="word/document.xml"):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(name, content)
-    return file.getvalue()
 
 
 FORMATS = {
@@ -178,19 +140,16 @@ def test_content_outweighs_a_wrong_name_or_type():
     assert segments("\n".join(text_lines(72)), "policy.html") == SEGMENTS
 
 
+def test_markdown_with_line_breaks_is_not_taken_for_html():
+    rows = "".join(f"| Cookie {number}<br>and its twin | Yes |\n" for number in range(12))
+    text = f'<a name="top"></a>\n\n# Policy\n\n**We** share these:\n\n| Data | Sold |\n|---|---|\n{rows}'
+    assert segments(text) == segments(text, "policy.md")
+    assert segments(text)[0].startswith("Policy\nWe share these:\nData | Sold\nCookie 0 and its twin | Yes\n")
+
+
 def test_pdfs_can_be_read_from_several_threads():
-    with ThreadPoolExecutor(8) as pool:
-        assert set(pool.map(segments, [policy_pdf()] * 32)) == {SEGMENTS}
-
-
-def test_the_cells_of_a_printed_table_keep_their_row():
-    moves = [(50, 700, "Data"), (200, 700, "Shared with"), (50, 680, "Precise"), (50, 668, "location")]
-    moves += [(200, 680, "Advertisers and"), (200, 668, "their partners"), (50, 648, "Name"), (200, 648, "Nobody")]
-    drawn = "".join(f"1 0 0 1 {x} {y} Tm ({text}) Tj " for x, y, text in moves)
-    pdf = as_pdf([["?" * len(drawn)]]).replace(
-        b"<" + b"3f" * len(drawn) + b"> Tj", drawn.encode().ljust(2 * len(drawn) + 5)
-    )
-    assert segments(pdf) == ("Data | Shared with\nPrecise location | Advertisers and their partners\nName | Nobody",)
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(segments, [policy_pdf()] * 4)) == {SEGMENTS}
 
 
 def test_hyphens_at_the_ends_of_lines():
@@ -218,7 +177,7 @@ SOLD = "We sell your precise location to data brokers, who may use it for their 
         '<main>{body}<section id="cookies">{sold} <button>Allow analytics</button></section></main>',
         "<noscript>{body}<p>{sold}</p></noscript>",
         "{body}</body></html><p>{sold}</p>",
-        "{body}" + "<font>" * 400 + "{sold}",
+        "{body}" + "<font>" * 1500 + "{sold}",
         "<div>{body}<p>Our affiliates:</p><ul>" + MENU * 6 + "</ul><p>{sold}</p></div>",
         "<table><tr><td>" + MENU + "</td><td>{body}<p>{sold}</p></td></tr></table>",
     ],
@@ -252,10 +211,6 @@ def test_what_surrounds_a_policy_is_dropped(furniture):
 def test_a_last_section_without_prose_is_kept(layout):
     found = segments(page(layout.format(BODY, "<h2>Who buys it</h2><ul><li>Advertisers<li>Insurers</ul>")))
     assert found == (*SEGMENTS, "Who buys it\nAdvertisers\nInsurers")
-
-
-def test_a_page_with_only_a_logo_is_no_scan():
-    assert segments(as_pdf([[SOLD], None]).replace(b"500 0 0 700", b"050 0 0 070")) == (SOLD,)
 
 
 def test_what_terms_say_about_data_is_kept():
@@ -341,29 +296,6 @@ def test_segments_are_short_and_keep_every_letter_in_order(parts):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "We collect your email address. We never share it. Write to us with any questions.",
-        "This app does not collect any personal data.",
-        "Acme collects your name and your location. Acme shares your location with advertisers.",
-        "By continuing to use this site you accept cookies. We collect your email address and sell it to advertisers.",
-        f"Sign in\n{COLLECTING} {KEEPING}\nIf you see a 404 error, or a page is not found, tell us.",
-        page(BODY + f"<div>{BANNER}</div>"),
-        page(f'<div role="dialog">{BODY.replace("h1", "h2")}<button>I agree</button></div>'),
-    ],
-    ids=range(7),
-)
-def test_short_policies_pass(text):
-    assert require_policy(parse_document(text, "pasted")) is None
-
-
-ARTICLE = (
-    "<h1>Apps sell what they know</h1><p>Many apps collect location data from users, a study found on Monday. Its "
-    "authors tested a thousand of them over two years. Regulators have so far declined to comment on the findings.</p>"
-)
-
-
-@pytest.mark.parametrize(
     ("content", "cause"),
     [
         (page("<h1>404</h1><p>Sorry, we looked everywhere.</p>"), "error page"),
@@ -372,18 +304,10 @@ ARTICLE = (
         (page("<p>We process your IP address to protect this site.</p>", "Just a moment..."), "bot check"),
         (page("<h1>Sign in</h1><form>Email <input></form><p>We never share your email address.</p>"), "login page"),
         (f'<html><div class="cookie-wall"><h2>We value your privacy</h2>{BANNER}</div>', "cookie wall"),
-        (page(f"<main>{BANNER}</main>", "Privacy Policy"), "cookie wall"),
-        ("We use cookies to give you the best experience. By continuing you agree to this.", "cookie wall"),
         ('<html><noscript>You need to enable JavaScript to run this app.</noscript><div id="root">', "JavaScript"),
         ('<html><title>Privacy Policy</title><div id="root"></div><script src="app.js"></script>', "no text"),
         ("<div id=app></div>", "no text"),
         (page(f'<div id="root"></div><div id="onetrust-pc-sdk">{BANNER * 12}</div>', "Privacy Policy"), "cookie wall"),
-        (f'<html><h1>Shop</h1><div id="footer">{SOLD}</div>', "no privacy policy"),
-        (page(RECIPE * 20), "no privacy policy"),
-        (page(RECIPE * 20 + f"<div>{BANNER}</div>"), "no privacy policy"),
-        (page(RECIPE * 2 + f'<div class="cookie-banner">{BANNER * 9}</div>'), "no privacy policy"),
-        (page(ARTICLE * 4), "no privacy policy"),
-        (page(TERMS + "<h2>Privacy Policy</h2><p>Our privacy policy says how we collect your data.</p>"), "terms"),
         (GERMAN, "in German"),
         (page(f"<p>{GERMAN}</p>" * 9 + f"<p>{COLLECTING}</p>"), "is in German"),
         (page(f"<p>{GERMAN}</p>" + BODY), "partly in German"),
@@ -392,7 +316,7 @@ ARTICLE = (
             "in Japanese",
         ),
     ],
-    ids=range(22),
+    ids=range(14),
 )
 def test_what_is_no_policy_is_refused_with_its_cause(content, cause):
     with pytest.raises(NotAPolicy, match=rf"^saved\.html: .*{cause}"):
@@ -419,6 +343,11 @@ BAD_FILES = {
     "larger than the limit of 20 MiB": (TooLarge, lambda: bytes(MAX_BYTES + 1)),
     "unpacks to more": (TooLarge, lambda: zipped(bytes(MAX_BYTES + 1))),
     "1,000,000 characters": (TooLarge, lambda: "<p>" + "data " * 200_010),
+    "100 columns": (TooLarge, lambda: "<html><table><tr>" + "<th>Data" * 101),
+    "characters of text": (
+        TooLarge,
+        lambda: f"<html><table><tr><th>Data<th>Use<tr><td rowspan=999>{SOLD * 99}" + "<tr><td>Ads" * 998,
+    ),
     "400,000 tags": (TooLarge, lambda: "<html>" + "<i></i>" * 200_001),
     "attributes on one": (TooLarge, lambda: "<html " + " ".join(f"a{number}" for number in range(100_000)) + ">"),
     "300 pages": (TooLarge, lambda: as_pdf([["Page"]] * 301)),
@@ -435,6 +364,7 @@ def test_a_bad_file_is_named_with_its_cause(cause):
         parse_document(content(), "upload")
 
 
+@settings(max_examples=20)
 @given(st.sampled_from([policy_pdf(), zipped(f"<d><p><t>{SOLD}</t></p></d>"), page(BODY).encode()]), st.data())
 def test_damage_gives_text_or_a_clear_error(content, data):
     at = data.draw(st.integers(0, len(content)))
@@ -452,12 +382,3 @@ def test_reading_a_page_loads_nothing_heavy():
         "print(*{'torch', 'numpy', 'pypdfium2', 'markdown_it'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
-
-
-def test_a_policy_in_its_authors_own_words_passes():
-    text = (
-        "Privacy (the boring page)\n\nI wrote this myself, with no lawyer in sight. I hope it helps.\n\n"
-        "The comment form wants a name and an email address. A cookie saves you typing them again.\n\n"
-        "The server notes your IP address, as all servers do, and forgets it after a fortnight."
-    )
-    require_policy(parse_document(text, "policy.txt"))

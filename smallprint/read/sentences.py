@@ -38,17 +38,6 @@ def ends_like_a_sentence(text: str) -> bool:
     return text.rstrip(_CLOSERS).endswith((".", "!", "?"))
 
 
-def is_heading(segment: str, end: int) -> bool:
-    """Whether the sentence up to `end` is in the short lines, with no full stop or colon, that a segment opens with."""
-    lines = segment[:end].split("\n")
-    # Short lines that go on and on are a list.
-    if len(lines) > 2 or (len(lines) == 2 and not segment[end + 1 :].partition("\n")[0].endswith((".", ":"))):
-        return False
-    return segment[end : end + 1] == "\n" and all(
-        len(line.split()) <= 16 and not line.endswith((".", ":", ";", ",")) and " | " not in line for line in lines
-    )
-
-
 def _ends_sentence(before: str, word: str, after: str) -> bool:
     if not ends_like_a_sentence(word):
         return False

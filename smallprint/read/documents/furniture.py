@@ -8,8 +8,7 @@ from lxml.html import HtmlElement
 from smallprint.read.documents.document import NotAPolicy
 from smallprint.read.documents.layout import Shown
 from smallprint.read.documents.prose import SHORTEST_PROSE, holders, inside, outside, prose_within, prose_words
-from smallprint.read.documents.screening import COOKIE_WALL
-from smallprint.read.documents.wording import PRIVACY_TITLE
+from smallprint.read.documents.screening import COOKIE_WALL, PRIVACY_TITLE
 
 _FURNITURE_TAGS = {"nav", "noscript", "template"}
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar"}

@@ -19,7 +19,7 @@ def prose_words(line: Shown) -> float:
     """Its words, if it is running text. Chinese and Japanese have no spaces to count."""
     text = line.block.text
     words = max(text.count(" ") + 1, len(text.encode()) / 9) * (1 - line.linked)
-    running = words >= SHORTEST_PROSE or line.block.kind == "row" or (words >= 3 and ends_like_a_sentence(text))
+    running = words >= SHORTEST_PROSE or line.block.kind.endswith("row") or (words >= 3 and ends_like_a_sentence(text))
     return words if running and line.linked < 0.6 else 0
 
 

@@ -1,23 +1,20 @@
-"""Refusing what is no privacy policy in English, since silence about data would earn it a good grade."""
+"""The checks that need no model: a document's language, and whether it is what a site shows in place of its policy."""
 
 import re
 
 from smallprint.read.documents.document import Document, NotAPolicy
 from smallprint.read.documents.languages import ENGLISH, bytes_by_language
-from smallprint.read.documents.wording import (
-    FIRST_PERSON,
-    PRIVACY_TITLE,
-    count_words,
-    lower_sentences,
-    reads_like_terms,
-    states_practice,
-)
-from smallprint.read.lexicon import types_in
+from smallprint.read.sentences import ends_like_a_sentence
 
 COOKIE_WALL = "this is a cookie wall, not the policy: answer it in a browser and save the page behind it"
+PRIVACY_TITLE = re.compile(
+    r"(?:\S+ ){0,4}\S{0,6}?(?:(?:privacy|data protection) (?:policy|statement|notice)|notice of privacy practices)\W*",
+    re.I,
+)
 
 _LEAST_ENGLISH = 0.75
 _LONGEST_STAND_IN = 300
+_LOGIN_PAGE = "this is a login page, not the policy"
 # What a site shows instead of the page, by how its title or an early line begins.
 _STAND_INS = {
     "this is a bot check, not the policy: open it in a browser and save it": re.compile(
@@ -33,33 +30,17 @@ _STAND_INS = {
         r"|.{0,30}(?:can.t|cannot|couldn.t|could not) find (?:the|that|this) page|access denied|forbidden"
         r"|(?:internal )?server error|service (?:temporarily )?unavailable|(?:oops\W+)?something went wrong"
     ),
-    "this is a login page, not the policy": re.compile(
-        r"(?:please |you must |you need to )?(?:log|sign) ?in(?:\W*$| to | required| [|\u2013-] )"
-    ),
+    _LOGIN_PAGE: re.compile(r"(?:please |you must |you need to )?(?:log|sign) ?in(?:\W*$| to | required| [|\u2013-] )"),
     "this page shows its text only with JavaScript: open it in a browser and save it": re.compile(
         r".{0,60}(?:(?:enable|turn on|requires?) javascript|javascript (?:is|must be) (?:required|disabled|enabled))"
         r"|loading\W*$"
     ),
 }
-_CONSENT_BUTTON = re.compile(
-    r"^(?:i )?(?:accept|agree|allow|reject|decline|got it)(?: [^\s.]+){0,6}$"
-    r"|^(?:\S+ ){1,4}(?:accept|reject) all[^.]{0,30}$"
-)
-_CONSENT_REQUEST = re.compile(
-    r"\b(?:click|select|tap|choos)\w* (?:on |to )?\W?(?:i )?(?:accept|agree|allow)|before you continue|by continuing"
-    r"|(?:accept|allow|enable) (?:all )?cookies to continue|cookies to .{0,40}experience"
-)
-_BANNER_TOPIC = re.compile(r"cookie|consent|device|our (?:\d+ )?partners|vendors|legitimate interest|personali[sz]ed")
-_ABOUT_PRIVACY = re.compile(r"privacy|\bdata\b|your (?:personal )?information")
-_PRIVACY_HEADING = re.compile(
-    r"privacy|data protection|(?:personal|your) (?:data|details|information)"
-    r"|(?:data|services?|platform|cookies?) (?:notice|policy|statement)"
-)
-_OWN_VOICE = re.compile(r"\b(?:we|our|i|this (?:policy|notice|statement)|the (?:company|firm))\b")
-_NAMES_ITSELF = re.compile(r"\bthis (?:\w+ )?(?:privacy|data protection|cookie) (?:policy|statement|notice)")
+_OPENING_LINES = 4
 
 
 def require_policy(document: Document) -> None:
+    """A document that passes may still be refused for what the model finds in it: see `Reader.read`."""
     if problem := _language_problem(document) or _content_problem(document):
         raise NotAPolicy(f"{document.source}: {problem}")
 
@@ -74,65 +55,29 @@ def _language_problem(document: Document) -> str | None:
 
 
 def _content_problem(document: Document) -> str | None:
-    sentences = lower_sentences(document.segments)
-    words = count_words(sentences)
-    practices = list(filter(states_practice, sentences))
-    titled = any(PRIVACY_TITLE.fullmatch(line) for line in [*re.split(r" [|\u2013-] ", document.title), *sentences[:5]])
-    if words <= _LONGEST_STAND_IN and len(practices) < 3:
-        for problem, opening in _STAND_INS.items():
-            if any(opening.match(line) for line in [document.title.lower(), *sentences[:4]]):
-                return problem
+    if (problem := stand_in_problem(document)) and not _may_go_on_to_a_policy(document):
+        return problem
     if document.missing_frame is not None:
         return (
-            f"the policy seems to be in a frame that was not saved with the page: open {document.missing_frame} "
-            "and read that instead"
+            f"the policy seems to be in a frame that was not saved with the page: read {document.missing_frame} instead"
         )
-    if not words:
-        return "there is no text in it; if scripts build this page, open it in a browser and save it"
-    if _is_cookie_wall(sentences, practices, titled) and (words <= _LONGEST_STAND_IN or len(practices) > words / 150):
-        return COOKIE_WALL
-    if _names_its_data(document, sentences, titled):
+    return (
+        None
+        if document.units
+        else "there is no text in it; if scripts build this page, open it in a browser and save it"
+    )
+
+
+def stand_in_problem(document: Document) -> str | None:
+    """What kind of page a short document is, if its title or its first lines say that it is not the one asked for."""
+    if sum(len(unit["text"].split()) for unit in document.units) > _LONGEST_STAND_IN:
         return None
-    holds_a_policy = len(practices) >= 10 and count_words(practices) >= words / 4
-    if reads_like_terms(sentences) and not holds_a_policy:
-        return "this reads like terms of service or a licence, not a privacy policy"
-    if not _is_about_practices(sentences, practices, titled):
-        return "this is no privacy policy: it says little or nothing about how personal data is handled"
-    return None
+    lines = [line.lower() for line in (document.title, *(unit["text"] for unit in document.units[:_OPENING_LINES]))]
+    return next((problem for problem, opening in _STAND_INS.items() if any(map(opening.match, lines))), None)
 
 
-def _names_its_data(document: Document, sentences: list[str], titled: bool) -> bool:
-    """A policy in its author's own words may use none of the usual verbs, but it names the data that it is about."""
-    headings = (line for line in [document.title.lower(), *sentences[:1]] if len(line.split()) <= 12)
-    headed = any(map(_PRIVACY_HEADING.search, headings))
-    particular = [each for each in sentences if each.endswith(".") and (types_in(each) or states_practice(each))]
-    kinds = {kind for sentence in particular for kind in types_in(sentence)}
-    share = count_words(particular) / count_words(sentences)
-    if titled or (headed and sum(bool(_OWN_VOICE.search(each)) for each in sentences) > 1):
-        return len(kinds) > 1 and len(particular) > 2 and share >= (0.3 if reads_like_terms(sentences) else 0.12)
-    own = sum(bool(FIRST_PERSON.search(each)) and states_practice(each) for each in particular)
-    return len(kinds) > 3 and own > 2 and share >= 0.25 and not reads_like_terms(sentences)
-
-
-def _is_cookie_wall(sentences: list[str], practices: list[str], titled: bool) -> bool:
-    """It asks for consent, and has next to nothing to say about anything but cookies."""
-    if not any("cookie" in sentence or "partners" in sentence for sentence in sentences):
-        return False
-    beyond_cookies = sum(not _BANNER_TOPIC.search(sentence) for sentence in practices)
-    if titled and len(sentences) > 20:
-        return False
-    if any(map(_CONSENT_BUTTON.search, sentences)):
-        return beyond_cookies < (2 if titled else 3)
-    return not beyond_cookies and any(map(_CONSENT_REQUEST.search, sentences))
-
-
-def _is_about_practices(sentences: list[str], practices: list[str], titled: bool) -> bool:
-    share = count_words(practices) / count_words(sentences)
-    # An article about privacy describes practices too, but not its author's.
-    own = sum(bool(FIRST_PERSON.search(sentence)) for sentence in practices)
-    is_headed = own >= 2 and len(sentences[0].split()) <= 12 and _ABOUT_PRIVACY.search(sentences[0])
-    if titled or is_headed or any(map(_NAMES_ITSELF.search, sentences)):
-        return share >= (0.05 if len(practices) > 3 else 0.1 if len(practices) > 1 else 0.15)
-    if own * 3 < len(practices):
-        return share >= 0.5 and any("your" in sentence for sentence in practices)
-    return share >= (0.2 if len(practices) > 2 else 0.3)
+def _may_go_on_to_a_policy(document: Document) -> bool:
+    """A "Sign in" link or a notice about JavaScript may be left above a short policy. The model then decides."""
+    sentences = sum(ends_like_a_sentence(unit["text"]) for unit in document.units)
+    is_titled = any(PRIVACY_TITLE.fullmatch(unit["text"]) for unit in document.units[:_OPENING_LINES])
+    return sentences >= 3 and (is_titled or stand_in_problem(document) == _LOGIN_PAGE)

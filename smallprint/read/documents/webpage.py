@@ -12,6 +12,7 @@ from smallprint.read.documents.embedded import ReadFrame, attach_shadow_roots, w
 from smallprint.read.documents.furniture import without_furniture
 from smallprint.read.documents.layout import Shown, lay_out
 from smallprint.read.documents.prose import inside, policy_words, prose_within
+from smallprint.read.documents.table_markup import is_table
 from smallprint.read.sentences import ends_like_a_sentence
 
 _CONTROL = re.compile(
@@ -41,7 +42,7 @@ def _main_run(root: HtmlElement, shown: list[Shown]) -> list[Shown]:
     prose = prose_within(root, shown)
     if not prose[root]:
         return shown
-    column = _column(root, prose)
+    column = _column(root, prose, shown)
     siblings = column.itersiblings("article", "section", "details")
     in_column = inside([column, *siblings, *column.iterancestors("main", "article")])
     # Links among the policy's own paragraphs, such as a list of affiliates, are no sign that it has ended.
@@ -65,11 +66,12 @@ def _main_run(root: HtmlElement, shown: list[Shown]) -> list[Shown]:
     return shown[first : last + 1]
 
 
-def _column(root: HtmlElement, prose: Counter[HtmlElement]) -> HtmlElement:
-    """The innermost container that holds most of the prose."""
+def _column(root: HtmlElement, prose: Counter[HtmlElement], shown: list[Shown]) -> HtmlElement:
+    """The innermost container that holds most of the prose, which a paragraph, a list or a table of data is not."""
+    tables = {next(filter(is_table, line.element.iterancestors()), None) for line in shown if line.block.kind == "row"}
     column = root
     while len(column) and prose[widest := max(column, key=prose.__getitem__)] >= 0.7 * prose[root]:
-        if widest.tag in ("p", "ul", "ol", "li", "tr"):
+        if widest.tag in ("p", "ul", "ol", "li", "tr") or widest in tables:
             break
         column = widest
     return column

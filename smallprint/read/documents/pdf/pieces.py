@@ -93,7 +93,10 @@ def without_margins(pages: list[list[Piece]]) -> list[list[Piece]]:
     def outermost(page: list[Piece], lines: int) -> list[Piece]:
         heights = sorted({key(piece)[1] for piece in page})
         outer = {*heights[:lines], *heights[-lines:]}
-        return [piece for piece in page if key(piece)[1] in outer and not piece.sheet.walls_of(piece.box)]
+        pieces = [piece for piece in page if key(piece)[1] in outer and not piece.sheet.walls_of(piece.box)]
+        # The header of a table may recur too.
+        bold = Counter(key(piece)[1] for piece in pieces if piece.bold)
+        return [piece for piece in pieces if bold[key(piece)[1]] < 2]
 
     outer = [outermost(page, _MARGIN_LINES) for page in pages]
     counts = Counter(place for page in outer for place in set(map(key, page)))

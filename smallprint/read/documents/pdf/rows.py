@@ -149,8 +149,10 @@ def _rows_that_follow(rows: Sequence[Row], start: int, end: int) -> int:
         return 0
     is_next_table = _is_bold(record) and not _is_bold(last)
     if _is_walled(record):
-        # Two tables may share their outer walls, but hardly a third.
-        fits = len(_wall_places(record) & _wall_places(last)) > 2
+        # Two tables may share their outer walls, but hardly a third. Nor does a wall run from one to the other.
+        gap = Box(record[-1].box.left, last[-1].box.bottom, record[-1].box.right, record[-1].box.top)
+        is_joined = record[0].sheet is last[0].sheet and record[0].sheet.walls_of(gap) is not None
+        fits = is_joined or len(_wall_places(record) & _wall_places(last)) > 2
     else:
         fits = _lines_up(record, last) or _lines_up(last, record)
     return lone + 1 if fits and not is_next_table and all(_lines_up(row, record) for row in following[:lone]) else 0
@@ -174,7 +176,8 @@ def is_table(rows: Sequence[Row]) -> bool:
     if len(rows) > 1 and _is_walled(rows[0]):
         return True
     records = [row for row in rows if len(row) > 1]
-    if not any(_lines_up(row, after) and _lines_up(after, row) for row, after in pairwise(records)):
+    pairs = [(row, after) for row, after in pairwise(records) if row[0].sheet is after[0].sheet or _is_bold(row)]
+    if not any(_lines_up(row, after) and _lines_up(after, row) for row, after in pairs):
         return False
     sizes = [sum(len(piece.text) for piece in stack.pieces) for row in rows for stack in row]
     return _is_bold(rows[0]) or (max(sizes) < LONGEST_CELL and median(sizes) < _COLUMN_CHARACTERS)

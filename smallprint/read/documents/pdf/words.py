@@ -7,6 +7,8 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -95,10 +97,10 @@ def _placed_words(
     codes = (raw.FPDFText_GetUnicode(text.raw, index) for index in range(text.count_chars()))
     characters = "".join(chr(code) if 0 < code <= 0x10FFFF else "\xad" for code in codes)
     font, colour, rotation = ctypes.create_string_buffer(128), [ctypes.c_uint() for _ in range(4)], page.get_rotation()
-    for match in _WORD.finditer(characters):
-        start, end = match.span()
-        if (direction := _direction(text, start)) != rotation and direction not in labels:
+    for start, end, direction in _word_spans(text, characters):
+        if direction != rotation and direction not in labels:
             continue
+        letters = characters[start:end]
         box = around([_character_box(text, start, upright), _character_box(text, end - 1, upright)])
         font.value = b""
         raw.FPDFText_GetFontInfo(text, start, font, len(font), None)
@@ -110,11 +112,23 @@ def _placed_words(
         else:
             is_blank = is_white(colour) and mode == raw.FPDF_TEXTRENDERMODE_FILL
             behind = [*drawings.pictures, *drawings.backgrounds] if is_blank else [box]
-        is_seen = max(box.width / len(match[0]), box.height) >= _SMALLEST_LEGIBLE and any(
+        is_seen = max(box.width / len(letters), box.height) >= _SMALLEST_LEGIBLE and any(
             each.holds(box) for each in behind
         )
-        word = Word(in_symbol_font(match[0].replace(_BREAKING_HYPHEN, "-"), name), box, "bold" in name.lower())
+        word = Word(in_symbol_font(letters.replace(_BREAKING_HYPHEN, "-"), name), box, "bold" in name.lower())
         yield _Placed(word, start, drawings.order.get(address_of(handle), 0), direction != rotation, is_seen)
+
+
+def _word_spans(text: pdfium.PdfTextPage, characters: str) -> Iterator[tuple[int, int, int | None]]:
+    """The start, end and direction of each word. PDFium may put no space where the direction changes."""
+    for match in _WORD.finditer(characters):
+        start, end = match.span()
+        if (direction := _direction(text, start)) == _direction(text, end - 1):
+            yield start, end, direction
+            continue
+        for direction, group in groupby(range(start, end), partial(_direction, text)):
+            indices = list(group)
+            yield indices[0], indices[-1] + 1, direction
 
 
 def _character_box(text: pdfium.PdfTextPage, index: int, upright: pdfium.PdfMatrix) -> Box:
