@@ -5,6 +5,7 @@ A stored unit holds where its text stands in the policy, and a checksum. To stor
     python -m data_prep.flows.corpus UNITS.jsonl LABELS.jsonl.gz
 """
 
+import csv
 import gzip
 import json
 import logging
@@ -90,6 +91,12 @@ def labelled_units(name: str) -> list[LabelledUnit]:
         raise InputError(f"{matched}: these are not the archives that docs/data.md names")
     log.info("%s.", matched)
     return units
+
+
+def company_splits() -> dict[str, str]:
+    """The split of every usable policy in the archives, labelled or not. Policies that share much text share one."""
+    with (LABELS / "companies.csv").open(encoding="utf-8", newline="") as file:
+        return {row["policy_id"]: row["split"] for row in csv.DictReader(file)}
 
 
 def policy_files(policy_ids: Iterable[str]) -> dict[str, tuple[str, bytes]]:

@@ -131,7 +131,7 @@ def test_the_page_sorts_filters_and_leads_to_the_reports(chromium_path, tmp_path
         page.goto(path.as_uri())
 
         def shown():
-            return page.locator("tbody tr:visible th").all_inner_texts()
+            return [text.splitlines()[0] for text in page.locator("tbody tr:visible th").all_inner_texts()]
 
         assert shown() == [broker, shop, modest, refused]
         assert page.locator("img").count() == 0 and MARKUP in page.inner_text("tbody")

@@ -74,7 +74,7 @@ def _shown(row: TableRow, folder: Path) -> dict[str, Any]:
         severity = {"rights": len(RIGHTS) - len(more), "sensitive_data": _SEVERITY[tone] + len(more)}
         answers[name] = _Answer(text, tone, more, severity.get(name, _SEVERITY[tone]))
     return {
-        **{name: row.cells[name] for name in ("source", "grade", "problem", "notes")},
+        **{name: row.cells[name] for name in ("source", "title", "grade", "problem", "notes")},
         "reason": next(iter(listed("reasons")), ""),
         "names": listed("named_recipients"),
         "answers": answers,
