@@ -17,8 +17,8 @@ head_learning_rate: 5.0e-3
 weight_decay: 0.01
 # The loss is a sum over a passage. At the usual 1, every batch would be clipped, and short ones would weigh too much.
 max_grad_norm: 30
-warmup_steps: 0.05
-num_train_epochs: 2.5
+warmup_steps: 108
+num_train_epochs: 1.5
 per_device_train_batch_size: 8
 # The learning rate falls to zero, so only the last step is validated.
 eval_steps: 100000
