@@ -6,3 +6,5 @@ import os
 # importing bitsandbytes on a CPU with AVX-512. That has no switch, so it is told of a local copy that holds nothing.
 os.environ.setdefault("USE_HUB_KERNELS", "NO")
 os.environ.setdefault("LOCAL_KERNELS", f"kernels-community/quantization-bitsandbytes={os.devnull}")
+# ONNX Runtime's official builds report to Microsoft unless this is set before they load.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"

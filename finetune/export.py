@@ -3,6 +3,8 @@
 import hashlib
 import logging
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -99,10 +101,21 @@ def _own_thresholds(run: Run, objective: Any, exported: _OnnxModel) -> NDArray:
     return thresholds_for(run.spec, rows, scores)
 
 
+@contextmanager
+def _without_notices() -> Iterator[None]:
+    """The exporter and the quantiser give advice that is meant for whoever calls them."""
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(logging.NOTSET)
+
+
 @torch.no_grad()
 def _write_onnx(model: Any, inputs: dict[str, Tensor], file: Path, int8: bool) -> None:
     axes = {name: dict.fromkeys(range(each.dim()), torch.export.Dim.DYNAMIC) for name, each in inputs.items()}
-    with warnings.catch_warnings(action="ignore"):
+    with _without_notices():
         program: Any = torch.onnx.export(
             _Graph(model).eval(),
             kwargs={"inputs": inputs},
@@ -122,7 +135,8 @@ def _write_onnx(model: Any, inputs: dict[str, Tensor], file: Path, int8: bool) -
         program.save(exact := Path(scratch, file.name))
         # Without the reduced range, processors that lack VNNI overflow when they add two products.
         settings = {"weight_type": QuantType.QInt8, "per_channel": True, "reduce_range": True}
-        quantize_dynamic(exact, file, ["MatMul", "Gather"], nodes_to_exclude=in_head, **settings)
+        with _without_notices():
+            quantize_dynamic(exact, file, ["MatMul", "Gather"], nodes_to_exclude=in_head, **settings)
 
 
 @torch.no_grad()

@@ -1,8 +1,6 @@
 import os
 import shutil
 import signal
-import subprocess
-import sys
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -15,6 +13,7 @@ from data_prep.errors import InputError
 
 # Tests run the same everywhere: on one CPU thread, with no key and no corpus folder but their own.
 os.environ |= {"CUDA_VISIBLE_DEVICES": "", "OMP_NUM_THREADS": "1", "HF_HUB_OFFLINE": "1", "WANDB_MODE": "offline"}
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 # A shell starts its background jobs with Ctrl-C ignored, and some tests press it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
@@ -130,12 +129,6 @@ def quick_recipe(overrides):
 
 @pytest.fixture(scope="session")
 def reader():
-    """The shipped models. Their base is fetched once, by another process, since this one is kept off the network."""
     from smallprint.read.reader import Reader
 
-    try:
-        (shared := Reader()).load()
-    except InputError:
-        script = "from smallprint.read.reader import Reader; Reader().load()"
-        subprocess.run([sys.executable, "-c", script], env=os.environ | {"HF_HUB_OFFLINE": "0"}, check=True)
-    return shared
+    return Reader()

@@ -150,6 +150,8 @@ def _add(findings: UnitFindings, more: UnitFindings) -> None:
 
 def load_exported(folder: Path, threads: int | None = None) -> FlowModel:
     """A flows model as `smallprint export` wrote it."""
+    # Its official builds report to Microsoft unless this is set before they load.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     if missing := next((name for name in EXPORT_FILES if not (folder / name).is_file()), None):
@@ -160,7 +162,10 @@ def load_exported(folder: Path, threads: int | None = None) -> FlowModel:
     options = onnxruntime.SessionOptions()
     # Passages are too short to share out: each thread takes its own.
     options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(folder / "model.onnx", options, providers=["CPUExecutionProvider"])
+    # The fused kernel is several times slower than the two that it replaces.
+    session = onnxruntime.InferenceSession(
+        folder / "model.onnx", options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
     names = [output.name for output in session.get_outputs()]
     tokenizer = PassageTokenizer(Tokenizer.from_file(str(folder / "tokenizer.json")), config["max_length"])
     return FlowModel(

@@ -1,6 +1,7 @@
 """The shipped model, and a user's own in its place."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -47,7 +48,11 @@ def test_each_flow_has_its_sentence_recipients_purposes_and_words(reader):
     assert quoted(reading, found["not_sold", "location"]) == PROMISE
     assert "location" not in reading["shared"] + reading["collected"] + reading["denied"]
     card, cookies = found["shared", "financial"], found["shared", "cookies"]
-    assert (card["recipients"], card["names"], card["purposes"]) == (["service_providers"], ["Stripe"], ["basic_service"])
+    assert (card["recipients"], card["names"], card["purposes"]) == (
+        ["service_providers"],
+        ["Stripe"],
+        ["basic_service"],
+    )
     assert words(reading, card) == ["credit card number"]
     assert (cookies["recipients"], cookies["purposes"]) == (["advertisers"], ["advertising"])
     topics = {each["topic"]: words(reading, each) for each in reading["disclosures"]}
@@ -120,7 +125,11 @@ def test_a_users_classifier_decides_its_own_labels(reader, quick_recipe):
 
 
 def test_a_users_label_is_not_taken_for_sharing_because_of_its_name(reader, quick_recipe, tmp_path):
-    task = {"meaning": "collected", "prompts": {"text_first": "{text}"}, "labels": [{"name": "location", "question": "?"}]}
+    task = {
+        "meaning": "collected",
+        "prompts": {"text_first": "{text}"},
+        "labels": [{"name": "location", "question": "?"}],
+    }
     (tmp_path / "task.yaml").write_text(json.dumps(task))
     rows = [{"text": f"Text {number}", "labels": ["location"] if number % 2 else []} for number in range(20)]
     (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
@@ -132,7 +141,11 @@ def test_a_users_label_is_not_taken_for_sharing_because_of_its_name(reader, quic
 
 def test_reading_needs_no_network_and_no_training_library(reader, tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "smallprint", "read", "--json"]
-    result = subprocess.run(command, input=POLICY, capture_output=True, text=True, check=True, cwd=tmp_path)
+    # With its telemetry on, ONNX Runtime stores a device's identifier under the home folder.
+    names = [name for name in os.environ if not name.startswith(("ORT_", "XDG_", "CI"))]
+    variables = {name: os.environ[name] for name in names} | {"HOME": str(tmp_path)}
+    result = subprocess.run(command, input=POLICY, capture_output=True, text=True, check=True, env=variables)
+    assert not list(tmp_path.rglob("Microsoft"))
     assert json.loads(result.stdout)["statements"] == read(reader)["statements"]
     imported = {line.split()[-1] for line in result.stderr.splitlines()}
     assert "onnxruntime" in imported
