@@ -169,10 +169,10 @@ def test_equal_texts_are_read_once_and_the_input_is_streamed():
 
 def test_a_hang_and_a_crash_each_cost_their_own_row(site, tmp_path):
     site.traps = {1: psutil.Process.suspend, 2: psutil.Process.kill}
-    read(*site.urls(4), "--table", tmp_path / "t.csv", "--timeout", 5, "--jobs", 2)
+    read(*site.urls(4), "--table", tmp_path / "t.csv", "--timeout", 10, "--jobs", 2)
     rows = rows_of(tmp_path / "t.csv")
     assert [bool(row["grade"]) for row in rows] == [True, False, False, True]
-    assert "limit of 5 seconds" in rows[1]["problem"] and "crashed" in rows[2]["problem"]
+    assert "limit of 10 seconds" in rows[1]["problem"] and "crashed" in rows[2]["problem"]
 
 
 def test_after_a_kill_the_same_command_continues(site, tmp_path):

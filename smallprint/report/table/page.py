@@ -19,7 +19,7 @@ from smallprint.report.table.rows import SEPARATOR, AddRow, TableRow
 _FOLDER = Path(__file__).parent
 _QUESTIONS = {
     "sale": "Sold",
-    "ad_disclosure": "To advertisers",
+    "advertisers": "To advertisers",
     "sensitive_data": "Sensitive data",
     "ai_training": "Trains AI",
     "retention": "Kept",

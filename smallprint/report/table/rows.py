@@ -84,7 +84,7 @@ def _findings(reading: Reading, questions: dict[str, Question]) -> dict[str, obj
     return {
         "grade": reading["grade"],
         "sale": questions["sale"]["answer"].lower(),
-        "advertisers": questions["ad_disclosure"]["answer"].lower(),
+        "advertisers": questions["advertisers"]["answer"].lower(),
         "sensitive_types": _joined(name for name in SENSITIVE_TYPES if name in held),
         "ai_training": questions["ai_training"]["answer"].lower(),
         "retention": questions["retention"]["answer"].lower(),
