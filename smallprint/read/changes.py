@@ -11,7 +11,8 @@ from smallprint.read.outline import Line, Outline
 from smallprint.read.predicates import purposes_of
 from smallprint.read.reading import Grade, Practice, Reading, Statement
 from smallprint.read.versions.alignment import Pair, align
-from smallprint.read.versions.effects import Comparison, Effect
+from smallprint.read.versions.effects import Effect, effects_of
+from smallprint.read.versions.sides import sides_of_edits
 from smallprint.read.vocabulary import DATA_TYPES, PRACTICES, QUESTIONS
 
 
@@ -67,9 +68,8 @@ class Changes(TypedDict):
 def compare(old: Reading, new: Reading) -> Changes:
     old_lines, new_lines = Outline(old).lines, Outline(new).lines
     alignment = align(old_lines, new_lines)
-    comparison = Comparison(old_lines, new_lines, alignment)
-    pairs = [*alignment.edited, *alignment.reintroduced]
-    material = {pair: effects for pair in pairs if (effects := comparison.effects(pair))}
+    edits = sides_of_edits(old_lines, new_lines, alignment)
+    material = {pair: effects for pair, sides in edits if (effects := effects_of(sides))}
     gone, came = ([line for pair in material if (line := pair[side])] for side in (0, 1))
     # The old version is taken as the new one with those edits undone. Its own reading would bring the model's noise.
     edited = set(came)

@@ -7,6 +7,8 @@ from data_prep.flows.units import Kind
 from smallprint.read.reading import Disclosure, Quote, Reading, Statement
 
 _DEPTHS = {"heading": -2, "paragraph": -1, "header_row": 1e6, "row": math.inf}
+# Chains of leads are followed by recursion, so items below this level count as siblings.
+_DEEPEST_ITEM = 200
 
 
 @dataclass(eq=False)
@@ -29,7 +31,7 @@ class Line:
 
     @property
     def depth(self) -> float:
-        return _DEPTHS.get(self.kind, self.level)
+        return _DEPTHS.get(self.kind, min(self.level, _DEEPEST_ITEM))
 
 
 class Outline:

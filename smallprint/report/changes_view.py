@@ -4,10 +4,21 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from smallprint.read.changes import Changes, MaterialChange, SentenceChange
+from smallprint.read.reading import Practice
 from smallprint.read.versions.effects import Effect
 from smallprint.read.versions.version import UNLIMITED
 from smallprint.read.versions.words import Word, replacements
-from smallprint.read.vocabulary import DENIALS, MARKS, PURPOSES, QUESTIONS, RECIPIENTS, TOPICS
+from smallprint.read.vocabulary import (
+    DENIALS,
+    MARKS,
+    PRACTICES,
+    PURPOSES,
+    QUESTIONS,
+    RECIPIENTS,
+    RIGHTS,
+    TOPICS,
+    as_practice,
+)
 from smallprint.report import wording
 from smallprint.report.excerpts import close_of
 
@@ -88,8 +99,6 @@ def _in_words(effects: Sequence[Effect]) -> Iterator[str]:
         alike = [each for each in effects if each["kind"] == kind]
         if kind in ("company", "period", "number") and len(alike) == 2:
             yield f"A {kind} changed from {_quoted(alike[0])} to {_quoted(alike[1])}."
-        elif kind == "terms" and len(alike) == 2:
-            yield f"Other terms for: {_topics(alike[1])}."
         else:
             yield from (f"{_effect_text(each)}." for each in alike)
 
@@ -102,6 +111,19 @@ def _topics(effect: Effect) -> str:
     return "; ".join(wording.in_sentence(TOPICS[name]) for name in effect["subjects"])
 
 
+def _subject_text(name: str) -> str:
+    """`name` is a practice or a topic."""
+    if name in PRACTICES:
+        return f"what it {_does(as_practice(name))}"
+    if name in RIGHTS:
+        return f"your {wording.in_sentence(TOPICS[name])}"
+    return "training AI" if name == "no_ai_training" else "how long data is kept"
+
+
+def _does(practice: Practice) -> str:
+    return f"does not {wording.VERBS[practice]}" if practice in DENIALS else f"{wording.VERBS[practice]}s"
+
+
 def _effect_text(effect: Effect) -> str:
     is_added = effect["change"] == "added"
     now = "Now" if is_added else "No longer"
@@ -109,9 +131,7 @@ def _effect_text(effect: Effect) -> str:
         case "flow":
             return _denial_text(effect) if effect["practice"] in DENIALS else _flow_text(effect)
         case "data":
-            verb = wording.VERBS[effect["practice"]]
-            does = f"does not {verb}" if effect["practice"] in DENIALS else f"{verb}s"
-            return f"{now} names {_quoted(effect)} among the data that it {does}"
+            return f"{now} names {_quoted(effect)} among the data that it {_does(effect['practice'])}"
         case "company":
             return f"{now} names {_quoted(effect)} among those who get data"
         case "period" | "number":
@@ -119,7 +139,8 @@ def _effect_text(effect: Effect) -> str:
         case "topic":
             return f"{now} states: {_topics(effect)}"
         case "terms":
-            return f"Says {'more' if is_added else 'less'} on: {_topics(effect)}"
+            subjects = wording.listed(list(dict.fromkeys(map(_subject_text, effect["subjects"]))))
+            return f"Says {'more' if is_added else 'less'} about {subjects}"
         case "negation":
             return "A “no” or “not” was added" if is_added else "A “no” or “not” was taken out"
         case "item":
@@ -128,7 +149,7 @@ def _effect_text(effect: Effect) -> str:
 
 def _flow_text(effect: Effect) -> str:
     is_added, details = effect["change"] == "added", effect["details"]
-    does = f"{wording.VERBS[effect['practice']]}s {_types(effect)}"
+    does = f"{_does(effect['practice'])} {_types(effect)}"
     if details == [UNLIMITED]:
         return f"Now {does} without your consent" if is_added else f"Now {does} only if you choose"
     return f"{'Now' if is_added else 'No longer says that it'} {does}{_details(effect)}"

@@ -62,7 +62,7 @@ def rows_of(statements: Sequence[Statement], outline: Outline) -> list[Row]:
         own = [each for each in statements if each["data_type"] == name]
         with_parts = [each for each in statements if name in (each["data_type"], TYPES[each["data_type"]].part_of)]
         cells = _cells(list(filter(predicates.is_affirmed, with_parts)), outline)
-        denials = [_denial(each, statements, outline) for each in _one_a_sentence(own) if each["practice"] in DENIALS]
+        denials = _denials([each for each in _one_a_sentence(own) if each["practice"] in DENIALS], statements, outline)
         if cells or denials:
             kind = {"is_sensitive": entry.sensitive, "is_vague": entry.vague}
             rows.append(Row(data_type=name, label=entry.words, **kind, cells=cells, denials=denials))
@@ -158,12 +158,23 @@ def _evidence(statement: Statement, outline: Outline) -> Evidence:
     return Evidence(**_excerpt(statement, outline), note=note + names)
 
 
-def _denial(denial: Statement, statements: Sequence[Statement], outline: Outline) -> Denial:
-    conflict = predicates.best_of(conflicts_with(denial, statements))
-    return Denial(
-        practice=denial["practice"],
-        text=f"{PRACTICES[denial['practice']]} this{limits_of(denial)}",
-        has_limits=bool(limits_of(denial)),
-        evidence=_excerpt(denial, outline),
-        conflict=_evidence(conflict, outline) if conflict else None,
-    )
+def _denials(denials: Sequence[Statement], statements: Sequence[Statement], outline: Outline) -> list[Denial]:
+    """Those that say the same stand together, and share their conflict."""
+    alike = defaultdict(list)
+    for each in denials:
+        alike[f"{PRACTICES[each['practice']]} this{limits_of(each)}"].append(each)
+    shown = []
+    for text, group in alike.items():
+        best = predicates.best_of(conflicts_with(group[0], statements))
+        conflict, has_limits = _evidence(best, outline) if best else None, bool(limits_of(group[0]))
+        shown += [
+            Denial(
+                practice=each["practice"],
+                text=text,
+                has_limits=has_limits,
+                evidence=_excerpt(each, outline),
+                conflict=conflict,
+            )
+            for each in group
+        ]
+    return shown

@@ -58,10 +58,6 @@ class Service:
             self._parsing, lambda: survey(parse_html(page.content, page.content_type), page.source, is_linked)
         )
 
-    async def links(self, page: Policy) -> list[str]:
-        """To the site's own policy, best first."""
-        return [link.url for link in (await self.survey(page)).links]
-
     async def crowd(self, site: str) -> Crowd:
         return await self._cache.get(
             ("tosdr", host_of(site), date.today().isoformat()),

@@ -18,7 +18,8 @@ from smallprint.read.reading import quoted
 from smallprint.read.tosdr import API_VARIABLE
 from smallprint.report.page import render_changes, render_page
 
-HOME = '<h1>Shoes</h1><a href="/privacy">Privacy policy</a> <a href="http://maps.example/privacy">Privacy policy</a>'
+HOME = f"""<h1>Shoes</h1><p>{DELIVERY}</p>
+<a href="/privacy">Privacy policy</a> <a href="http://maps.example/privacy">Privacy policy</a>"""
 PAGES = {"shop.example/": HOME, "shop.example/privacy": (200, {"Content-Type": "text/markdown"}, TEXT.encode())}
 DROP = """([name, text]) => {
     const dataTransfer = new DataTransfer();

@@ -1,6 +1,8 @@
 """Which sentence of an old version became which of the new one. Formatting, links and order make no difference."""
 
 import re
+import sys
+from bisect import bisect_left
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
@@ -83,12 +85,16 @@ def _equal(old: Sequence[Line], new: Sequence[Line], identity: Callable[[Line], 
 
 def _resplit(old: Sequence[Line], new: Sequence[Line], keys: dict[Line, str]) -> Iterator[Line]:
     """Runs of sentences that have the same words, cut at other places: a paragraph that became a list."""
-    starts = defaultdict(list)
+    by_key = defaultdict(list)
     for index, line in enumerate(new):
-        starts[keys[line][:2]].append(index)
+        by_key[keys[line]].append(index)
+    in_order = sorted(by_key)
     taken: set[Line] = set()
-    for first in range(len(old)):
-        for start in starts[keys[old[first]][:2]]:
+    for first, key in enumerate(keys[line] for line in old):
+        # A run opens with a sentence that is the start of this one, or that starts with this one.
+        shorter = (key[:length] for length in range(1, len(key)) if key[:length] in by_key)
+        longer = in_order[bisect_left(in_order, key) : bisect_left(in_order, key + chr(sys.maxunicode))]
+        for start in (index for other in (*shorter, *longer) for index in by_key[other]):
             run = _same_run(old, first, new, start, keys)
             if run and taken.isdisjoint(run):
                 taken.update(run)

@@ -40,22 +40,24 @@ class Version:
         self.topics: set[str] = set()
         self.periods: set[str] = set()
         self.stems: set[str] = set()
-        # The words of the sentences that state each practice.
-        self.stems_by_practice: dict[Practice, set[str]] = defaultdict(set)
+        # The words of the sentences that state each practice or topic.
+        self.stems_about: dict[str, set[str]] = defaultdict(set)
         self.lists: dict[Line, list[Line]] = defaultdict(list)
         self.names: set[str] = set()
         for line in (*lines, *unchanged):
             self._add(line)
 
     def _add(self, line: Line) -> None:
-        words = words_of(line.text)
-        self.stems |= stems(words)
+        own = stems(words_of(line.text))
+        self.stems |= own
         self.periods |= set(periods_in(line.text))
-        self.topics |= {each["topic"] for each in line.disclosures}
+        for disclosure in line.disclosures:
+            self.topics.add(disclosure["topic"])
+            self.stems_about[disclosure["topic"]] |= own
         if line.lead:
             self.lists[line.lead].append(line)
         for statement in line.statements:
-            self.stems_by_practice[statement["practice"]] |= stems(words)
+            self.stems_about[statement["practice"]] |= own
             self.names |= set(statement["names"])
             for fact in facts_of(statement):
                 self.facts |= {fact, fact._replace(data_type=TYPES[fact.data_type].part_of or fact.data_type)}

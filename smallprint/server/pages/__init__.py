@@ -18,7 +18,7 @@ from smallprint.report.html import page_templates
 from smallprint.report.page import page_values
 from smallprint.server.problems import STATUS, code_of
 from smallprint.server.service import Policy, Service
-from smallprint.web.domains import registered_domain
+from smallprint.web.links import is_of_site
 
 _FOLDER = Path(__file__).parent
 _LINKS_OFFERED = 3
@@ -46,13 +46,20 @@ def pages(service: Service) -> APIRouter:
     @router.post("/")
     async def report(request: Request) -> HTMLResponse:
         async with request.form(max_files=1, max_fields=8, max_part_size=service.limits.body_bytes) as given:
-            url, policy = _address(given), None
+            url, links = _address(given), []
             try:
                 policy = await service.fetch(url) if url else await _sent_policy(given)
+                if url:
+                    survey = await service.survey(policy, is_linked="link" in given)
+                    # A page also links to the policies of the services that it embeds.
+                    links = [link.url for link in survey.links if is_of_site(link.url, policy.source)]
+                    # A home page's cookie notice would be enough for a grade.
+                    if links and not (survey.is_titled or survey.is_pointed_to):
+                        raise NotAPolicy(f"{policy.source}: this page is not a privacy policy")
                 reading = await service.read(policy)
             except InputError as error:
-                links = await _own_links(service, policy) if url and policy and isinstance(error, NotAPolicy) else []
-                return render("form", STATUS[code_of(error)], given=given, error=str(error), links=links)
+                offered = links[:_LINKS_OFFERED]
+                return render("form", STATUS[code_of(error)], given=given, error=str(error), links=offered)
         crowd = await service.crowd(url) if url and "tosdr" in given else None
         return await run_in_threadpool(render_report, reading, crowd)
 
@@ -82,9 +89,3 @@ async def _sent_policy(given: FormData) -> Policy:
             raise InputError("choose a file first")
         return Policy(await file.read(), file.filename, file.content_type)
     return Policy(str(given.get("text", "")), "pasted text")
-
-
-async def _own_links(service: Service, page: Policy) -> list[str]:
-    """A page also links to the policies of the services that it embeds, which are no substitute for its own."""
-    site = registered_domain(page.source)
-    return [link for link in await service.links(page) if registered_domain(link) == site][:_LINKS_OFFERED]
