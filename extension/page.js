@@ -53,9 +53,10 @@ function attributesOf(element) {
     const src = /^https?:/.test(element.src) ? element.src : null;
     Object.assign(attributes, { src, width: `${element.clientWidth}`, height: `${element.clientHeight}` });
   }
-  // It tells an unopened section by its title, which may be pressable by its looks alone.
-  const looksPressable = element.matches("div, p, li, dt") && getComputedStyle(element).cursor === "pointer";
-  if (looksPressable && isTitleLength(element) && !element.closest("a")) attributes.role ??= "button";
+  // It tells an unopened section by its title, which may be pressable by its looks alone, and is no region's tab.
+  if (element.matches("button, div, p, li, dt") && isPressable(element) && isTitleLength(element)) {
+    attributes.role ??= isTab(element) && isOtherEdition(element) ? "tab" : "button";
+  }
   return Object.entries(attributes).filter(([, value]) => value !== null);
 }
 

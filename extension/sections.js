@@ -4,7 +4,7 @@
 // Controls whose markup says that they open something.
 const MARKED = "summary, [aria-expanded], [role=tab]";
 const ACTION =
-  /^\W*(delete|erase|remove|opt|accept|agree|allow|reject|submit|send|save|sign|log|unsubscribe|download)\b/i;
+  /^\W*(delete|erase|remove|opt|accept|agree|allow|reject|submit|send|save|do not|request|turn|enable|disable|sign|log|unsubscribe|download)\b/i;
 const MOST_SECTIONS = 100;
 // Fewer words than these are a placeholder: "Loading…".
 const SHORTEST_SECTION = 3;
@@ -49,14 +49,15 @@ function togglesOf(page) {
 function isToggle(element) {
   if (!isPressable(element) || !isTitleLength(element) || isInSiteMenu(element) || !isSafeToPress(element))
     return false;
-  // The words and the icon inside a button look pressable too.
-  if (element.parentElement?.closest(`button, ${MARKED}`)?.textContent.trim() === element.textContent.trim())
-    return false;
-  if (element.matches("[role=tab]")) return !isOtherEdition(element);
+  if (isTab(element) && isOtherEdition(element)) return false;
+  if (element.matches("[role=tab]")) return true;
   if (element.closest("nav, [role=navigation], [role=combobox]")) return false;
   if (element.matches(MARKED) || READ_MORE.test(textOf(element))) return true;
+  // A plain button may do anything, so it is pressed only in a heading or an accordion.
+  const next = element.nextElementSibling;
+  const hasEmptyPanel = !element.matches("button, label") && next?.matches("div, section, dd") && !textOf(next);
   const isHeading = element.closest(HEADING) || element.querySelector(HEADING);
-  return Boolean(isHeading || [element, ...holdersOf(element).slice(0, 1)].some(hasAccordionName));
+  return Boolean(hasEmptyPanel || isHeading || [element, ...holdersOf(element).slice(0, 1)].some(hasAccordionName));
 }
 
 // The outermost element that holds a toggle and no other text.

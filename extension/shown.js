@@ -12,7 +12,8 @@ const textOf = (element) => element.textContent.trim().replace(/\s+/g, " ");
 const wordsIn = (element) => (element.innerText ?? "").split(/\s+/).filter(Boolean).length;
 const isTitleLength = (element) => textOf(element) && textOf(element).split(" ").length <= LONGEST_TITLE;
 const isAlike = (one, other) => one.localName === other.localName && one.classList[0] === other.classList[0];
-const isPressable = (element) => element.matches(PRESSABLE) || getComputedStyle(element).cursor === "pointer";
+const hasPointer = (element) => Boolean(element) && getComputedStyle(element).cursor === "pointer";
+const isPressable = (element) => element.matches(PRESSABLE) || (hasPointer(element) && !hasPointer(element.parentElement));
 const hasAccordionName = (element) => ACCORDION_NAME.test(element.getAttribute("class") ?? "");
 const leavesPage = (control) =>
   !/^(#(?![/!])|javascript:)/.test(control.closest("a[href]")?.getAttribute("href") ?? "#");
@@ -89,6 +90,13 @@ function shownBeside(element, direction) {
   return beside && isHidden(beside) ? shownBeside(beside, direction) : beside;
 }
 
+// Tabs stand side by side, and the titles of sections one above the other.
+function isTab(control) {
+  const item = control.closest("li") ?? control;
+  const isBeside = (other) => other && isAlike(other, item) && other.offsetWidth > 0 && other.offsetTop === item.offsetTop;
+  return control.matches("[role=tab]") || [item.previousElementSibling, item.nextElementSibling].some(isBeside);
+}
+
 // A function from a panel to the tab or link that switches to it, by the panel's id or else by its place.
 function switchesOf(page) {
   const byId = new Map();
@@ -145,7 +153,9 @@ function contentOf(page) {
   function holdsPage(layer) {
     if (layer.querySelector("main, [role=main]")) return true;
     if (title && !layer.contains(title)) return false;
-    return wordsIn(layer) > wordsIn(page.body) / 2 || (title?.localName === "h1" && !asksConsent(layer));
+    const share = wordsIn(layer) / wordsIn(page.body);
+    const isNamedPolicy = title && /policy|notice|statement/i.test(title.textContent);
+    return asksConsent(layer) ? isNamedPolicy && share > 0.5 : share > 0.5 || title?.localName === "h1";
   }
 
   function isOtherView(panel, tab) {
@@ -160,7 +170,7 @@ function contentOf(page) {
     if (!(isHidden(element) || isCollapsed(element))) return false;
     const tab = switchOf(element);
     const opener = openerOf(element);
-    if (opener?.matches(":not([role=tab])") || tab?.matches("[aria-expanded]:not([role=tab])")) return false;
+    if ((opener && !isTab(opener)) || (tab?.hasAttribute("aria-expanded") && !isTab(tab))) return false;
     if (!tab) return isHidden(element) || Boolean(element.querySelector("h1") && !element.contains(title));
     if (element.contains(title)) return false;
     if (isOtherEdition(tab) && !isInSiteMenu(tab)) otherTabs.add(textOf(tab));

@@ -92,7 +92,7 @@ function dataRow({ label, is_sensitive, cells, denials }, pressable) {
   };
   const chips = [...cells.map(recipient), ...[...new Set(denials.map((each) => each.text))].map(denial)];
   return [
-    element("h3", {}, label, is_sensitive && span("sensitive", " sensitive")),
+    element("h3", {}, label, " ", is_sensitive && span("sensitive", "sensitive")),
     element("div", { role: "group", ariaLabel: label }, ...chips),
   ];
 }

@@ -305,9 +305,11 @@ def test_sections_that_build_their_text_when_opened_are_all_read(browser, press,
         expect(browser.page.get_by_text(SELLS)).to_be_in_viewport()
 
 
-def test_sections_that_it_cannot_or_may_not_open_get_no_grade(browser, press):
-    titles = ("What we collect", "Who gets it", "Delete my account")
-    sections = "".join(f'<div><button onclick="window.pressed = true">{title}</button></div>' for title in titles)
+BUTTONS = [f'<div><button onclick="pressed = true">{title}</button></div>' for title in ("What", "Who", "Delete it")]
+
+
+@pytest.mark.parametrize("sections", ["".join(BUTTONS), '<button aria-expanded="false">Who</button>'], ids=["plain", "dead"])
+def test_sections_that_it_cannot_or_may_not_open_get_no_grade(browser, press, sections):
     with press({"/": page(INTRODUCTION + sections)}) as popup:
         assert "until they are opened" in status(popup)
         assert (browser.badge, browser.page.evaluate("window.pressed")) == ("", None)
@@ -319,6 +321,8 @@ def tabs(*labels):
     return f'{INTRODUCTION}<div role="tablist">{strip}</div>{panels}'
 
 
+UNMARKED_TABS = f"""{INTRODUCTION}<div><button>US</button><button>UK</button><button>EU</button></div>
+    <section hidden><p>{SELLS}</p></section><section hidden></section><section><p>{ADVERTISES}</p></section>"""
 STYLES = "<style>.a { position: fixed; bottom: 0 } .b { display: none } .c { text-decoration: line-through }</style>"
 BESIDE_THE_POLICY = f"""{STYLES}<nav><a href="#offers">Offers</a> <a href="#policy">Legal</a></nav>
     <div id="offers" class="b"><h2>Offers</h2><p>{SELLS}</p></div>
@@ -335,6 +339,7 @@ BESIDE_THE_POLICY = f"""{STYLES}<nav><a href="#offers">Offers</a> <a href="#poli
         pytest.param(
             {"/": page(f"{BODY}<div><h2>Sales</h2></div><p hidden>{SELLS}</p>")}, "E", "", id="unmarked section"
         ),
+        pytest.param({"/": page(UNMARKED_TABS)}, "C", "other tabs (US, UK)", id="unmarked regions"),
         pytest.param({"/": page(tabs("Adverts", "About us"))}, "E", "", id="topics"),
         pytest.param(
             {"/": page(f'<div style="position: fixed; inset: 0">{BODY}</div>')}, "C", "", id="fixed as a whole"

@@ -57,10 +57,10 @@ async def explain_page(service: Service, page: Policy, linked_from: str) -> Expl
 
 async def _read_whole(service: Service, page: Policy, survey: Survey) -> Reading:
     """Silence earns a good grade, so a fragment must get none."""
-    if survey.closed_sections and (survey.is_titled or survey.is_pointed_to):
+    if survey.lacks_sections and (survey.is_titled or survey.is_pointed_to):
         raise NotAPolicy(_CLOSED)
     reading = await service.read(page)
-    if survey.bare_titles > 1 and reading["readability"]["words"] < _SHORT_WORDS:
+    if survey.may_lack_sections and reading["readability"]["words"] < _SHORT_WORDS:
         raise NotAPolicy(_CLOSED)
     sentences = {(each["segment"], each["start"]) for each in reading["statements"]}
     if not survey.is_titled and len(sentences) < _FEWEST_SENTENCES_UNTITLED:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import zip_longest
 from urllib.parse import urlsplit
 
 from lxml import etree
@@ -18,7 +18,7 @@ _LONGEST_NAME, _LONGEST_SECTION_TITLE = 8, 25
 _SHORTEST_SECTION = 3
 _SURROUNDINGS = re.compile(
     r"head|script|style|svg|select|template|nav(igation)?|aside|footer|contentinfo|banner|(alert)?dialog"
-    r"|menu(bar)?|tablist|combobox"
+    r"|menu(bar)?|tab(list)?|combobox"
 )
 _SURROUNDINGS_NAME = re.compile(r"footer|menu|dropdown|tooltip|sidebar|onetrust|(?<![a-z])nav", re.I)
 _SECTION_TITLE = re.compile(r"h[2-6]|button|summary")
@@ -33,9 +33,9 @@ class Survey:
     is_pointed_to: bool = False
     # To other pages.
     links: list[PolicyLink] = field(default_factory=list)
-    # Titles with nothing under them: those that are marked as closed sections, and all.
-    closed_sections: int = 0
-    bare_titles: int = 0
+    # Whether it has titles with nothing under them: of an accordion, or at least of what may be one.
+    lacks_sections: bool = False
+    may_lack_sections: bool = False
 
 
 def survey(root: HtmlElement, url: str, is_linked: bool) -> Survey:
@@ -54,7 +54,9 @@ def survey(root: HtmlElement, url: str, is_linked: bool) -> Survey:
     # On any other page, `#privacy` may be a view that the site switches to.
     onward = [link for link in links if link not in own or not (is_titled or is_pointed_to)]
     bare = list(_bare_titles(root))
-    return Survey(has_full_name, is_titled, is_pointed_to, onward, sum(map(_is_closed, bare)), len(bare))
+    in_series = [title for title, is_in_series in bare if is_in_series]
+    may_lack_sections = len(in_series) > 1 or any(_is_closed(title) for title, _ in bare)
+    return Survey(has_full_name, is_titled, is_pointed_to, onward, any(map(_is_closed, in_series)), may_lack_sections)
 
 
 def _page_of(url: str) -> tuple[str, ...]:
@@ -65,15 +67,15 @@ def _page_of(url: str) -> tuple[str, ...]:
     return parts.netloc.removeprefix("www."), parts.path.rstrip("/"), query, route.strip("/!")
 
 
-def _bare_titles(root: HtmlElement) -> Iterator[HtmlElement]:
-    """The titles that another like them follows at once, as in an accordion that builds its text when opened."""
+def _bare_titles(root: HtmlElement) -> Iterator[tuple[HtmlElement, bool]]:
+    """Each title with no text, as in an accordion that builds it when opened, and whether one like it follows."""
     sections = _sections(root)
     # A table of contents repeats the titles.
     uses = Counter(_text_of(title).lower() for title, _ in sections)
-    for (title, words), (following, _) in pairwise(sections):
-        is_in_series = (title.tag, title.get("class")) == (following.tag, following.get("class"))
-        if is_in_series and words < _SHORTEST_SECTION and uses[_text_of(title).lower()] == 1:
-            yield title
+    looks = [(title.tag, title.get("class")) for title, _ in sections]
+    for (title, words), look, next_look in zip_longest(sections, looks, looks[1:]):
+        if words < _SHORTEST_SECTION and uses[_text_of(title).lower()] == 1:
+            yield title, look == next_look
 
 
 def _sections(root: HtmlElement) -> list[tuple[HtmlElement, int]]:
