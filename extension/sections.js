@@ -6,6 +6,7 @@ const MARKED = "summary, [aria-expanded], [role=tab]";
 const ACTION =
   /^\W*(delete|erase|remove|opt|accept|agree|allow|reject|submit|send|save|do not|request|turn|enable|disable|sign|log|unsubscribe|download)\b/i;
 const MOST_SECTIONS = 100;
+const MOST_FAILURES = 4;
 // Fewer words than these are a placeholder: "Loading…".
 const SHORTEST_SECTION = 3;
 
@@ -36,10 +37,12 @@ function press(control) {
   if (isSafeToPress(control)) control.click();
 }
 
-// The titles that open a section, in the page's order.
+// The titles that open a section of the policy, in the page's order.
 function togglesOf(page) {
-  const toggles = [];
-  walkPage(page, (node) => {
+  const title = titleOf(page);
+  let toggles = [];
+  walkPage(title?.closest("main, [role=main]") ?? page, (node) => {
+    if (node === title) toggles = toggles.filter((each) => each.contains(title));
     if (node.nodeType === Node.ELEMENT_NODE && isToggle(node)) toggles.push(node);
   });
   // Of a heading and the button in it, the button.
@@ -51,7 +54,7 @@ function isToggle(element) {
     return false;
   if (isTab(element) && isOtherEdition(element)) return false;
   if (element.matches("[role=tab]")) return true;
-  if (element.closest("nav, [role=navigation], [role=combobox]")) return false;
+  if (element.closest("nav, aside, [role=navigation], [role=combobox]")) return false;
   if (element.matches(MARKED) || READ_MORE.test(textOf(element))) return true;
   // A plain button may do anything, so it is pressed only in a heading or an accordion.
   const next = element.nextElementSibling;
@@ -117,7 +120,12 @@ function unbuiltSections(page) {
   // An unmarked title is known by the others like it. Whatever follows the last of them may pass for its text.
   const emptyLike = ({ toggle }) => sections.filter((each) => each.isUnbuilt && isAlike(each.toggle, toggle));
   const isInSeries = (section) => emptyLike(section).some((each) => each !== section);
-  return sections.filter((each) => (each.isMarked || each.isReadMore ? each.isUnbuilt : isInSeries(each)));
+  // A table of contents repeats the titles.
+  const lines = page.body.innerText.split("\n").map((line) => line.trim());
+  const isRepeated = ({ toggle }) => lines.filter((line) => line === toggle.innerText?.trim()).length > 1;
+  return sections.filter((each) =>
+    each.isMarked || each.isReadMore ? each.isUnbuilt : isInSeries(each) && !isRepeated(each),
+  );
 }
 
 // Says whether there were any to open.
@@ -126,15 +134,15 @@ async function openSections(page = document) {
   const names = new Set();
   const pressed = new Set();
   const { moves } = watched;
-  while (pressed.size < MOST_SECTIONS && moves === watched.moves) {
+  for (let failures = 0; ;) {
     for (const { name } of unbuiltSections(page)) names.add(name);
     const sections = sectionsOf(page);
     const next = sections.find(({ name }) => names.has(name) && !pressed.has(name));
     if (!next && !pressed.size) break;
     keepText(page, sections, built);
-    if (!next) break;
+    if (!next || failures === MOST_FAILURES || pressed.size === MOST_SECTIONS || moves !== watched.moves) break;
     pressed.add(next.name);
-    await openSection(next);
+    failures = (await openSection(next)) ? 0 : failures + 1;
   }
   return pressed.size > 0;
 }
@@ -152,13 +160,15 @@ function keepText(page, sections, built) {
   }
 }
 
-// Waits for new words, which may have to be fetched, and then until no more come.
+// Waits for new words, which may have to be fetched, and then until no more come. Says whether any came.
 async function openSection({ toggle }) {
   const { body } = toggle.ownerDocument;
   const known = new Set(body.innerText.split("\n"));
   const isNew = (line) => !known.has(line) && line.trim().split(/\s+/).length >= SHORTEST_SECTION;
   press(toggle);
-  if (await until(() => body.innerText.split("\n").some(isNew), 2000)) await untilQuiet(body, () => 60, 2000);
+  if (!(await until(() => body.innerText.split("\n").some(isNew), 3000))) return false;
+  await untilQuiet(body, () => 60, 2000);
+  return true;
 }
 
 async function untilQuiet(element, quietFor, milliseconds) {

@@ -13,7 +13,8 @@ const wordsIn = (element) => (element.innerText ?? "").split(/\s+/).filter(Boole
 const isTitleLength = (element) => textOf(element) && textOf(element).split(" ").length <= LONGEST_TITLE;
 const isAlike = (one, other) => one.localName === other.localName && one.classList[0] === other.classList[0];
 const hasPointer = (element) => Boolean(element) && getComputedStyle(element).cursor === "pointer";
-const isPressable = (element) => element.matches(PRESSABLE) || (hasPointer(element) && !hasPointer(element.parentElement));
+const isPressable = (element) =>
+  element.matches(PRESSABLE) || (hasPointer(element) && !hasPointer(element.parentElement));
 const hasAccordionName = (element) => ACCORDION_NAME.test(element.getAttribute("class") ?? "");
 const leavesPage = (control) =>
   !/^(#(?![/!])|javascript:)/.test(control.closest("a[href]")?.getAttribute("href") ?? "#");
@@ -93,7 +94,8 @@ function shownBeside(element, direction) {
 // Tabs stand side by side, and the titles of sections one above the other.
 function isTab(control) {
   const item = control.closest("li") ?? control;
-  const isBeside = (other) => other && isAlike(other, item) && other.offsetWidth > 0 && other.offsetTop === item.offsetTop;
+  const isBeside = (other) =>
+    other?.offsetWidth > 0 && other.offsetTop === item.offsetTop && isAlike(other, item) && textOf(other);
   return control.matches("[role=tab]") || [item.previousElementSibling, item.nextElementSibling].some(isBeside);
 }
 

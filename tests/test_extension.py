@@ -308,7 +308,9 @@ def test_sections_that_build_their_text_when_opened_are_all_read(browser, press,
 BUTTONS = [f'<div><button onclick="pressed = true">{title}</button></div>' for title in ("What", "Who", "Delete it")]
 
 
-@pytest.mark.parametrize("sections", ["".join(BUTTONS), '<button aria-expanded="false">Who</button>'], ids=["plain", "dead"])
+@pytest.mark.parametrize(
+    "sections", ["".join(BUTTONS), '<button aria-expanded="false">Who</button>'], ids=["plain", "dead"]
+)
 def test_sections_that_it_cannot_or_may_not_open_get_no_grade(browser, press, sections):
     with press({"/": page(INTRODUCTION + sections)}) as popup:
         assert "until they are opened" in status(popup)
@@ -340,6 +342,12 @@ BESIDE_THE_POLICY = f"""{STYLES}<nav><a href="#offers">Offers</a> <a href="#poli
             {"/": page(f"{BODY}<div><h2>Sales</h2></div><p hidden>{SELLS}</p>")}, "E", "", id="unmarked section"
         ),
         pytest.param({"/": page(UNMARKED_TABS)}, "C", "other tabs (US, UK)", id="unmarked regions"),
+        pytest.param(
+            {"/": page('<h1>Privacy</h1><iframe src="http://busy.example/privacy"></iframe>')},
+            "C",
+            "",
+            id="another site's frame",
+        ),
         pytest.param({"/": page(tabs("Adverts", "About us"))}, "E", "", id="topics"),
         pytest.param(
             {"/": page(f'<div style="position: fixed; inset: 0">{BODY}</div>')}, "C", "", id="fixed as a whole"

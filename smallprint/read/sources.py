@@ -4,10 +4,14 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import unquote, urljoin
 
 from data_prep.errors import InputError
 from smallprint.read.documents import MAX_BYTES, SUFFIXES, Document, parse_document
+
+if TYPE_CHECKING:
+    from smallprint.web.fetch import Fetcher
 
 STANDARD_INPUT = "-"
 # Documents in a folder that should be refused aloud, not passed over.
@@ -46,15 +50,7 @@ def load_document(source: str, resolve: Sequence[str] = ()) -> Document:
 
         fetcher = Fetcher(AddressRules(resolve, allowed_hosts=[source]))
         page = fetcher.get(source)
-
-        def fetch_frame(address: str) -> tuple[bytes, str | None] | None:
-            try:
-                frame = fetcher.get(urljoin(page.url, address))
-            except (InputError, ValueError):
-                return None
-            return frame.content, frame.content_type
-
-        return parse_document(page.content, source, page.content_type, fetch_frame)
+        return parse_document(page.content, source, page.content_type, partial(fetched_frame, fetcher, page.url))
     load_frame = None if source == STANDARD_INPUT else partial(saved_frame, Path(source))
     return parse_document(read_bytes(source), name_of(source), load_frame=load_frame)
 
@@ -74,6 +70,14 @@ def read_bytes(source: str) -> bytes:
         raise InputError(f"{source}: no such file or folder; a URL starts with https://") from None
     except OSError as error:
         raise InputError(f"{source}: {error.strerror}") from None
+
+
+def fetched_frame(fetcher: "Fetcher", page_url: str, address: str) -> tuple[bytes, str | None] | None:
+    try:
+        frame = fetcher.get(urljoin(page_url, address))
+    except (InputError, ValueError):
+        return None
+    return frame.content, frame.content_type
 
 
 def saved_frame(page: Path, address: str) -> tuple[bytes, None] | None:

@@ -114,8 +114,8 @@ def api(service: Service) -> APIRouter:
         linked_from: Annotated[str, Query(description="The page that links to this one as its policy.")] = "",
     ) -> Any:
         """Read a page for the extension. The body is the page; with no body, the service fetches it."""
-        content = await request.body()
-        page = Policy(content, url, request.headers.get("content-type")) if content else await service.fetch(url)
+        content, content_type = await request.body(), request.headers.get("content-type")
+        page = service.page_at(url, content, content_type) if content else await service.fetch(url)
         return await browsing.explain_page(service, page, linked_from)
 
     @router.post("/tosdr", openapi_extra=_described(CrowdRequest) | optional_token)

@@ -4,13 +4,16 @@ import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from starlette.concurrency import run_in_threadpool
 
 from smallprint.read.documents import Document, parse_document, parse_html, require_policy
+from smallprint.read.documents.formats import LoadFrame
 from smallprint.read.reader import Reader
 from smallprint.read.reading import Reading
+from smallprint.read.sources import fetched_frame
 from smallprint.read.tosdr import Crowd, look_up
 from smallprint.server.cache import Cache
 from smallprint.server.limits import Limits
@@ -26,6 +29,7 @@ class Policy(NamedTuple):
     content: bytes | str
     source: str
     content_type: str | None = None
+    load_frame: LoadFrame | None = None
 
 
 class Service:
@@ -40,7 +44,11 @@ class Service:
 
     async def fetch(self, url: str) -> Policy:
         fetched = await run_in_threadpool(self._fetcher.get, url)
-        return Policy(fetched.content, fetched.url, fetched.content_type)
+        return self.page_at(fetched.url, fetched.content, fetched.content_type)
+
+    def page_at(self, url: str, content: bytes, content_type: str | None) -> Policy:
+        """A web page, whose policy may be in a frame that has to be fetched."""
+        return Policy(content, url, content_type, partial(fetched_frame, self._fetcher, url))
 
     async def read(self, policy: Policy) -> Reading:
         """Cached by the policy's own text, since the page around it changes with every load."""
