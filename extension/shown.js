@@ -39,6 +39,8 @@ function isCollapsed(element) {
   return element.clientHeight < 2 || maxHeight !== "none" || webkitLineClamp !== "none";
 }
 
+const isFoldedAway = (element) => isHidden(element) || isCollapsed(element) || element.hidden === "until-found";
+
 const asksConsent = (element) =>
   [...element.querySelectorAll("button, a")].some((each) => CONSENT_BUTTON.test(textOf(each)));
 

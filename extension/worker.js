@@ -2,7 +2,8 @@
 
 import { findPolicy } from "./search.js";
 
-const PAGE_SCRIPTS = ["shown.js", "sections.js", "page.js", "linked.js", "marks.js"];
+// Injected scripts cannot be modules, so these share one scope.
+const PAGE_SCRIPTS = ["shown.js", "toggles.js", "sections.js", "page.js", "linked.js", "marks.js"];
 const BADGE_COLOURS = { A: "#19683f", B: "#4a6b14", C: "#7d5400", D: "#a8431c", E: "#8f1d1d" };
 const KEEP_AWAKE_MS = 20_000;
 const MOVED = { error: "moved" };

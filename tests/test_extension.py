@@ -8,7 +8,7 @@ import html
 import json
 import re
 import socket
-from http.server import BaseHTTPRequestHandler
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event
 
 import httpx
@@ -94,7 +94,9 @@ WEB = web(PAGES)
 
 @pytest.fixture(scope="module")
 def site():
-    with serving(WEB) as address:
+    """It keeps the connections that Chromium opens ahead of time, which would fail a page if they were closed."""
+    WEB.timeout = None
+    with serving(WEB, ThreadingHTTPServer) as address:
         yield address
 
 
@@ -282,7 +284,8 @@ DRAWN_ANEW = f"""<div id="all"></div><script>
     draw();</script>"""
 FETCHED_LATE = f"""<script>
     for (const [title, text] of Object.entries({SECTIONS})) document.write(`<details name="one"
-        ontoggle="lastChild.innerText = 'Loading'; setTimeout(() => lastChild.innerText = open ? '${{text}}' : '', 200)"
+        ontoggle="lastChild.innerText = 'Loading, please wait';
+            setTimeout(() => lastChild.innerText = open ? '${{text}}' : '', 200)"
         ><summary>${{title}}</summary><p></p></details>`)</script>"""
 UNMARKED = f"""<script>
     for (const [title, text] of Object.entries({SECTIONS})) document.write(`<h2 style="cursor: pointer"
@@ -347,6 +350,12 @@ BESIDE_THE_POLICY = f"""{STYLES}<nav><a href="#offers">Offers</a> <a href="#poli
             "C",
             "",
             id="another site's frame",
+        ),
+        pytest.param(
+            {"/": (200, {"Content-Type": "text/plain"}, f"Privacy Policy\n\n{COLLECTS}\n\n{ADVERTISES}".encode())},
+            "C",
+            "",
+            id="text",
         ),
         pytest.param({"/": page(tabs("Adverts", "About us"))}, "E", "", id="topics"),
         pytest.param(

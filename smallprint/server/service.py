@@ -39,7 +39,7 @@ class Service:
         # Unlike an address typed into `read`, one that is sent here may come from a web page, so it allows nothing.
         self._fetcher = Fetcher(AddressRules(resolve))
         self._cache = Cache(limits.cache_bytes)
-        # One thread each keeps memory to one document's worth, and a cached policy never waits for the models.
+        # One thread each keeps memory to one document's worth, and a cached policy never waits for the model.
         self._parsing, self._models = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
 
     async def fetch(self, url: str) -> Policy:

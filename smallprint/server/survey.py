@@ -46,10 +46,12 @@ def survey(root: HtmlElement, url: str, is_linked: bool) -> Survey:
         or any(link.is_plain and urlsplit(link.url).fragment in ("", urlsplit(url).fragment) for link in own)
         or any(has_policy_name(part) or is_policy_topic(part) for part in path_of(url)[-1:])
     )
-    titles = [part for each in root.xpath("//head/title | //h1") for part in _BETWEEN_TITLES.split(_text_of(each))]
+    titles = _titles(root)
     has_full_name = any(has_policy_name(title) and len(title.split()) <= _LONGEST_NAME for title in titles)
     # A cookie notice, too, may have such a subheading.
-    is_subtitled = is_pointed_to and any(is_policy_name(_text_of(each)) for each in root.iter("h2", "h3"))
+    is_subtitled = is_pointed_to and any(
+        is_policy_name(_text_of(each)) for each in root.iter("h2", "h3", "b", "strong")
+    )
     is_titled = has_full_name or is_subtitled or any(map(is_policy_topic, titles))
     # On any other page, `#privacy` may be a view that the site switches to.
     onward = [link for link in links if link not in own or not (is_titled or is_pointed_to)]
@@ -57,6 +59,13 @@ def survey(root: HtmlElement, url: str, is_linked: bool) -> Survey:
     in_series = [title for title, is_in_series in bare if is_in_series]
     may_lack_sections = len(in_series) > 1 or any(_is_closed(title) for title, _ in bare)
     return Survey(has_full_name, is_titled, is_pointed_to, onward, any(map(_is_closed, in_series)), may_lack_sections)
+
+
+def _titles(root: HtmlElement) -> list[str]:
+    """Its title, first line, first heading and main headings, each in its parts: "Privacy | Shop" has two."""
+    opening = root.xpath("string((//body//text()[normalize-space()][not(ancestor::a or parent::script)])[1])")
+    headings = map(_text_of, root.xpath("//head/title | //h1 | (//h1 | //h2 | //h3)[1]"))
+    return [part for each in [opening.strip().partition("\n")[0], *headings] for part in _BETWEEN_TITLES.split(each)]
 
 
 def _page_of(url: str) -> tuple[str, ...]:
