@@ -21,7 +21,8 @@ import trafilatura
 from lxml import etree
 
 from data_prep.download import CORPORA_VARIABLE
-from smallprint.read.documents import NotAPolicy, parse_document, parse_html, require_policy
+from smallprint.read.documents import Document, NotAPolicy, parse_document, parse_html, require_policy
+from smallprint.read.reader import Reader
 
 # These two pages hold another text than the one in OPP-115.
 LACKING = ("33", "641")
@@ -91,12 +92,14 @@ def without_policy(page: bytes, policy: str) -> str:
     return etree.tostring(root, method="html", encoding="unicode")
 
 
-def screen(documents: Mapping[str, bytes | str], are_policies: bool) -> dict[str, Any]:
+def screen(
+    documents: Mapping[str, bytes | str], are_policies: bool, check: Callable[[Document], object] = require_policy
+) -> dict[str, Any]:
     passed, words = [], []
     for name, content in documents.items():
         try:
             document = parse_document(content, name)
-            require_policy(document)
+            check(document)
         except NotAPolicy:
             continue
         passed.append(name)
@@ -118,7 +121,7 @@ def screening(corpora: Path, saved: dict[str, bytes], wanted: dict[str, str]) ->
         "Privee": screen({policy["policy_id"]: policy["text"] for policy in privee}, True),
         "MAPP, English": screen(members(mapp, "English_sanitized_policies/[!.]*.txt"), True),
         "MAPP, German": screen(members(mapp, "German_sanitized_policies/[!.]*.txt"), False),
-        "saved pages with the policy cut out": screen(emptied, False),
+        "saved pages with the policy cut out": screen(emptied, False, Reader().read),
     }
 
 

@@ -8,12 +8,10 @@ to PDF. The files are kept in FOLDER, and made only once.
 """
 
 import argparse
-import csv
 import json
 import os
 import re
 import subprocess
-import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator
@@ -22,6 +20,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
+from benchmarks.archives import archived_documents, company_splits
 from data_prep.download import CORPORA_VARIABLE
 from smallprint.read.documents import Document, parse_document
 from smallprint.read.reading import Reading, quoted
@@ -38,13 +37,10 @@ STYLES = (
 
 def archived_policies(corpora: Path, split: str) -> Iterator[tuple[str, str]]:
     """The name and the Markdown of each policy of the Open Terms Archive whose company is in a split."""
-    with (corpora / "flows" / "companies.csv").open(encoding="utf-8") as file:
-        wanted = {row["policy_id"] for row in csv.DictReader(file) if row["split"] == split}
-    for source in ("contrib", "pga"):
-        with zipfile.ZipFile(corpora / f"{source}-versions.zip") as archive:
-            for path in sorted(map(Path, archive.namelist())):
-                if path.name == "Privacy Policy.md" and f"{source}/{path.parent.name}" in wanted:
-                    yield re.sub(r"\W+", "-", f"{source} {path.parent.name}"), archive.read(path.as_posix()).decode()
+    splits = company_splits(corpora)
+    for name, markdown in archived_documents(corpora, "Privacy Policy.md"):
+        if splits.get(name) == split:
+            yield re.sub(r"\W+", "-", name), markdown
 
 
 def as_page(name: str, markdown: str) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 
 from smallprint.read.documents import parse_document
 
@@ -41,6 +42,14 @@ def drawn_lines(lines, x=50, y=750, font="F"):
 def as_pdf(pages, trailer=""):
     """Each page is a list of lines, or None for a picture."""
     return drawn_pdf([drawn_lines(lines) if lines else PICTURE_PAGE for lines in pages], trailer)
+
+
+def packed_pdf(unit, mebibytes):
+    """A small file, whose one page unpacks to so much of `unit`."""
+    packer = zlib.compressobj()
+    # After a full flush, the same bytes always pack to the same block.
+    first, block = (packer.compress(unit * (2**20 // len(unit))) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+    return drawn_pdf([(first + block * mebibytes).decode("latin-1")], stream_keys="/Filter/FlateDecode")
 
 
 def saved(document):

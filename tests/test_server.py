@@ -17,6 +17,7 @@ import docx
 import httpx
 import pytest
 import schemathesis
+from document_files import packed_pdf
 from hypothesis import HealthCheck, given, settings
 from loopback import serving
 from running_service import SENTENCES, TEXT, running, web
@@ -115,6 +116,11 @@ def test_a_refusal_names_its_cause(client, body, status, code, cause):
     response = client.post("/api/read", content=body)
     assert refused(response) == (status, code)
     assert cause in response.json()["detail"]
+
+
+def test_the_service_outlives_a_pdf_that_unpacks_to_a_gibibyte(client):
+    assert refused(client.post("/api/read/file", content=packed_pdf(b" ", 1024))) == (413, "too_large")
+    assert client.post("/api/read", json={"text": TEXT}).status_code == 200
 
 
 def test_a_private_address_is_not_fetched_directly_or_by_redirect(client, monkeypatch):

@@ -1,7 +1,5 @@
-import zlib
-
 import pytest
-from document_files import PICTURE_PAGE, drawn_lines, drawn_pdf, segments
+from document_files import PICTURE_PAGE, drawn_lines, drawn_pdf, packed_pdf, segments
 
 from smallprint.read.documents import TooLarge, parse_document
 
@@ -52,11 +50,6 @@ def test_the_recognised_text_of_a_scan_is_read():
     assert (document.segments, document.notes) == ((TEXT,), ())
 
 
-@pytest.mark.parametrize(("unit", "mebibytes"), [(b" ", 400), (b"0 0 1 1 re f ", 40)], ids=["bytes", "objects"])
-def test_a_page_that_unpacks_to_too_much_is_refused(unit, mebibytes):
-    packer = zlib.compressobj()
-    # After a full flush, the same bytes always pack to the same block.
-    first, block = (packer.compress(unit * (2**20 // len(unit))) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
-    stream = (first + block * mebibytes).decode("latin-1")
+def test_a_page_of_too_many_drawings_is_refused():
     with pytest.raises(TooLarge, match=r"^upload: this PDF unpacks to more than the limit of 300 MiB"):
-        parse_document(drawn_pdf([stream], stream_keys="/Filter/FlateDecode"), "upload")
+        parse_document(packed_pdf(b"0 0 1 1 re f ", 40), "upload")

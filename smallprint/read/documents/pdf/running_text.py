@@ -60,10 +60,12 @@ def _measured(text: list[Piece]) -> Iterator[Line]:
             each.box.right for each in nearby if each.sheet.size == line.sheet.size and each.box.left <= box.right
         ]
         room = (max([box.right, *rights]) - box.right) / character / scale
+        # Short lines, such as an address, fill no column, unless the sentence goes on.
+        goes_on = number + 1 < len(text) and text[number + 1].text[0].islower()
         yield Line(
             "• " + line.text if line.has_dot else line.text,
             (box.left - line.sheet.size.left - margin) / character,
-            max(room, 30) if box.width < 25 * character else room,
+            room if box.width > 25 * character or goes_on else max(room, 30),
             apart=number > 0 and _is_apart(text[number - 1], line, leading * scale),
             heading=line.bold or line.height > 1.15 * height,
         )

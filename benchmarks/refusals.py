@@ -1,0 +1,83 @@
+"""What the reader refuses: of the archives' policies, of their terms of service, and of files wrongly named policies.
+
+python -m benchmarks.refusals [--half design|held-out] [--policies N] [--cache FOLDER] [--json]
+
+Needs the Open Terms Archive's zips and flows/companies.csv in the folder SMALLPRINT_CORPORA. The rules were chosen on
+the design half: the training companies' policies, and every other one of the rest in sorted order. The held-out half
+has the validation and test companies' policies, and the other files.
+"""
+
+import argparse
+import json
+import os
+import pickle
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from benchmarks.archives import archived_documents, company_splits
+from data_prep.download import CORPORA_VARIABLE
+from smallprint.read.documents import Document, NotAPolicy, parse_document, require_policy
+from smallprint.read.model import UnitFindings
+from smallprint.read.reader import Reader
+from smallprint.read.refusal import require_findings
+
+# Of the files named "Privacy Policy" that are in no split, these are policies in English all the same.
+UNLISTED_POLICIES = ("contrib/SponsorBlock",)
+
+
+def documents_of(corpora: Path, half: str, most_policies: int | None) -> Iterator[tuple[str, str, str]]:
+    """The group, name and text of each. If policies are limited they are the shortest, which are the hardest."""
+    splits, named = company_splits(corpora), dict(archived_documents(corpora, "Privacy Policy.md"))
+    own = [name for name in named if name in splits and (splits[name] == "train") == (half == "design")]
+    for name in [*sorted(own, key=lambda name: len(named[name]))[:most_policies], *UNLISTED_POLICIES]:
+        yield "policies", name, named[name]
+    others = {name: text for name, text in named.items() if name not in splits}
+    for group, texts in (("terms", dict(archived_documents(corpora, "Terms of Service.md"))), ("others", others)):
+        for name in sorted(texts)[half != "design" :: 2]:
+            if group == "terms" or name not in UNLISTED_POLICIES:
+                yield group, name, texts[name]
+
+
+def findings_of(document: Document, reader: Reader, cache: Path | None) -> list[UnitFindings]:
+    file = cache / f"{document.source.replace('/', ' ')}.pickle" if cache else None
+    if file and file.exists():
+        return pickle.loads(file.read_bytes())
+    findings = reader.load()(document.units)
+    if file:
+        file.write_bytes(pickle.dumps(findings))
+    return findings
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--half", default="held-out", choices=["design", "held-out"])
+    parser.add_argument("--policies", type=int, help="read only this many policies, the shortest")
+    parser.add_argument("--cache", type=Path, help="a folder that keeps one model's findings between runs")
+    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+    options = parser.parse_args()
+    if CORPORA_VARIABLE not in os.environ:
+        parser.error(f"set {CORPORA_VARIABLE}")
+
+    reader = Reader()
+    results: dict[str, dict[str, Any]] = {}
+    for group, name, text in documents_of(Path(os.environ[CORPORA_VARIABLE]), options.half, options.policies):
+        result = results.setdefault(group, {"read": [], "refused": {}})
+        try:
+            require_policy(document := parse_document(text, f"{group}/{name}.md"))
+            require_findings(document, findings_of(document, reader, options.cache))
+            result["read"].append(name)
+        except NotAPolicy as error:
+            result["refused"][name] = str(error).partition(".md: ")[2]
+
+    if options.json:
+        print(json.dumps({"half": options.half, "reader": reader.version, **results}, indent=2))
+        return
+    for group, result in results.items():
+        read, refused = result["read"], result["refused"]
+        print(f"{group}: {len(refused)} of {len(read) + len(refused)} refused")
+        print("  refused:" if group == "policies" else "  read:", ", ".join(refused if group == "policies" else read))
+
+
+if __name__ == "__main__":
+    main()

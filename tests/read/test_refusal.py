@@ -1,0 +1,76 @@
+"""The rules are tried on given findings, and then the plainest cases on the shipped model."""
+
+import pytest
+from labelled_readings import LabelledReader, flow
+
+from smallprint.read.documents import NotAPolicy, parse_document
+
+COLLECTS = "We collect your email address when you sign up."
+DELETES = "We delete it 30 days after you close your account."
+PROMISE = "We never share your email address."
+NOTHING = "This app does not collect any personal data."
+TRACKS = "We and our partners use cookies and device identifiers to show you personalised ads."
+LOCATES = "With your permission, we and our partners may use precise geolocation data."
+VAGUE = "This policy explains how we collect and share your personal information."
+REPORTS = ["Many apps collect location data, a study found.", "Brokers sell it to advertisers."]
+READER = LabelledReader(
+    {
+        COLLECTS: [flow("collected", "contact")],
+        DELETES: ["retention_period"],
+        PROMISE: [flow("not_shared", "contact")],
+        NOTHING: [flow("not_collected", "generic_personal")],
+        TRACKS: [flow("collected", "cookies"), flow("shared", "cookies", "ip_and_device_ids")],
+        LOCATES: [flow("shared", "precise_location")],
+        VAGUE: [flow("collected", "generic_personal"), flow("shared", "generic_personal")],
+        REPORTS[0]: [flow("collected", "location")],
+        REPORTS[1]: [flow("sold", "location")],
+    }
+)
+TITLE = "# Privacy policy"
+TERMS = ["# Terms of Service", *["The site comes with no warranty, and we are not liable for any damages."] * 20]
+RECIPE = ["Warm the oven, then fold the flour into the butter until the dough is smooth."] * 20
+
+POLICIES = {
+    "modest": [TITLE, COLLECTS, DELETES, PROMISE],
+    "without a title": [COLLECTS, PROMISE, "Write to us with any questions."],
+    "of one sentence": [TITLE, COLLECTS],
+    "that collects nothing": [NOTHING],
+    "below a link to sign in": ["Sign in", COLLECTS, DELETES, PROMISE],
+    "only about tracking": [TITLE, TRACKS, LOCATES],
+    "after terms": [*TERMS, TITLE, COLLECTS, TRACKS, LOCATES, PROMISE],
+}
+OTHERS = {
+    "a wall with buttons": (["# We value your privacy", TRACKS, LOCATES, "Accept all", "Options"], "cookie wall"),
+    "a wall in words": ([TRACKS, LOCATES, "You may click to consent to this."], "cookie wall"),
+    "a newsletter's line": (["# Newsletter", "Get our recipes every Friday.", PROMISE], "no privacy policy"),
+    "a stub": ([TITLE, VAGUE], "no privacy policy"),
+    "an empty stub": ([TITLE, "Our policy has moved."], "no privacy policy"),
+    "terms": ([*TERMS, TITLE, COLLECTS, DELETES], "terms of service"),
+    "a page with a form": ([*RECIPE, COLLECTS, PROMISE], "no privacy policy"),
+    "an article": (["# Apps sell what they know", *REPORTS], "no privacy policy"),
+    "a login page": (["# Sign in", "Welcome back.", "Type your password.", PROMISE], "login page"),
+}
+
+
+def read(reader, paragraphs):
+    return reader.read(parse_document("\n\n".join(paragraphs), "saved.md"))
+
+
+@pytest.mark.parametrize("name", POLICIES)
+def test_a_policy_is_read(name):
+    assert read(READER, POLICIES[name])["statements"]
+
+
+@pytest.mark.parametrize("name", OTHERS)
+def test_what_is_no_policy_is_refused_with_its_cause(name):
+    paragraphs, cause = OTHERS[name]
+    with pytest.raises(NotAPolicy, match=rf"^saved\.md: .*{cause}"):
+        read(READER, paragraphs)
+
+
+def test_the_shipped_model_tells_the_plainest_cases_apart(reader):
+    for name in ("modest", "without a title", "of one sentence"):
+        assert "contact" in read(reader, POLICIES[name])["collected"]
+    for name in ("a wall with buttons", "a newsletter's line", "terms"):
+        with pytest.raises(NotAPolicy, match=OTHERS[name][1]):
+            read(reader, OTHERS[name][0])
