@@ -21,6 +21,7 @@ _TERMS = "this reads like terms of service or a licence, not a privacy policy"
 _LEAST_SHARE_TITLED, _LEAST_SHARE_UNTITLED, _LEAST_SHARE_IN_TERMS = 0.05, 0.35, 0.45
 # Sentences with a flow. Terms often have a short section that points to the policy.
 _FEWEST_IN_TERMS = 4
+_FEW_LINES = 8
 _TITLE_LINES, _LONGEST_TITLE_WORDS = 4, 12
 _ABOUT_PRIVACY = re.compile(
     r"privacy|data protection|(?:personal|your) (?:data|details|information)"
@@ -79,7 +80,8 @@ def _problem(document: Document, findings: Sequence[UnitFindings]) -> str | None
         is_policy = _share(lines) >= _LEAST_SHARE_TITLED and not _is_stub(lines)
     else:
         is_named = kind or any(_NAMES_ITSELF.search(line.text) for line in lines)
-        least_share = _LEAST_SHARE_TITLED if is_named else _LEAST_SHARE_UNTITLED
+        # In a short text, one sentence more or less moves the share too far for it to count.
+        least_share = _LEAST_SHARE_TITLED if is_named or len(lines) <= _FEW_LINES else _LEAST_SHARE_UNTITLED
         is_policy = _share(lines) >= least_share and _says_enough(lines)
     return None if has_flows and is_policy else stand_in_problem(document) or _SILENT
 
@@ -112,7 +114,7 @@ def _says_enough(lines: Sequence[_Line]) -> bool:
     flows = (flow for line in said for flow in line.found.flows)
     if any(flow["practice"] == "not_collected" and "generic_personal" in flow["types"] for flow in flows):
         return True
-    return len(said) > 1 and len({subject for line in said for subject in line.subjects}) > 1
+    return len(said) > (1 if len({subject for line in said for subject in line.subjects}) > 1 else 2)
 
 
 def _parts(lines: Sequence[_Line]) -> Iterator[Sequence[_Line]]:

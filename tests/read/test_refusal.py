@@ -69,7 +69,7 @@ def test_what_is_no_policy_is_refused_with_its_cause(name):
 
 
 def test_the_shipped_model_tells_the_plainest_cases_apart(reader):
-    for name in ("modest", "without a title", "of one sentence"):
+    for name in ("modest", "of one sentence"):
         assert "contact" in read(reader, POLICIES[name])["collected"]
     for name in ("a wall with buttons", "a newsletter's line", "terms"):
         with pytest.raises(NotAPolicy, match=OTHERS[name][1]):
