@@ -13,7 +13,7 @@ from data_prep.jsonl import read_rows
 from data_prep.split import Splits
 from data_prep.tasks import Task, load_task
 
-_SAMPLE = Path(__file__).parent / "sample" / "segments.jsonl"
+_BUNDLED = Path(__file__).parent / "sample"
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Corpus:
     read: Callable[[], Splits]
     licence: str
     task: Callable[[], Task]
+    bundled: bool = False
 
 
 def _shipped(task: str) -> Callable[[], Task]:
@@ -38,6 +39,15 @@ def _mapp(*languages: str) -> Corpus:
     )
 
 
+def _bundled(file: str, task: str) -> Corpus:
+    return Corpus(
+        lambda: {"train": read_rows(_BUNDLED / file, load_task(task).names)},
+        "smallprint's sample is model-written and model-labelled, under the MIT licence.",
+        _shipped(task),
+        bundled=True,
+    )
+
+
 CORPORA = {
     "opp115": _opp115(opp115.read_opp115, "shared"),
     "opp115-practices": _opp115(opp115.read_practices, "practices"),
@@ -50,9 +60,6 @@ CORPORA = {
         _shipped("phrases"),
     ),
     "flows": Corpus(flows.read_flows, flows.LICENCE, flows_task),
-    "sample": Corpus(
-        lambda: {"train": read_rows(_SAMPLE, load_task("shared").names)},
-        "smallprint's sample is model-written and model-labelled, under the MIT licence.",
-        _shipped("shared"),
-    ),
+    "sample": _bundled("segments.jsonl", "shared"),
+    "contrasts": _bundled("contrasts.jsonl", "contrasts"),
 }

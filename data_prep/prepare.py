@@ -110,7 +110,7 @@ def _load_parts(source: str, labels: Sequence[str], hints: Hints) -> tuple[Split
     if hints != NO_HINTS and (source in CORPORA or (path / MANIFEST).exists()):
         raise InputError(f"{source} is already made of rows, so it has no columns or sheets to name")
     if corpus := CORPORA.get(source):
-        if source != "sample":
+        if not corpus.bundled:
             log.info(corpus.licence)
         parts = corpus.read()
         # A task may ask about some of a corpus's labels only.

@@ -109,6 +109,16 @@ def test_hard_negatives_have_their_own_share():
     assert hard < asked and len(asked - hard) == round(0.01 * (400 - len(hard)))
 
 
+def test_the_demos_corpus_keeps_the_split_that_its_figures_are_from():
+    labels = ["collected", "shared", "denial"]
+    data = prepare("contrasts", labels)
+    assert data.split_by == "policy"
+    positives = [label_matrix(rows, labels).sum(axis=0).tolist() for rows in data.splits.values()]
+    assert positives == [[201, 256, 305], [67, 85, 104], [66, 85, 103]]
+    texts = [{row["text"] for row in rows} for rows in data.splits.values()]
+    assert len(set().union(*texts)) == sum(map(len, texts))
+
+
 def test_prepared_data_reads_back_whole_and_is_not_overwritten(tmp_path):
     data = prepare("sample", ALL)
     data.save(tmp_path / "data")

@@ -12,7 +12,7 @@ from smallprint.commands import Result, command
 
 _FILES = "CSV, TSV, XLSX, JSON Lines, Parquet or a Label Studio export"
 # The keys of data_prep.corpora.CORPORA, which takes too long to import for `--help`.
-_CORPORA = "opp115, opp115-practices, mapp, mapp-en, mapp-de, piextract, flows, sample"
+_CORPORA = "opp115, opp115-practices, mapp, mapp-en, mapp-de, piextract, flows, sample, contrasts"
 _PANEL = "Where a file leaves it open"
 
 TextColumn = Annotated[str | None, typer.Option(help="The column of texts.", rich_help_panel=_PANEL)]
