@@ -15,6 +15,11 @@ $(READY): pyproject.toml constraints.txt
 demo: $(READY)
 	$(BIN)/smallprint train demo resume_from_checkpoint=true
 	$(BIN)/smallprint evaluate checkpoints/demo
+	@echo
+	@echo "The demo's data is model-written and model-labelled, so these scores say"
+	@echo "little about real policies. To train on OPP-115 (non-commercial use only):"
+	@echo "  $(BIN)/smallprint train encoder_opp115"
+	@echo "  $(BIN)/smallprint evaluate checkpoints/encoder_opp115"
 
 # The consent libraries that the audit is tested against.
 node_modules: package.json

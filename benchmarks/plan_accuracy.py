@@ -12,10 +12,10 @@ from finetune.recipe import load_recipe
 
 _SMOLLM2 = "model_name_or_path=HuggingFaceTB/SmolLM2-135M-Instruct"
 CASES = [
-    ["demo"],
-    ["demo", "lora_layer_share=1", "per_device_train_batch_size=48"],
-    ["demo", "lora_layer_share=1", "per_device_train_batch_size=48", "activation_checkpointing=true"],
-    ["demo", "lora_layer_share=1", "dtype=float32"],
+    ["smollm2_sample"],
+    ["smollm2_sample", "lora_layer_share=1", "per_device_train_batch_size=48"],
+    ["smollm2_sample", "lora_layer_share=1", "per_device_train_batch_size=48", "activation_checkpointing=true"],
+    ["smollm2_sample", "lora_layer_share=1", "dtype=float32"],
     ["mixtral_cookies", _SMOLLM2, "dataset=sample"],
     ["encoder_opp115", "dataset=sample", "per_device_train_batch_size=128"],
 ]

@@ -124,7 +124,7 @@ def overrides(tiny_model, small_data, tmp_path):
 def quick_recipe(overrides):
     from finetune.recipe import load_recipe
 
-    return lambda family="llama", **changes: load_recipe("demo", overrides(family, **changes))
+    return lambda family="llama", **changes: load_recipe("smollm2_sample", overrides(family, **changes))
 
 
 @pytest.fixture(scope="session")

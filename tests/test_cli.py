@@ -30,9 +30,9 @@ def output(*arguments):
 def test_the_pipeline_prints_results_alone(overrides, tmp_path):
     assert "cookies" in output("prepare", "sample", "--out", tmp_path / "data")
     changes = overrides(dataset=tmp_path / "data", attributes="cookies")
-    planned = json.loads(output("plan", "demo", *changes, "--json"))
+    planned = json.loads(output("plan", "smollm2_sample", *changes, "--json"))
     assert planned.keys() >= {"parameters", "trainable_parameters", "weights_gib", "peak_gib", "steps"}
-    run = output("train", "demo", *changes).strip()
+    run = output("train", "smollm2_sample", *changes).strip()
     merged = output("merge", run, "--dtype", "float32").strip()
     assert "tfidf" in output("evaluate", run)
     figures = json.loads(output("evaluate", run, "--json"))["systems"]["base"]["attributes"]["cookies"]
@@ -93,7 +93,7 @@ def test_the_wheel_works_outside_the_checkout(tiny_model, reader, tmp_path):
     subprocess.run([*pip, "install", "--no-deps", "--target", tmp_path / "site", *tmp_path.glob("*.whl")], check=True)
     script = f"""
 from smallprint.cli import app
-train = "train demo model_name_or_path={tiny_model("smollm2")} max_steps=1 report_to=none"
+train = "train demo model_name_or_path={tiny_model("bert")} max_steps=1 report_to=none"
 read = "read {ROOT}/docs/example-policy.html --html read.html"
 for command in (train, "evaluate checkpoints/demo", read, "extension extension.zip"):
     app(command.split(), standalone_mode=False)
@@ -103,6 +103,6 @@ for command in (train, "evaluate checkpoints/demo", read, "extension extension.z
     subprocess.run(
         [sys.executable, "-S", "-c", script], cwd=tmp_path, env=os.environ | {"PYTHONPATH": path}, check=True
     )
-    assert "cookies" in (tmp_path / "checkpoints/demo/report.html").read_text()
+    assert "denial" in (tmp_path / "checkpoints/demo/report.html").read_text()
     assert "Grade B" in (tmp_path / "read.html").read_text()
     assert "manifest.json" in zipfile.ZipFile(tmp_path / "extension.zip").namelist()

@@ -506,7 +506,9 @@ def test_csv_output_keeps_formulas_as_text():
 
 def test_a_recipe_trains_on_a_table_and_predicts_for_one(overrides, tmp_path):
     grid = [[f"This is text number {n}.", ACCESS if n % 2 else SALE] for n in range(15)]
-    run = output("train", "demo", *overrides(dataset=save(tmp_path / "own.csv", grid), attributes="all")).strip()
+    run = output(
+        "train", "smollm2_sample", *overrides(dataset=save(tmp_path / "own.csv", grid), attributes="all")
+    ).strip()
     new = save(tmp_path / "new.csv", [["id", "Clause"], ["007", "=We sell it, café and all."], ["008", ""]])
     first, empty = map(json.loads, output("predict", run, new).splitlines())
     assert list(first) == ["id", "Clause", "scores", "predicted"] and list(first["scores"]) == [ACCESS, SALE]

@@ -10,7 +10,7 @@ from finetune.recipe import SHIPPED, load_recipe
 from finetune.scoring import tuned_scorer
 from finetune.train import train
 
-FAMILY = {"demo": "smollm2", "encoder": "bert", "multilingual": "bert", "categories": "bert", "read": "bert"}
+FAMILY = {"demo": "bert", "encoder": "bert", "multilingual": "bert", "categories": "bert", "read": "bert"}
 NEEDS_SPANS = {"read_phrases", "read_phrases_teacher"}  # test_tagging.py runs them.
 
 
@@ -62,7 +62,9 @@ def test_the_thesis_recipes_keep_its_settings(name, bits4, alpha, targets, rate,
 
 
 def test_overrides_are_typed_by_the_schema():
-    recipe = load_recipe("recipes/demo.yaml", ["learning_rate=1e-4", "output_dir=007", "attributes=[health, other]"])
+    recipe = load_recipe(
+        "recipes/smollm2_sample.yaml", ["learning_rate=1e-4", "output_dir=007", "attributes=[health, other]"]
+    )
     assert (recipe.learning_rate, recipe.output_dir, recipe.labels) == (1e-4, "007", ["health", "other"])
 
 
@@ -92,7 +94,7 @@ def test_each_trial_of_a_wandb_agent_has_its_own_folder(monkeypatch):
 )
 def test_a_bad_override_is_named(override, message):
     with pytest.raises(InputError, match=message):
-        load_recipe("demo", [override])
+        load_recipe("smollm2_sample", [override])
 
 
 @pytest.mark.parametrize(

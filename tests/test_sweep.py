@@ -37,7 +37,7 @@ def sweep_file(tmp_path):
             "method": "grid",
             "metric": {"name": BEST, "goal": "maximize"},
             "parameters": {"lora_r": {"values": list(ranks)}},
-            "command": ["no-such-launcher", "${program}", "recipes/demo.yaml", "${args_no_hyphens}"],
+            "command": ["no-such-launcher", "${program}", "recipes/smollm2_sample.yaml", "${args_no_hyphens}"],
         }
         (tmp_path / "sweep.yaml").write_text(yaml.safe_dump(written | changes))
         return str(tmp_path / "sweep.yaml")

@@ -111,7 +111,7 @@ def test_two_processes_train_as_one_in_the_recipes_dtype(overrides, tmp_path, co
         common = {"logging_steps": 1, "max_steps": 3, "activation_checkpointing": True}
         return [
             [
-                "demo",
+                "smollm2_sample",
                 *overrides(
                     output_dir=tmp_path / f"{name}-{number}", per_device_train_batch_size=batch_size, **common, **case
                 ),
@@ -155,13 +155,13 @@ def test_a_run_stopped_while_saving_resumes_to_the_same_weights(
 ):
     common = {"max_steps": 7, "save_steps": 2, "lora_dropout": 0.1, "gradient_accumulation_steps": 2}
     arguments = overrides(family, objective=objective, eval_steps=7, dtype=dtype, **common)
-    command = [sys.executable, "-c", SIGNAL_WHILE_SAVING, str(int(stop)), "demo", *arguments]
+    command = [sys.executable, "-c", SIGNAL_WHILE_SAVING, str(int(stop)), "smollm2_sample", *arguments]
     stopped = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert stopped.returncode == status and "Traceback" not in stopped.stderr
     assert checkpoints.saved_steps(tmp_path / "run") == [2]
 
-    resumed = train(load_recipe("demo", [*arguments, "resume_from_checkpoint=true"]))
-    unbroken = train(load_recipe("demo", [*arguments, f"output_dir={tmp_path / 'unbroken'}"]))
+    resumed = train(load_recipe("smollm2_sample", [*arguments, "resume_from_checkpoint=true"]))
+    unbroken = train(load_recipe("smollm2_sample", [*arguments, f"output_dir={tmp_path / 'unbroken'}"]))
     torch.testing.assert_close(weights(resumed.adapter), weights(unbroken.adapter), atol=0, rtol=0)
 
 

@@ -21,5 +21,5 @@ command:
   - accelerate
   - launch
   - ${program}
-  - demo
+  - smollm2_sample
   - ${args_no_hyphens}
