@@ -54,8 +54,10 @@ def workload(name: str, segments: int, overrides: list[str]) -> Workload:
 
 
 def _load(work: Workload) -> tuple[Completion, Any]:
-    objective, name = work.objective(), work.recipe.model_name_or_path
-    return objective, objective.prepare(load_weights(objective.auto_class, name, None, choose_dtype(work.recipe.dtype)))
+    objective, recipe = work.objective(), work.recipe
+    dtype = choose_dtype(recipe.dtype)
+    model = load_weights(objective.auto_class, recipe.model_name_or_path, None, dtype, recipe.load_in_4bit)
+    return objective, objective.prepare(model)
 
 
 def _distinct_tokens(sequences: list[list[int]]) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 from datasets import Dataset
-from transformers import AutoModelForCausalLM, PrinterCallback
+from transformers import AutoModelForCausalLM, BitsAndBytesConfig, PrinterCallback
 from trl import SFTConfig, SFTTrainer
 
 from benchmarks.speed_workload import Workload, measured, timed
@@ -48,10 +48,17 @@ def _middle(by_length: list[Any], limit: int | None) -> list[Any]:
 
 
 def _load(work: Workload, settings: Settings) -> Any:
-    model = AutoModelForCausalLM.from_pretrained(
-        work.recipe.model_name_or_path, dtype=choose_dtype(work.recipe.dtype), attn_implementation=settings["attention"]
+    dtype = choose_dtype(work.recipe.dtype)
+    nf4 = BitsAndBytesConfig(
+        load_in_4bit=True, bnb_4bit_quant_type="nf4", bnb_4bit_use_double_quant=True, bnb_4bit_compute_dtype=dtype
     )
-    return model.to("cuda" if on_gpu() else "cpu")
+    return AutoModelForCausalLM.from_pretrained(
+        work.recipe.model_name_or_path,
+        dtype=dtype,
+        attn_implementation=settings["attention"],
+        quantization_config=nf4 if work.recipe.load_in_4bit else None,
+        device_map="cuda" if on_gpu() else "cpu",
+    )
 
 
 def train(work: Workload, settings: Settings, limit: int | None = None) -> dict[str, float]:
