@@ -14,6 +14,7 @@ from finetune import merge as merging
 from finetune import scoring
 from finetune.evaluation.runs import evaluate
 from finetune.merge import merge, reference_margins
+from finetune.models.loading import load_weights
 from finetune.models.merging import merge_adapter
 from finetune.models.streaming import load_streamed
 from finetune.predict import find_model, predict
@@ -109,7 +110,7 @@ def test_with_no_room_for_the_model_every_command_still_works(trained, monkeypat
     roomy = merge(run, tmp_path / "roomy")
     expected = margins(roomy, texts)
 
-    loads, load_weights = [], scoring.load_weights
+    loads = []
     monkeypatch.setattr(scoring, "device_memories", lambda: [1])
     monkeypatch.setattr(scoring, "load_weights", lambda *given: loads.append(given[4]) or load_weights(*given))
     merged = merge(run, tmp_path / "cramped")
@@ -123,11 +124,11 @@ def test_with_no_room_for_the_model_every_command_still_works(trained, monkeypat
     assert_predict_gives_the_reports_answers(run)
 
 
-@pytest.mark.parametrize("family", ["smollm2", "mixtral", "gemma2", "gpt2"])
+@pytest.mark.parametrize("family", ["smollm2", "mixtral", "gemma3", "gpt2"])
 def test_a_streamed_model_gives_the_same_logits_and_holds_no_layer(tiny_model, family):
     tokens = torch.arange(3, 27).view(2, 12)
     streamed = load_streamed(AutoModelForCausalLM, tiny_model(family), None, torch.float32)
-    expected = AutoModelForCausalLM.from_pretrained(tiny_model(family))(tokens).logits
+    expected = load_weights(AutoModelForCausalLM, tiny_model(family), None, torch.float32)(tokens).logits
     torch.testing.assert_close(streamed(tokens).logits, expected)
     in_layers = [weight for name, weight in streamed.named_parameters() if ".0." in name or ".1." in name]
     assert {weight.untyped_storage().nbytes() for weight in in_layers} == {4}

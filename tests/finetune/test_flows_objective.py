@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from data_prep.errors import InputError
 from finetune.evaluation.runs import evaluate
 from finetune.export import export
-from finetune.merge import merge
+from finetune.merge import merge, reference_margins
 from finetune.predict import predict
 from finetune.recipe import load_recipe
 from finetune.train import train
@@ -94,6 +94,14 @@ def test_full_fine_tuning_changes_the_layers_and_not_the_embeddings(run, tiny_mo
     assert "encoder.layer.0.output.dense.weight" in changed
     assert all(name.startswith("encoder.layer.") for name in changed)
     assert merge(run) == run.trained
+
+
+def test_an_adapters_merge_is_checked_on_every_line(settings, tmp_path):
+    run = train(load_recipe("reader", [*settings, "use_peft=true", "max_steps=3", f"output_dir={tmp_path}/run"]))
+    reference = reference_margins(run)
+    assert len(reference.adapted) > len(reference.texts)
+    assert reference.margin_error(reference.base) > 0.1
+    assert json.loads((merge(run) / "merge.json").read_text())["margin_error"] < 0.1
 
 
 def test_full_fine_tuning_of_a_causal_model_resumes_to_the_same_weights(quick_recipe, tmp_path, monkeypatch):
