@@ -38,18 +38,14 @@ def diff(
     from smallprint.read.changes import compare
     from smallprint.read.documents import Document
     from smallprint.read.reader import Reader
-    from smallprint.read.saved import is_saved_reading, load_saved
-    from smallprint.read.sources import load_document
+    from smallprint.read.saved import load_version
     from smallprint.report.changes_terminal import print_changes
     from smallprint.report.html import may_replace
     from smallprint.report.page import render_changes
 
     if html and (html.is_dir() or not may_replace(html)):
         raise InputError(f"{html} exists and is not a smallprint report: give --html another name")
-    versions = [
-        load_saved(Path(source)) if is_saved_reading(source) else load_document(source, resolve or [])
-        for source in (old, new)
-    ]
+    versions = [load_version(source, resolve or []) for source in (old, new)]
     reader = Reader(model)
     readings = [reader.read(each) if isinstance(each, Document) else each for each in versions]
     for source, reading in zip((old, new), readings, strict=True):

@@ -1,8 +1,7 @@
 """Readings that `read --json` printed and a user saved."""
 
 import json
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -10,43 +9,46 @@ from data_prep.errors import InputError
 from smallprint.read.documents import MAX_BYTES, Document, parse_document
 from smallprint.read.outline import Outline
 from smallprint.read.reading import Reading
+from smallprint.read.sources import is_url, load_document, name_of, parse_file, read_bytes
 from smallprint.read.vocabulary import MARKS, PURPOSES, RECIPIENTS, TOPICS, TYPES
 
 
-def is_saved_reading(source: str) -> bool:
-    if not Path(source).is_file():
-        return False
-    with Path(source).open("rb") as file:
-        opening = file.read(200)
+def load_version(source: str, resolve: Sequence[str] = ()) -> Reading | Document:
+    """A saved reading, or any other source as a document."""
+    if is_url(source):
+        return load_document(source, resolve)
+    content = read_bytes(source)
     # PowerShell's `>` writes UTF-16.
-    text = opening.decode(json.detect_encoding(opening), errors="ignore")
-    return "".join(text.split()).startswith('{"')
+    opening = content[:200].decode(json.detect_encoding(content), errors="ignore")
+    is_json = "".join(opening.split()).startswith('{"')
+    return _saved(content, name_of(source)) if is_json else parse_file(content, source)
 
 
-def load_saved(path: Path) -> Reading | Document:
+def _saved(content: bytes, name: str) -> Reading | Document:
     """A reading of 0.2.0 has no sentences, so its text comes back as a document to be read again."""
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_BYTES // 2**20} MiB")
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{name}: larger than the limit of {MAX_BYTES // 2**20} MiB")
     try:
-        saved = json.loads(path.read_bytes())
+        saved = json.loads(content)
     except (ValueError, RecursionError) as error:
         is_several = getattr(error, "msg", "") == "Extra data"
         cause = "it holds several readings; save one in a file of its own" if is_several else f"damaged JSON ({error})"
-        raise InputError(f"{path}: {cause}") from None
+        raise InputError(f"{name}: {cause}") from None
     try:
         if "points" in saved and "segments" in saved:
             texts = [segment["text"] for segment in saved["segments"]]
-            return parse_document("\n\n".join(_without_repeats(texts)), f"{path}", "text/plain")
+            return parse_document("\n\n".join(_without_repeats(texts)), name, "text/plain")
         reading = TypeAdapter(Reading).validate_python(saved)
-        Outline(reading)
+        if not Outline(reading).lines:
+            raise InputError(f"{name} is a damaged reading: it has no sentences")
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"]))
-        raise InputError(f"{path} is not a reading that `read --json` printed: {key}: {problem['msg']}") from None
+        raise InputError(f"{name} is not a reading that `read --json` printed: {key}: {problem['msg']}") from None
     except (KeyError, TypeError, AttributeError):
-        raise InputError(f"{path} is a damaged reading: its findings do not match its text") from None
+        raise InputError(f"{name} is a damaged reading: its findings do not match its text") from None
     if unknown := _names_in(reading) - {*TYPES, *RECIPIENTS, *PURPOSES, *MARKS, *TOPICS}:
-        raise InputError(f"{path} has {min(unknown)!r}, which this version of smallprint does not know")
+        raise InputError(f"{name} has {min(unknown)!r}, which this version of smallprint does not know")
     return reading
 
 

@@ -51,8 +51,12 @@ def load_document(source: str, resolve: Sequence[str] = ()) -> Document:
         fetcher = Fetcher(AddressRules(resolve, allowed_hosts=[source]))
         page = fetcher.get(source)
         return parse_document(page.content, source, page.content_type, partial(fetched_frame, fetcher, page.url))
+    return parse_file(read_bytes(source), source)
+
+
+def parse_file(content: bytes, source: str) -> Document:
     load_frame = None if source == STANDARD_INPUT else partial(saved_frame, Path(source))
-    return parse_document(read_bytes(source), name_of(source), load_frame=load_frame)
+    return parse_document(content, name_of(source), load_frame=load_frame)
 
 
 def name_of(source: str) -> str:

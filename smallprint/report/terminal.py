@@ -22,7 +22,8 @@ _SUMMARY_REASONS = 3
 def print_reading(reading: Reading, crowd: Crowd | None, console: Console, everything: bool = False) -> None:
     shown = view(reading)
     console.rule(plain(reading["source"], "bold"), align="left")
-    for note in shown["notes"]:
+    notes = shown["notes"]
+    for note in notes if everything or len(notes) < 2 else [f"{len(notes)} parts could not be read: see --all."]:
         console.print(plain(note, "yellow"))
     console.print(plain(f"Grade {shown['grade']}", "bold reverse") + plain(f" {shown['verdict']}", "bold"))
     if everything:

@@ -170,8 +170,8 @@ def test_the_grade_the_answers_and_the_practices_follow_the_edits():
     assert (changes["segments_added"], changes["segments_removed"]) == (1, 1)
 
 
-def diff(*arguments):
-    return CliRunner().invoke(app, ["diff", *map(str, arguments)])
+def diff(*arguments, **options):
+    return CliRunner().invoke(app, ["diff", *map(str, arguments)], **options)
 
 
 @pytest.fixture
@@ -190,6 +190,7 @@ def test_the_command_compares_saved_readings_and_its_status_says_whether_somethi
     longer = saved("longer", read(TEXT.replace("30 days", "30 years")), "utf-8-sig")
     wordier = saved("wordier.json", read(TEXT + "".join(f"\n\nThank you, reader {number}." for number in range(25))))
     assert [diff(old, new, "--exit-code").exit_code for new in (old, wordier, longer)] == [0, 0, 3]
+    assert diff(old, "-", "--exit-code", input=longer.read_bytes()).exit_code == 3
     result = diff(old, longer, "--html", tmp_path / "pages" / "changes.html")
     assert result.exit_code == 0 and "+ We keep logs for 30 {+years+}." in result.stdout
     assert "<ins>years</ins>" in (tmp_path / "pages" / "changes.html").read_text(encoding="utf-8")
