@@ -131,7 +131,7 @@ LABELS = {
     "Accept essential cookies|Reject non-essential|Alle ablehnen|Ich lehne ab|Nur essenzielle Cookies akzeptieren|"
     "Weiter ohne Einwilligung|Nicht einverstanden",
     "accept": "Accept all cookies|I agree|OK, accept all|That's ok|Got it!|Consent|Alle akzeptieren|Zustimmen|"
-    "Accept all and save|Akzeptieren und weiter",
+    "Accept all and save|Select all and continue|I accept the cookie policy|Akzeptieren und weiter",
     "save": "Confirm my choices|Allow selection|Save settings|Auswahl erlauben|Einstellungen speichern",
     "settings": "Cookie settings|Customise|More options|Let me choose|Cookie-Einstellungen|Einstellungen oder ablehnen",
     None: "Strictly necessary cookies|Privacy policy|Close|Ablehnen und abonnieren|Impressum|How to opt out",

@@ -14,8 +14,9 @@ TOPIC = (
 SETTINGS_TOPIC = rf"{TOPIC}|privacy|datenschutz|advertis|werbung|marketing|analy|statisti"
 _NECESSARY = r"necessary|essentials?|required|functional|technical|\w*(notwendig|essen[zt]iell|erforderlich|nötig)\w*"
 _YES = (
-    r"accept\w*|agree|allow|i consent|^consent$|enable all|ok|okay|got it|understand|yes|i m happy"
+    r"accept\w*|agree|allow|i consent|^consent$|(enable|select) all|ok|okay|got it|understand|yes|i m happy"
     r"|akzeptier\w+|zustimmen|stimme zu|einverstanden|annehmen|erlauben|zulassen|einwilligen|verstanden|ja"
+    r"|alle (auswählen|aktivieren)"
 )
 _NO = (
     r"reject|decline|deny|refuse|disagree|disallow|disable all|opt out|no thank\w*|^no$|continue without"
@@ -29,7 +30,8 @@ _SETTINGS = (
     r"|\w*einstellung\w*|anpassen|personalisieren|konfigurieren|verwalten|optionen|\w*wählen|individuell\w*|zwecke"
 )
 # Refusing by paying is no refusal that a visit can make, and the others lead away from the banner.
-_NO_CHOICE = r"subscri\w+|pay|abo|abonn\w+|pur|policy|\w*erklärung|how|why|wie"
+_NO_CHOICE = r"subscri\w+|pay|abo|abonn\w+|pur|how|why|wie"
+_DOCUMENT = r"policy|\w*erklärung"
 
 
 def action_of(label: str) -> Action | None:
@@ -38,7 +40,7 @@ def action_of(label: str) -> Action | None:
     def has(pattern: str) -> bool:
         return bool(re.search(rf"\b(?:{pattern})\b", words))
 
-    if has(_NO_CHOICE):
+    if has(_NO_CHOICE) or (has(_DOCUMENT) and not has(_YES)):
         return None
     if has(_NO) and not has(_SETTINGS):
         return "refuse"
