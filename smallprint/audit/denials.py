@@ -42,9 +42,14 @@ def denials_about(site: Reading, flow: SeenFlow, in_general: bool) -> list[State
     types = {*flow.data_types, *(TYPES[each].part_of for each in flow.data_types)}
     if in_general:
         types.add("generic_personal")
-    # "We do not track you" denies a tracker too. "We do not collect your location" speaks only for the site.
-    practices = DENIALS if flow.is_tracking else ("denied", "not_sold")
-    return [each for each in site["statements"] if each["practice"] in practices and each["data_type"] in types]
+
+    def is_meant(statement: Statement) -> bool:
+        # "We do not track you" denies a tracker too. "We do not log IP addresses" speaks only for the site.
+        if statement["practice"] == "not_collected":
+            return flow.is_tracking and statement["data_type"] != "ip_and_device_ids"
+        return statement["practice"] in DENIALS
+
+    return [each for each in site["statements"] if each["data_type"] in types and is_meant(each)]
 
 
 def excuse_for(denial: Statement, flow: SeenFlow, site: Reading) -> Excuse | None:
@@ -97,7 +102,9 @@ def _outweighs(statement: Statement, denial: Statement, flow: SeenFlow) -> bool:
     if not (flow.is_tracking or statement["data_type"] in flow.data_types):
         return False
     to_anyone = is_handed_over(statement) and not (statement["recipients"] or statement["purposes"])
-    return _discloses(statement, flow) or (to_anyone and statement["data_type"] in flow.data_types)
+    # "Third parties may set cookies" owns up to trackers, and "others may see your IP address" does not.
+    fitting = ("cookies", "online_activities") if flow.is_tracking else flow.data_types
+    return _discloses(statement, flow) or (to_anyone and statement["data_type"] in fitting)
 
 
 def _speaks_of(statement: Statement, flow: SeenFlow, vaguely: bool = False) -> bool:

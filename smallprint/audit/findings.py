@@ -89,7 +89,7 @@ def _summary(leads: Sequence[Lead], types: str, subject: str) -> str:
             return f"{party} says it collects what {site} says it does not share: {types}."
         case "undisclosed_tracker":
             kind = classified.purpose or "advertising or analytics"
-            return f"{subject} loads the tracker {party}, and its policy has no sharing for {kind}: {classified.why}."
+            return f"{subject} discloses no sharing for {kind}, but loads the tracker {party}: {classified.why}."
         case "unmentioned_data":
             return f"{party} collects or passes on what {site} never mentions: {types}."
 

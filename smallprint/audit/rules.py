@@ -16,7 +16,7 @@ from smallprint.read.vocabulary import TYPES, VAGUE_TYPES
 # A party's policy covers all of its products. Only these types, and what was seen to be sent, can come from this page.
 _SENT_WITH_ANY_REQUEST = ("ip_and_device_ids", "computer_information")
 SEEN_BY_A_SCRIPT = (*_SENT_WITH_ANY_REQUEST, "cookies", "online_activities", "location")
-_OUT_OF_REACH = Excuse("the party says that it collects this, but was not seen to get it from this page")
+_OUT_OF_REACH = Excuse("the party was not seen to get such data from this page, though its policy names it")
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Inquiry:
 
         reachable = {*self._within_reach(), *sent_types}
         flows = {each: suspect.flow([each], suspect.party.requests) for each in admitted if each not in accounted_for}
-        for data_type in sorted(flows.keys() - reachable):
+        for data_type in sorted(flows.keys() - reachable) if suspect.classified.role != "host" else ():
             denials = denials_about(self.site, flows[data_type], in_general=False)
             self.set_aside += [(each, _OUT_OF_REACH) for each in denials if each["practice"] == "denied"]
         broken = {each: denial for each in flows if each in reachable and (denial := self._broken(flows[each]))}

@@ -101,7 +101,7 @@ def _locate(parties: Sequence[Party], finder: PolicyFinder) -> list[Located]:
 
     def search(number: int, party: Party) -> Located:
         if number >= MAX_PARTIES:
-            return Located(problem=f"not searched for: the page has more than {MAX_PARTIES} third parties")
+            return Located(problem=f"not among the {MAX_PARTIES} searched for")
         if time.monotonic() > deadline:
             return Located(problem=f"not searched for: the page's other parties took {SECONDS} seconds")
         return finder.of_party(party.requests[0].url)

@@ -226,6 +226,7 @@ def excepting(**details):
         ),
         ("Only service providers get your data.", excepting(recipients=["service_providers"]), True, False),
         ("We do not share your data except as described below.", denying(marks=["open_exception"]), False, False),
+        ("We log no IP addresses.", denying("ip_and_device_ids", practice="not_collected"), False, False),
         ("We never share your email address.", denying("contact"), False, False),
     ],
 )

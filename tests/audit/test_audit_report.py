@@ -59,6 +59,17 @@ def test_the_page_puts_the_worst_first_marks_changes_and_links_both_policies(aud
         assert "it only promises not to sell" in text and NO_SALE in text
 
 
+def test_many_parties_are_folded_and_get_a_table_instead_of_a_graph(auditing):
+    synced = [Exchange(f"http://p{number}.test/", referrer="http://ads.test/") for number in range(15)]
+    with auditing(web(site={})) as run:
+        root = page_of(run(lambda url: visit(pixel("ads.test"), *synced)))
+    [section] = root.xpath("//details[summary/h3='Who loads whom'][not(@open)][not(.//svg)]")
+    assert [(row[0].text, row[1].text) for row in section.xpath(".//tbody/tr")] == [
+        ("ads.test", "15"),
+        ("site.test", "1"),
+    ]
+
+
 def test_a_link_finds_a_long_sentence_by_its_ends():
     link = sentence_link("http://a.test/p#top", "Yes | a-b, c d e f g h i j k l m n o")
     assert link == "http://a.test/p#:~:text=a%2Db%2C%20c%20d%20e%20f%20g,j%20k%20l%20m%20n%20o"

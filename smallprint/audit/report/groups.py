@@ -46,6 +46,15 @@ def owners(audit: SiteAudit) -> list[Owner]:
     return sorted(grouped.values(), key=rank)
 
 
+def loaded_by(audit: SiteAudit) -> list[tuple[str, list[str]]]:
+    """Each domain that brought in third parties, with them. Those that brought most come first."""
+    loaded: dict[str, list[str]] = {}
+    for party in audit["third_parties"]:
+        for loader in party["via"]:
+            loaded.setdefault(loader, []).append(party["domain"])
+    return sorted(loaded.items(), key=lambda each: -len(each[1]))
+
+
 def by_reason(set_aside: Iterable[SetAside]) -> dict[str, list[SetAside]]:
     reasons: dict[str, list[SetAside]] = {}
     for each in set_aside:

@@ -18,7 +18,7 @@ METHOD_CHANGED = (
 # The worst first, each with what it means.
 VERDICTS = {
     "contradiction": "What was seen goes against the site's policy, or against the visitor's refusal.",
-    "gap": "What was seen breaks no promise, but the policy does not tell of it, or it is personal data.",
+    "gap": "No promise is broken, but the policy leaves out something that was seen, or personal data was sent.",
     "unknown": "Nothing was found, but not everything could be checked.",
     "failed": "The page did not load.",
     "no_findings": "Every policy was read, and what was seen agrees with the site's.",

@@ -8,7 +8,8 @@ Action = Literal["accept", "refuse", "save", "settings"]
 # A box is a consent banner only if it speaks of one of these.
 TOPIC = (
     r"cookie|consent|track(ing|er)|personal (data|information)|privacy (setting|preference|choice)"
-    r"|we value your privacy|einwillig|zustimmung|personenbezogen|datenschutz.?einstellung|privatsph"
+    r"|we value your privacy|einwillig|zustimmung|(persönliche\w*|ihre|deine) daten"
+    r"|your data|personenbezogen|datenschutz.?einstellung|privatsph"
 )
 # The settings that such a banner opens may not repeat it.
 SETTINGS_TOPIC = rf"{TOPIC}|privacy|datenschutz|advertis|werbung|marketing|analy|statisti"
