@@ -1,4 +1,4 @@
-"""Reading a user's JSON file, up to a limit of size."""
+"""Reading a user's file, up to a limit of size."""
 
 import json
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any
 from data_prep.errors import InputError
 
 
-def _read_limited(path: Path, mib: int) -> bytes:
+def read_limited(path: Path, mib: int) -> bytes:
     with path.open("rb") as file:
         content = b"" if (large := path.stat().st_size > mib * 2**20) else file.read(mib * 2**20 + 1)
     if large or len(content) > mib * 2**20:
@@ -16,7 +16,7 @@ def _read_limited(path: Path, mib: int) -> bytes:
 
 
 def read_limited_json(path: Path, mib: int) -> Any:
-    content = _read_limited(path, mib)
+    content = read_limited(path, mib)
     try:
         return json.loads(content.decode(json.detect_encoding(content), errors="replace"))
     except json.JSONDecodeError as error:

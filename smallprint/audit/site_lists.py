@@ -2,12 +2,14 @@
 
 import logging
 import re
+import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import urlsplit, urlunsplit
 
 from data_prep.errors import InputError
 from data_prep.readers.formats import read_grid
+from smallprint.audit.files import read_limited
 from smallprint.web.addresses import WEB_PORTS, is_address
 from smallprint.web.domains import has_known_suffix, host_of
 
@@ -49,9 +51,7 @@ def site_url(text: str) -> str | None:
 
 def read_sites(path: Path) -> list[str]:
     """No line is lost silently: one that gives no site is refused, or else named in a warning."""
-    if path.stat().st_size > MAX_MIB * 2**20:
-        raise InputError(f"{path}: larger than the limit of {MAX_MIB} MiB")
-    rows = [(number, cells) for number, given in read_grid(path) if any(cells := _without_comment(given))]
+    rows = [(number, cells) for number, given in _grid_of(path) if any(cells := _without_comment(given))]
     header, column = _site_column(rows[:_SAMPLE_ROWS])
     sites: list[str] = []
     for number, cells in rows:
@@ -71,6 +71,17 @@ def read_sites(path: Path) -> list[str]:
     if not sites:
         raise InputError(f"{path} names no site: expected one address a line, or a column of them")
     return sites
+
+
+def _grid_of(path: Path) -> list[Row]:
+    """From a copy, since the table reader goes through a file several times and a pipe can be read only once."""
+    with tempfile.TemporaryDirectory() as folder:
+        (copy := Path(folder, path.name)).write_bytes(read_limited(path, MAX_MIB))
+        try:
+            return list(read_grid(copy))
+        except InputError as error:
+            hint = ": pass a HAR file with --har" if "is JSON" in str(error) else ""
+            raise InputError(str(error).replace(str(copy), str(path)) + hint) from None
 
 
 def _without_comment(cells: Sequence[str]) -> list[str]:

@@ -147,7 +147,7 @@ def test_a_report_is_not_written_over_another_file(server, tmp_path, option):
     assert mine.read_text() == "keep"
 
 
-def test_the_shipped_models_audit_a_local_web(chromium_path, reader, tmp_path, monkeypatch):
+def test_the_shipped_model_audits_a_local_web(chromium_path, reader, tmp_path, monkeypatch):
     monkeypatch.setattr("smallprint.read.reader.Reader", lambda: reader)
 
     def audit(*arguments):
@@ -156,20 +156,22 @@ def test_the_shipped_models_audit_a_local_web(chromium_path, reader, tmp_path, m
 
     with serving(load_web()) as local:
         options = audit_options(local, tmp_path)
-        sites = ["http://fernhill-recipes.test", "http://nobody.test", "http://quietpages.test"]
         reports = ["--html", str(tmp_path / "a.html"), "--csv", str(tmp_path / "a.csv")]
-        audit(sites[2], *reports)
-        lying, dead, honest = audit(*sites, *reports)
-        [from_har] = audit("--har", lying["har"])
-    assert {each["domain"]: each["policy_url"] for each in lying["third_parties"]} == {
-        "adnimbus.test": "http://adnimbus.test/legal/platform-notice",
-        "bhx-sync.test": "http://bidharbor.test/company/data",
-        "glyphyard.test": "http://glyphyard.test/about/privacy",
+        dead, gazette = audit("http://nobody.test", "http://harbour-gazette.test", "--wait", "1", *reports)
+        [from_har] = audit("--har", gazette["har"], "--csv", str(tmp_path / "a.csv"))
+    assert {each["domain"]: (each["policy_url"], each["seen"]) for each in gazette["third_parties"]} == {
+        "tallyho.test": ("http://tallyho.test/privacy", ["before", "refused", "accepted"]),
+        "adnimbus.test": ("http://adnimbus.test/legal/platform-notice", ["accepted"]),
+        "bhx-sync.test": ("http://bidharbor.test/company/data", ["accepted"]),
     }
-    contradicted = {each["party"] for each in lying["findings"] if each["kind"] == "contradiction"}
-    assert contradicted == {"adnimbus.test", "bhx-sync.test"}
-    assert any(each["kind"] == "gap" and "location" in each["data_types"] for each in lying["findings"])
-    assert (dead["verdict"], honest["verdict"], honest["findings"]) == ("failed", "unknown", [])
-    assert from_har["findings"] == lying["findings"]
-    for name in ("a.html", "a.csv"):
-        assert "We do not allow third parties to track you on this site." in (tmp_path / name).read_text()
+    assert {(each["rule"], each["party"]) for each in gazette["findings"]} >= {
+        ("tracker_after_refusal", "tallyho.test"),
+        ("sent_personal_data", "adnimbus.test"),
+        ("undisclosed_tracker", "adnimbus.test"),
+        ("unmentioned_data", "adnimbus.test"),
+    }
+    assert (dead["verdict"], gazette["verdict"]) == ("failed", "contradiction")
+    assert from_har["findings"] == gazette["findings"]
+    page = (tmp_path / "a.html").read_text()
+    assert "We never share your email address with anyone." in page and "data:image/png" in page
+    assert "tracker_after_refusal" in (tmp_path / "a.csv").read_text()

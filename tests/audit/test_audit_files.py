@@ -1,4 +1,6 @@
 import json
+import os
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -49,6 +51,14 @@ def test_a_list_gives_its_sites_and_no_others(tmp_path, text):
     assert read_sites(saved(tmp_path, text)) == ["https://a.test/", "https://b.test/"]
 
 
+def test_a_list_from_a_pipe():
+    reading, writing = os.pipe()
+    os.write(writing, b"a.test\n")
+    os.close(writing)
+    assert read_sites(Path(f"/dev/fd/{reading}")) == ["https://a.test/"]
+    os.close(reading)
+
+
 def test_a_workbook_of_sites_names_the_row_that_it_passes_over(tmp_path, caplog):
     book = openpyxl.Workbook()
     for row in (["Our clients"], ["Name", "URL"], ["A", "a.test"], ["B"]):
@@ -64,7 +74,7 @@ def test_a_workbook_of_sites_names_the_row_that_it_passes_over(tmp_path, caplog)
         ("a.test\nnot a site\n", "line 2: no http or https address"),
         ("file:///policy.html\na.test", "line 1: no http or https address"),
         ("https://me:secret@a.test/", "line 1: the address of a.test holds a user name"),
-        ('{"log": {}}', "is JSON"),
+        ('{"log": {}}', "--har"),
         ("\n", "names no site"),
     ],
 )
