@@ -65,7 +65,7 @@ def changes_view(changes: Changes) -> ChangesView:
 
 def _headline(material: int, others: int) -> str:
     if material:
-        return f"{wording.counted(material, 'sentence')} changed a flow, a recipient, a period or a right"
+        return f"{wording.counted(material, 'material change')} to data, recipients, periods or rights"
     if others:
         return f"{wording.counted(others, 'sentence')} changed. No change of practice was found, but do read them"
     return "The two versions have the same sentences"

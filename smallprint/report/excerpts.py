@@ -36,6 +36,8 @@ class Excerpt(Quote):
 def excerpt(line: Line, spans: Spans, most: int | None = None, points_back: bool = False) -> Excerpt:
     """`spans` are the key words, by their offsets in the segment. Past about `most` characters, it is shortened."""
     keys = {offset - line.place["start"] for start, end in spans for offset in range(start, end)}
+    # Words that are marked one by one are one phrase.
+    keys |= {index + 1 for index in keys if index + 2 in keys}
     styled: _Styled = [(letter, "key" if index in keys else "plain") for index, letter in enumerate(line.text)]
     if columns := _columns(line):
         styled, lead = _with_columns(styled, columns, most), None

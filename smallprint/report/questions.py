@@ -8,7 +8,8 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 
 from smallprint.read import predicates
 from smallprint.read.outline import Outline
-from smallprint.read.reading import Disclosure, Reading, Statement, place_of
+from smallprint.read.reading import Disclosure, Reading, Statement, place_of, quoted
+from smallprint.read.versions.figures import periods_in
 from smallprint.read.vocabulary import RIGHTS, TYPES
 from smallprint.report import wording
 from smallprint.report.excerpts import Excerpt, excerpt
@@ -112,7 +113,8 @@ def _no(denials: Sequence[Statement], is_whole: Callable[[Statement], bool] = _i
     if (best := predicates.best_of(plain or whole or denials)) is None:
         return _SILENCE
     alike = [each for each in plain or whole or denials if limits_of(each) == limits_of(best)]
-    return _Reply("No" if plain else "No, with limits", "good" if plain else "mixed", [_says_not(alike)], alike)
+    answer = "No" if plain else "No, with limits" if whole else "No, for some data"
+    return _Reply(answer, "good" if plain else "mixed", [_says_not(alike)], alike)
 
 
 def _sale(reading: Reading) -> _Reply:
@@ -163,7 +165,8 @@ def _location(reading: Reading) -> _Reply:
     uncollected = [each for each in about if predicates.is_firm_denial(each, "not_collected")]
     if whole := [each for each in uncollected if each["data_type"] == "location"]:
         return _Reply("Nobody", "good", [_says_not(whole)], whole)
-    best = predicates.best_of(about)
+    # Not to sell it says the least.
+    best = predicates.best_of([each for each in about if each["practice"] != "not_sold"] or about)
     return _Reply("Nobody is named", "mixed", [_says_not([best])], [best]) if best else _SILENCE
 
 
@@ -181,16 +184,21 @@ def _sensitive_data(reading: Reading) -> _Reply:
 def _ai_training(reading: Reading) -> _Reply:
     denials = _disclosing(reading, "no_ai_training")
     if used := _stating(reading, predicates.trains_ai):
-        return _Reply("Yes", "bad", [_types_text(used), "it rules this out for some data" if denials else ""], used)
+        places = [place_of(each) for each in used]
+        is_denied_too = any(place_of(each) not in places for each in denials)
+        return _Reply(
+            "Yes", "bad", [_types_text(used), "it also rules out some training" if is_denied_too else ""], used
+        )
     return _Reply("No", "good", [], denials) if denials else _SILENCE
 
 
 def _retention(reading: Reading) -> _Reply:
     stated, by_rule = _disclosing(reading, "retention_period"), _disclosing(reading, "retention_criteria")
-    texts = (reading["segments"][each["segment"]]["text"][start:end] for each in stated for start, end in each["spans"])
-    periods = wording.few(list(dict.fromkeys(texts)))
+    # Not the marked words, which may be the "longer than a year" of "no longer than a year".
+    named = {key: words for each in stated for key, words in periods_in(quoted(reading, each)).items()}
+    periods = f"it names {wording.few(list(named.values()))}" if named else ""
     if unlimited := _disclosing(reading, "retention_unlimited"):
-        return _Reply("Some of it indefinitely", "bad", [periods and f"it also names {periods}"], unlimited)
+        return _Reply("Some of it indefinitely", "bad", [periods], unlimited)
     if stated and by_rule:
         return _Reply("Some periods are stated", "mixed", [periods, "other data has only a rule"], stated)
     if stated:
@@ -207,6 +215,6 @@ def _rights(reading: Reading) -> _Reply:
     granting = [each for each in reading["disclosures"] if each["topic"] in RIGHTS]
     counts = Counter((each["segment"], each["start"]) for each in granting)
     most = max(counts.values())
-    quoted = [each for each in granting if counts[each["segment"], each["start"]] == most]
+    fullest = [each for each in granting if counts[each["segment"], each["start"]] == most]
     detail = "to " + ", ".join(RIGHTS[name] for name in offered)
-    return _Reply(f"{len(offered)} of the usual {len(RIGHTS)}", tone, [detail], quoted)
+    return _Reply(f"{len(offered)} of the usual {len(RIGHTS)}", tone, [detail], fullest)

@@ -42,7 +42,7 @@ def test_each_question_is_answered_with_its_best_sentence_and_not_its_first():
     }
     assert found["sale"]["evidence"]["text"] == found["location"]["evidence"]["text"] == SALE
     assert found["location"]["detail"] == "Sold for advertising. It also goes to service providers."
-    assert "Adnimbus" in found["advertisers"]["detail"] and found["retention"]["detail"] == "30 days."
+    assert "Adnimbus" in found["advertisers"]["detail"] and found["retention"]["detail"] == "It names 30 days."
     assert json.loads(json.dumps(shown := view(shop_reading()))) == shown
 
 
@@ -52,7 +52,7 @@ def test_each_question_is_answered_with_its_best_sentence_and_not_its_first():
         ([], "sale", "Not mentioned", ""),
         ([flow("not_sold", "generic_personal")], "sale", "No", "does not sell personal information."),
         ([flow("not_sold", "generic_personal", marks=["qualified"])], "sale", "No, with limits", "with exceptions"),
-        ([flow("not_sold", "health")], "sale", "No, with limits", "does not sell health data"),
+        ([flow("not_sold", "health")], "sale", "No, for some data", "does not sell health data"),
         ([flow("not_sold", "generic_personal")], "advertisers", "Not mentioned", ""),
         ([flow("not_shared", "generic_personal", recipients=["affiliates"])], "advertisers", "Not mentioned", ""),
         ([flow("not_collected", "location")], "location", "Nobody", "does not collect location"),
@@ -63,7 +63,7 @@ def test_each_question_is_answered_with_its_best_sentence_and_not_its_first():
             "The company, at least",
             "goes to partners",
         ),
-        ([flow("not_collected", "health")], "sensitive_data", "No, with limits", "health data"),
+        ([flow("not_collected", "health")], "sensitive_data", "No, for some data", "health data"),
         ([flow("collected", "health", marks=["by_choice"])], "sensitive_data", "Only if you choose", "Health"),
         (["no_ai_training"], "ai_training", "No", ""),
         (["retention_unlimited", "retention_criteria"], "retention", "Some of it indefinitely", ""),
