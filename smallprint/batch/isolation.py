@@ -102,7 +102,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | variables | {"OMP_NUM_THREADS": str(threads)},
-            start_new_session=True,  # Ctrl-C is for the parent.
+            process_group=0,  # Ctrl-C is for the parent.
         )
         self.has_started = False
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,6 +53,11 @@ def running_batch(entries: Entries, options: BatchOptions, progress: Path | None
                 yield _counted(outcomes, bar)
         if progress:
             progress.unlink(missing_ok=True)
+
+
+def beside_the_bar() -> AbstractContextManager:
+    """What is printed inside this does not run into a terminal's progress bar."""
+    return tqdm.external_write_mode() if sys.stderr.isatty() else nullcontext()
 
 
 def _workers(options: BatchOptions, reader: Reader, documents: int) -> Workers:

@@ -133,10 +133,8 @@ def _read_one(source: str, model: Path | None, jobs: int | None, resolve: list[s
 
 
 def _read_many(sources: list[str], hints: "Hints", options: "BatchOptions", output: _Output) -> Iterator[Result]:
-    from tqdm import tqdm
-
     from smallprint.batch.entries import Entries
-    from smallprint.batch.launch import running_batch
+    from smallprint.batch.launch import beside_the_bar, running_batch
     from smallprint.batch.outputs import linked_reports_folder, report_path, without_outputs, write_report
     from smallprint.report.table import require_writable, table_writer
     from smallprint.report.table.rows import table_row
@@ -163,10 +161,11 @@ def _read_many(sources: list[str], hints: "Hints", options: "BatchOptions", outp
                 for add in writers:
                     add(row)
             if reading and (output.as_json or not tables):
-                with tqdm.external_write_mode():
+                with beside_the_bar():
                     yield output.printed(reading, crowd)
             elif not tables:
-                tqdm.write("".join(filter(str.isprintable, f"error: {outcome.message}")), sys.stderr)
+                with beside_the_bar():
+                    log.error("error: %s", "".join(filter(str.isprintable, outcome.message)))
     if reports:
         log.info("Reports: %s", reports)
     if not output.as_json:
