@@ -67,7 +67,7 @@ def short_documents(file: Path, count: int) -> Path:
     return file
 
 
-def main(policies: int = 48, documents: int = 500) -> None:
+def main(policies: int = 40, documents: int = 500) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         start_up, few, many = (

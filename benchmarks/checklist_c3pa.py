@@ -61,11 +61,11 @@ def is_marked(sentence: str, passages: set[str]) -> bool:
     )
 
 
-def cited(reading: Reading) -> dict[str, str]:
-    return {each["name"]: quoted(reading, each["evidence"]) for each in checklist(reading) if each["evidence"]}
+def cited(reading: Reading) -> dict[str, list[str]]:
+    return {each["name"]: [quoted(reading, quote) for quote in each["evidence"]] for each in checklist(reading)}
 
 
-def cited_without(passages: set[str], page: str, reader: Reader) -> dict[str, str]:
+def cited_without(passages: set[str], page: str, reader: Reader) -> dict[str, list[str]]:
     document = load_document(page)
     kept = tuple(unit for unit in document.units if not is_marked(unit["text"], passages))
     try:
@@ -75,7 +75,7 @@ def cited_without(passages: set[str], page: str, reader: Reader) -> dict[str, st
 
 
 def shares(counts: Counter[str]) -> dict[str, Any]:
-    outcomes = ("found", "cites_a_marked_sentence", "not_found_once_removed")
+    outcomes = ("found", "cites_a_marked_sentence", "the_first_is_marked", "not_found_once_removed")
     return {"marked": counts["marked"]} | {name: round(counts[name] / counts["marked"], 3) for name in outcomes}
 
 
@@ -97,11 +97,13 @@ def main(readings_file: str, split: str = "test") -> None:
         before = cited(reading)
         after = cited_without(set().union(*marked.values()), reading["source"], reader) if marked else {}
         for right, passages in marked.items():
+            are_marked = [is_marked(sentence, passages) for sentence in before[right]]
             counts[right].update(
                 marked=1,
-                found=int(right in before),
-                cites_a_marked_sentence=int(right in before and is_marked(before[right], passages)),
-                not_found_once_removed=int(right not in after),
+                found=int(bool(are_marked)),
+                cites_a_marked_sentence=int(any(are_marked)),
+                the_first_is_marked=int(any(are_marked[:1])),
+                not_found_once_removed=int(not after.get(right)),
             )
     result = {
         "split": split,

@@ -15,6 +15,8 @@ Law = Literal["GDPR", "CCPA"]
 Findings = Sequence[Statement | Disclosure]
 Search = Callable[[Reading], Findings]
 
+MOST_SENTENCES = 5
+
 
 class Item(NamedTuple):
     name: str
@@ -30,7 +32,8 @@ class Check(TypedDict):
     article: str
     text: str
     result: Literal["found", "not found"]
-    evidence: Excerpt | None
+    # The best sentence comes first.
+    evidence: list[Excerpt]
 
 
 def _disclosed(*topics: str) -> Search:
@@ -160,14 +163,16 @@ def checklist(reading: Reading, outline: Outline | None = None) -> list[Check]:
     lines = outline or Outline(reading)
 
     def check(item: Item) -> Check:
-        best = predicates.best_of(item.search(reading))
+        found = sorted(item.search(reading), key=predicates.merit, reverse=True)
+        # A right is often granted once for each region. Flows run to hundreds, and "Who gets what" has them all.
+        cited = found[: MOST_SENTENCES if found and "topic" in found[0] else 1]
         return Check(
             name=item.name,
             law=item.law,
             article=item.article,
             text=item.text,
-            result="found" if best else "not found",
-            evidence=excerpt(lines.at(best), best["spans"]) if best else None,
+            result="found" if cited else "not found",
+            evidence=[excerpt(lines.at(each), each["spans"]) for each in cited],
         )
 
     return list(map(check, ITEMS))

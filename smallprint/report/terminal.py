@@ -102,8 +102,8 @@ def _print_checklist(shown: View, console: Console) -> None:
         for each in (each for each in shown["checklist"] if each["law"] == law):
             result = plain(each["result"], "" if each["evidence"] else _TONES["mixed"])
             _print_indented(plain(f"{each['text']}, {each['article']}: ") + result, 2, console)
-            if each["evidence"]:
-                _print_quote(each["evidence"], console)
+            for evidence in each["evidence"]:
+                _print_quote(evidence, console)
         _print_indented(plain(f"Not checked. {'. '.join(not_checked)}.", "dim"), 2, console)
     console.print(plain(checklist.NOTE, "dim"))
 

@@ -15,9 +15,9 @@ def found(*labels):
     checks = checklist(labelled_reading({"Welcome to our shop.": [], SENTENCE: list(labels)}))
     assert [each["name"] for each in checks] == [item.name for item in ITEMS]
     for each in checks:
-        assert (each["result"], each["evidence"] and each["evidence"]["text"]) in [
-            ("found", SENTENCE),
-            ("not found", None),
+        assert (each["result"], [quote["text"] for quote in each["evidence"]]) in [
+            ("found", [SENTENCE]),
+            ("not found", []),
         ]
     return {each["name"] for each in checks if each["result"] == "found"}
 
@@ -63,6 +63,18 @@ def test_a_finding_ticks_its_items_and_no_others(label, names):
 
 def test_every_item_can_be_found():
     assert found(*(label for label, _ in CASES)) == {item.name for item in ITEMS}
+
+
+def test_a_right_cites_a_few_sentences_with_the_best_first():
+    rambling = f"You may {'at any time, ' * 30}ask us to delete it."
+    plain = [f"In state {number} you may delete it." for number in range(5)]
+
+    def cited(sentences):
+        checks = checklist(labelled_reading({each: ["right_to_delete"] for each in sentences}))
+        return [quote["text"] for each in checks if each["name"] == "ccpa_delete" for quote in each["evidence"]]
+
+    assert cited([rambling, plain[0]]) == [plain[0], rambling]
+    assert cited([rambling, *plain]) == plain
 
 
 def test_the_page_and_the_terminal_give_the_article_the_sentence_and_what_is_not_checked():

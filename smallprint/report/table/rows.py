@@ -68,7 +68,7 @@ def table_row(
     for check in checks:
         known[check["name"]] = check["result"]
         known[f"{check['name']}_article"] = check["article"]
-        known[f"{check['name']}_sentence"] = check["evidence"] and sentence_of(check["evidence"])
+        known[f"{check['name']}_sentence"] = sentence_of(check["evidence"][0]) if check["evidence"] else None
     return TableRow(_cells(known | _findings(reading, questions)), reading, questions, checks, report)
 
 
