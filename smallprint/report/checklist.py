@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from smallprint.read import predicates
-from smallprint.read.outline import Outline
+from smallprint.read.outline import Line, Outline
 from smallprint.read.reading import Disclosure, Reading, Statement
 from smallprint.read.vocabulary import VAGUE_TYPES
 from smallprint.report.excerpts import Excerpt, excerpt
@@ -163,7 +163,10 @@ def checklist(reading: Reading, outline: Outline | None = None) -> list[Check]:
     lines = outline or Outline(reading)
 
     def check(item: Item) -> Check:
-        found = sorted(item.search(reading), key=predicates.merit, reverse=True)
+        by_sentence: dict[Line, Statement | Disclosure] = {}
+        for each in sorted(item.search(reading), key=predicates.merit, reverse=True):
+            by_sentence.setdefault(lines.at(each), each)
+        found = list(by_sentence.values())
         # A right is often granted once for each region. Flows run to hundreds, and "Who gets what" has them all.
         cited = found[: MOST_SENTENCES if found and "topic" in found[0] else 1]
         return Check(
