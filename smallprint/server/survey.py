@@ -89,7 +89,8 @@ def _bare_titles(root: HtmlElement) -> Iterator[tuple[HtmlElement, bool]]:
 
 def _sections(root: HtmlElement) -> list[tuple[HtmlElement, int]]:
     """Each title of a section after the page's own, with the number of words that come before the next."""
-    titles, words = [], [0]
+    titles: list[HtmlElement] = []
+    words = [0]
     main_title = next((each for each in root.iter("h1") if "privacy" in _text_of(each).lower()), None)
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
