@@ -13,14 +13,20 @@ from smallprint.read.readability import readability
 from smallprint.read.reading import Disclosure, Phrase, Practice, Reading, Segment, Sentence, Statement, place_of
 from smallprint.read.vocabulary import PHRASE_LABELS, PRACTICES, TYPES, as_practice
 
+# One sale forces a D. So a policy's sales stand only if the model is this sure of one, which is above its threshold.
+_SURE_OF_A_SALE = 0.6
+
 
 def reading_of(document: Document, findings: Sequence[UnitFindings]) -> Reading:
     statements: list[Statement] = []
     disclosures: list[Disclosure] = []
     units_in: dict[int, list[PlacedUnit]] = defaultdict(list)
     statements_in: dict[int, list[Statement]] = defaultdict(list)
+    sales = (flow for found in findings for flow in found.flows if flow["practice"] == "sold")
+    sells = any(flow["score"] >= _SURE_OF_A_SALE for flow in sales)
     for unit, found in zip(document.units, findings, strict=True):
-        own = [_statement(unit, flow, data_type) for flow in found.flows for data_type in flow["types"]]
+        flows = [flow for flow in found.flows if sells or flow["practice"] != "sold"]
+        own = [_statement(unit, flow, data_type) for flow in flows for data_type in flow["types"]]
         statements += own
         disclosures += [
             Disclosure(topic=topic, **place_of(unit), spans=_in_segment(unit, spans), score=score)

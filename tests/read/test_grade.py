@@ -77,6 +77,12 @@ def test_reasons_and_answers_quote_the_sentence_that_says_it_best():
     assert found["shared"] == found["sold"] == ["location", "precise_location", "generic_personal"]
 
 
+def test_a_doubtful_sale_stands_only_beside_a_sure_one():
+    doubtful = flow("sold", "location", score=0.4)
+    assert (reading(EMAIL, doubtful)["sold"], reading(EMAIL, doubtful)["grade"]) == ([], "B")
+    assert reading(flow("sold", "contact"), doubtful)["sold"] == ["contact", "location"]
+
+
 def test_not_selling_promises_nothing_about_sharing():
     found = reading(flow("not_sold", "generic_personal"))
     assert (found["denied"], found["not_sold"]) == ([], ["generic_personal"])
