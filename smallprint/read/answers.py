@@ -17,14 +17,21 @@ def _collects(each: Statement) -> bool:
     return each["practice"] == "collected" and each["data_type"] not in _ANONYMOUS_TYPES
 
 
+def _combines(each: Statement) -> bool:
+    """What users bring along themselves, as by signing in with another account, is no profiling."""
+    is_brought = each["data_type"] == "social_media" or "by_choice" in each["marks"]
+    return predicates.comes_from_others(each) and not is_brought
+
+
 def _tracks_for_ads(each: Statement) -> bool:
     is_for_ads = "advertisers" in each["recipients"] or "advertising" in each["purposes"]
     return predicates.is_affirmed(each) and predicates.is_tracking(each) and is_for_ads
 
 
 def _discloses_to_advertisers(each: Statement) -> bool:
-    """Their cookies are the question before."""
-    return (predicates.goes_to_advertisers(each) or predicates.goes_to_brokers(each)) and each["data_type"] != "cookies"
+    """Privee asks about data that identifies a person. What trackers gather is the question before."""
+    identifies = not predicates.is_tracking(each) and each["data_type"] not in _ANONYMOUS_TYPES
+    return identifies and (predicates.goes_to_advertisers(each) or predicates.goes_to_brokers(each))
 
 
 def _denies_tracking(each: Statement) -> bool:
@@ -48,7 +55,7 @@ def answer_questions(statements: Sequence[Statement], disclosures: Sequence[Disc
         "collection": _answer(
             stating(_collects), [each for each in not_collected if each["data_type"] in _IDENTIFYING_TYPES]
         ),
-        "profiling": _answer(stating(predicates.comes_from_others), []),
+        "profiling": _answer(stating(_combines), []),
         "ad_tracking": _answer(stating(_tracks_for_ads), stating(_denies_tracking)),
         "ad_disclosure": _answer(stating(_discloses_to_advertisers), stating(_denies_disclosure)),
         "limited_retention": _answer(
