@@ -103,6 +103,8 @@ class ClusterWorkers:
         if self._client.status == "running":
             with suppress(OSError):
                 self._client.run(_stop_idle_children, on_error="ignore")
+        else:  # Dask is trying to reconnect, and would log a traceback on being stopped.
+            logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         self._client.close()
 
     def _require_connection(self) -> None:
