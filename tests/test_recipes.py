@@ -11,7 +11,8 @@ from finetune.scoring import tuned_scorer
 from finetune.train import train
 
 FAMILY = {"demo": "bert", "encoder": "bert", "multilingual": "bert", "categories": "bert", "read": "bert"}
-NEEDS_SPANS = {"read_phrases", "read_phrases_teacher"}  # test_tagging.py runs them.
+# test_tagging.py and test_flows_objective.py run these.
+NEEDS_SPANS = {"read_phrases", "read_phrases_teacher", "reader"}
 
 
 @pytest.mark.parametrize("name", sorted({path.stem for path in SHIPPED.glob("*.yaml")} - NEEDS_SPANS))
