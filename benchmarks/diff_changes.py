@@ -34,9 +34,10 @@ def is_same_sentence(labelled: list[str], reported: list[str]) -> bool:
 
 
 def is_part_of(reported: MaterialChange, change: dict, files: dict[str, list[str]]) -> bool:
+    """The labels count a `<br>` in a table's cell as a word, which no reading has."""
     texts = {"old": reported["old"], "new": reported["new"]}
     return any(
-        is_same_sentence(files[side][first:last], words(texts[side] or ""))
+        is_same_sentence([word for word in files[side][first:last] if word != "br"], words(texts[side] or ""))
         for side in SIDES
         for first, last in change[side]
     )
