@@ -82,7 +82,8 @@ def shares(counts: Counter[str]) -> dict[str, Any]:
 def main(readings_file: str, split: str = "test") -> None:
     companies = {name.removeprefix("c3pa/") for name, own in company_splits().items() if own == split}
     wanted = {name for name in companies if name.startswith(("DB/", "WS/"))} - MISMATCHED
-    readings, folder = {}, ""
+    readings: dict[str, Reading] = {}
+    folder = ""
     with Path(readings_file).open(encoding="utf-8") as lines:
         for reading in map(json.loads, lines):
             if page := _PAGE.fullmatch(reading["source"]):

@@ -86,7 +86,9 @@ def unit_facts(document: Document) -> dict[str, set]:
 
 def reading_facts(reading: Reading) -> dict[str, set]:
     """A finding is a practice with a type of data, or a topic. A statement is a finding with its sentence."""
-    found = [((each["practice"], each["data_type"]), quoted(reading, each)) for each in reading["statements"]]
+    found: list[tuple[tuple[str, str], str]] = [
+        ((each["practice"], each["data_type"]), quoted(reading, each)) for each in reading["statements"]
+    ]
     found += [(("topic", each["topic"]), quoted(reading, each)) for each in reading["disclosures"]]
     return {
         "findings": {finding for finding, _ in found},

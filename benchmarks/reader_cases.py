@@ -43,4 +43,4 @@ def run_cases(reader: Reader) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    print(json.dumps(run_cases(Reader(*sys.argv[1:2])), indent=2))
+    print(json.dumps(run_cases(Reader(sys.argv[1] if sys.argv[1:] else None)), indent=2))

@@ -63,7 +63,7 @@ class FlowLabel(NamedTuple):
 
 def all_labels() -> dict[str, str]:
     """Every label, with its meaning in words."""
-    labels = {}
+    labels: dict[str, str] = {}
     for practice, entry in PRACTICES.items():
         words_by_sign = {
             TYPE_SIGN: {name: each.words for name, each in TYPES.items()},

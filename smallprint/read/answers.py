@@ -65,7 +65,7 @@ def answer_questions(statements: Sequence[Statement], disclosures: Sequence[Disc
         "sale": _answer(stating(predicates.is_sale), stating(lambda each: each["practice"] == "not_sold")),
         "sensitive_data": _answer(
             stating(lambda each: predicates.is_affirmed(each) and predicates.is_sensitive(each)),
-            list(filter(predicates.is_sensitive, not_collected)),
+            [each for each in not_collected if predicates.is_sensitive(each)],
         ),
         "ai_training": _answer(stating(predicates.trains_ai), disclosing("no_ai_training")),
     }

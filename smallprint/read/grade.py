@@ -46,10 +46,11 @@ def grade_policy(
     """`opening` is the policy's first sentence, which is cited where it says nothing at all."""
     harms = {rule: found for rule, found in _harms(statements, disclosures).items() if found}
     shown = {rule: found for rule, found in harms.items() if harms.keys().isdisjoint(_IMPLIED_BY.get(rule, ()))}
+    affirmed = list(filter(predicates.is_affirmed, statements))
     rules = shown or {rule: found for rule, found in _promises(statements).items() if found}
     reasons = [
         Reason(rule=rule, grade=RUBRIC[rule][0], text=RUBRIC[rule][1], **place_of(predicates.best_of(found) or opening))
-        for rule, found in (rules or {"no_promise": list(filter(predicates.is_affirmed, statements))}).items()
+        for rule, found in (rules or {"no_promise": affirmed}).items()
     ]
     return reasons[0]["grade"], reasons
 
@@ -65,18 +66,20 @@ def _harms(
     sensitive = list(filter(predicates.is_sensitive, affirmed))
     from_others = list(filter(predicates.comes_from_others, affirmed))
     return {
-        "sells_sensitive_data": list(filter(predicates.is_sensitive, sales)),
-        "sells_to_brokers": list(filter(predicates.is_sale, to_brokers)),
+        "sells_sensitive_data": [each for each in sales if predicates.is_sensitive(each)],
+        "sells_to_brokers": [each for each in to_brokers if predicates.is_sale(each)],
         "sells": sales,
-        "sensitive_data_to_advertisers": list(filter(predicates.is_sensitive, to_advertisers + to_brokers)),
+        "sensitive_data_to_advertisers": [
+            each for each in to_advertisers + to_brokers if predicates.is_sensitive(each)
+        ],
         "gives_to_brokers": to_brokers,
         "profiles_for_advertisers": to_advertisers if sensitive and from_others else [],
         "gives_to_advertisers": to_advertisers,
-        "trains_ai": list(filter(predicates.trains_ai, affirmed)),
+        "trains_ai": [each for each in affirmed if predicates.trains_ai(each)],
         "keeps_indefinitely": [each for each in disclosures if each["topic"] == "retention_unlimited"],
         "collects_sensitive_data": sensitive,
         "gets_data_from_others": from_others,
-        "shares": list(filter(_is_beyond_the_usual, affirmed)),
+        "shares": [each for each in affirmed if _is_beyond_the_usual(each)],
         "uses_for_advertising": [each for each in affirmed if "advertising" in each["purposes"]],
     }
 

@@ -122,7 +122,8 @@ class _Line:
 
     def _spans(self, runs: list[list[int]]) -> Spans:
         """As whole words of the unit."""
-        text, spans = self.passage.text, []
+        text = self.passage.text
+        spans: Spans = []
         for run in runs:
             start, end = self.window.offsets[run[0]][0], self.window.offsets[run[-1]][1]
             while start and text[start - 1 : start + 1].isalnum():

@@ -125,8 +125,11 @@ _CCPA = {
     "last_updated": ("(4)", "Date of the last update", _disclosed("last_updated")),
 }
 ITEMS = (
-    *(Item(f"gdpr_{name}", "GDPR", f"Art. {at}", *rest) for name, (at, *rest) in _GDPR.items()),
-    *(Item(f"ccpa_{name}", "CCPA", f"11 CCR § 7011(e){at}", *rest) for name, (at, *rest) in _CCPA.items()),
+    *(Item(f"gdpr_{name}", "GDPR", f"Art. {at}", text, search) for name, (at, text, search) in _GDPR.items()),
+    *(
+        Item(f"ccpa_{name}", "CCPA", f"11 CCR § 7011(e){at}", text, search)
+        for name, (at, text, search) in _CCPA.items()
+    ),
 )
 
 NOTE = (

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
@@ -64,8 +65,16 @@ def rows_of(statements: Sequence[Statement], outline: Outline) -> list[Row]:
         cells = _cells(list(filter(predicates.is_affirmed, with_parts)), outline)
         denials = _denials([each for each in _one_a_sentence(own) if each["practice"] in DENIALS], statements, outline)
         if cells or denials:
-            kind = {"is_sensitive": entry.sensitive, "is_vague": entry.vague}
-            rows.append(Row(data_type=name, label=entry.words, **kind, cells=cells, denials=denials))
+            rows.append(
+                Row(
+                    data_type=name,
+                    label=entry.words,
+                    is_sensitive=entry.sensitive,
+                    is_vague=entry.vague,
+                    cells=cells,
+                    denials=denials,
+                )
+            )
     return rows
 
 
@@ -137,7 +146,7 @@ def _one_a_sentence(statements: Sequence[Statement]) -> list[Statement]:
     merged: dict[tuple[int, int, str], Statement] = {}
     for each in statements:
         key = (each["segment"], each["start"], each["practice"])
-        first = merged.setdefault(key, each.copy())
+        first: Any = merged.setdefault(key, each.copy())
         for field in ("spans", "recipients", "purposes", "names"):
             first[field] = [*first[field], *(item for item in each[field] if item not in first[field])]
     return list(merged.values())

@@ -69,7 +69,7 @@ def _in_words(rows: Sequence[Row]) -> list[Row]:
     worded = iter(zip(texts, with_answers(texts), strict=True))
     result: list[Row] = []
     for row in rows:
-        cells = []
+        cells: list[Cell] = []
         for cell in row:
             text, answer = next(worded)
             # Before a row's first words, a tick or a dot is a bullet and an X is a name.

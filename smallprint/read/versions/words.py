@@ -59,7 +59,7 @@ def stems(words: Iterable[Word]) -> set[str]:
 def replacements(old: str, new: str) -> list[tuple[list[Word], list[Word]]]:
     """Each run of the old text's words that is gone, with the run that stands in its place. Either may be empty."""
     before, after = words_of(old), words_of(new)
-    folded = [[word.folded for word in words] for words in (before, after)]
-    matcher = SequenceMatcher(None, *folded, autojunk=len(after) > _MOST_WORDS_COMPARED)
+    was, now = ([word.folded for word in words] for words in (before, after))
+    matcher = SequenceMatcher(None, was, now, autojunk=len(after) > _MOST_WORDS_COMPARED)
     runs = [(before[first:last], after[start:end]) for _, first, last, start, end in matcher.get_opcodes()]
     return [(gone, came) for gone, came in runs if joined(gone) != joined(came)]

@@ -51,7 +51,7 @@ def read_sheets(page: pdfium.PdfPage) -> list[Sheet]:
         labels = {0, 90, 180, 270} - set(directions)
         if directions == [page.get_rotation()]:
             return [_sheet(page, text, labels)]
-    sheets = []
+    sheets: list[Sheet] = []
     for direction in directions:
         page.set_rotation(direction)
         with closing(page.get_textpage()) as text:
