@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from data_prep.flows.passages import line_spans
+from data_prep.token_windows import WindowTokenizer
 
 _NO_LINE = -1
 
@@ -22,22 +22,13 @@ class PassageWindow(NamedTuple):
     lines: list[int]
 
 
-class PassageTokenizer:
-    def __init__(self, tokenizer: Tokenizer, max_length: int) -> None:
-        self._tokenizer = Tokenizer.from_str(tokenizer.to_str())
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(max_length, stride=max_length // 4)
-        # `[SEP]` in a policy stays text.
-        self._tokenizer.encode_special_tokens = True
-
+class PassageTokenizer(WindowTokenizer):
     def __call__(self, text: str) -> list[PassageWindow]:
-        starts, encoded = [start for start, _ in line_spans(text)], self._tokenizer.encode(text)
+        starts = [start for start, _ in line_spans(text)]
         windows = []
-        for part in [encoded, *encoded.overflowing]:
-            # Some tokenizers count the space before a word as part of it.
-            offsets = [(end - len(text[start:end].lstrip()), end) for start, end in part.offsets]
+        for tokens, offsets in self.encode(text):
             lines = [bisect_right(starts, start) - 1 if start < end else _NO_LINE for start, end in offsets]
-            windows.append(PassageWindow(part.ids, offsets, lines))
+            windows.append(PassageWindow(tokens, offsets, lines))
         return windows
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor
 
+from data_prep.token_windows import WindowTokenizer
 from finetune.models.span_head import likely_phrases
 from finetune.phrases import Candidate
 
@@ -19,23 +19,13 @@ class Window(NamedTuple):
     whole: range
 
 
-class Windows:
-    def __init__(self, tokenizer: Tokenizer, max_length: int) -> None:
-        self._tokenizer = Tokenizer.from_str(tokenizer.to_str())
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(max_length, stride=max_length // 4)
-        # `[SEP]` in a policy stays text.
-        self._tokenizer.encode_special_tokens = True
-
+class Windows(WindowTokenizer):
     def __call__(self, number: int, text: str) -> list[Window]:
-        encoded = self._tokenizer.encode(text)
-        parts, windows = [encoded, *encoded.overflowing], []
-        for index, part in enumerate(parts):
-            # Some tokenizers count the space before a word as part of it.
-            offsets = [(end - len(text[start:end].lstrip()), end) for start, end in part.offsets]
+        parts, windows = self.encode(text), []
+        for index, (tokens, offsets) in enumerate(parts):
             first = min((start for start, end in offsets if end > start), default=0) + 1 if index else 0
             last = max(end for _, end in offsets) - 1 if index < len(parts) - 1 else len(text)
-            windows.append(Window(number, part.ids, offsets, range(first, last + 1)))
+            windows.append(Window(number, tokens, offsets, range(first, last + 1)))
         return windows
 
 
