@@ -84,7 +84,7 @@ def test_help_does_not_import_torch(tmp_path):
 
 def test_a_terminal_without_unicode_still_gets_the_summary(reader, tmp_path):
     result = smallprint("read", ROOT / "docs/example-policy.html", folder=tmp_path, PYTHONIOENCODING="ascii")
-    assert result.returncode == 0 and "Grade B" in result.stdout
+    assert result.returncode == 0 and "Grade C" in result.stdout
 
 
 def test_the_wheel_works_outside_the_checkout(tiny_model, reader, tmp_path):
@@ -104,5 +104,5 @@ for command in (train, "evaluate checkpoints/demo", read, "extension extension.z
         [sys.executable, "-S", "-c", script], cwd=tmp_path, env=os.environ | {"PYTHONPATH": path}, check=True
     )
     assert "denial" in (tmp_path / "checkpoints/demo/report.html").read_text()
-    assert "Grade B" in (tmp_path / "read.html").read_text()
+    assert "Grade C" in (tmp_path / "read.html").read_text()
     assert "manifest.json" in zipfile.ZipFile(tmp_path / "extension.zip").namelist()

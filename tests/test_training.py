@@ -220,7 +220,7 @@ def test_no_positives_is_refused_before_a_model_is_looked_for(quick_recipe, tmp_
     rows = [{"text": f"Text {number}", "labels": []} for number in range(10)]
     (tmp_path / "none.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     with pytest.raises(InputError, match="train split has no positives"):
-        train(quick_recipe(dataset=tmp_path / "none.jsonl", model_name_or_path="nobody/nothing"))
+        train(quick_recipe(dataset=tmp_path / "none.jsonl", task="shared", model_name_or_path="nobody/nothing"))
     assert not (tmp_path / "run").exists()
 
 
