@@ -65,9 +65,6 @@ class Objective(ABC):
         """A batch for `loss`, with the number of terms in that loss as `count`."""
 
     @abstractmethod
-    def logits(self, model: Any, batch: dict[str, Any]) -> torch.Tensor: ...
-
-    @abstractmethod
     def loss(self, model: Any, batch: dict[str, Any]) -> torch.Tensor:
         """The sum of the batch's terms."""
 

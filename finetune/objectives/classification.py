@@ -137,9 +137,6 @@ class Classification(Headed):
                 deciding[:, column] = torch.tensor(may_show([each.text for each in windows], row, label, self._guard))
         return deciding
 
-    def logits(self, model: Any, batch: dict[str, Any]) -> Tensor:
-        return self._run(model, batch["inputs"]).fact_logits
-
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
         output = self._run(model, self._masked(model, batch["inputs"]))
         by_window = torch.cat([log_odds(output.log_probabilities), output.fact_logits], dim=1)

@@ -116,9 +116,6 @@ class Flows(Headed):
             for each in types:
                 tags[_tokens_in(window, flow["types"][outputs.types[each]]), each] = 1
 
-    def logits(self, model: Any, batch: dict[str, Any]) -> Tensor:
-        return self._run(model, batch["inputs"]).fact_logits
-
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
         output = self._run(model, self._masked(model, batch["inputs"]))
         device, types = output.logits.device, len(self._outputs.types)

@@ -58,9 +58,6 @@ class Tagging(Headed):
                 _mark(marks[index, :, field], window, [span for span in spans if span["label"] in labels])
         return {"inputs": inputs, "offsets": offsets, "marks": marks, "count": len(examples)}
 
-    def logits(self, model: Any, batch: dict[str, Any]) -> Tensor:
-        return self._run(model, batch["inputs"]).potentials
-
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
         potentials = self._run(model, self._masked(model, batch["inputs"])).potentials
         return -log_likelihood(potentials, *(batch[key].to(potentials.device) for key in ("offsets", "marks"))).sum()

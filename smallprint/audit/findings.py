@@ -1,6 +1,7 @@
 """From the rules' leads to findings: one for each owner and rule, with a summary and its evidence."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import get_args
 
 from smallprint.audit.result import Evidence, EvidenceSource, Finding, Rule, SetAside
 from smallprint.audit.rules import Inquiry, Lead, Suspect
@@ -8,15 +9,7 @@ from smallprint.audit.traffic.personal_data import PERSONAL_DATA
 from smallprint.read.reading import Reading, Statement, quoted
 from smallprint.read.vocabulary import DATA_TYPES, VAGUE_TYPES
 
-# The gravest first.
-RULES: tuple[Rule, ...] = (
-    "tracker_after_refusal",
-    "tracker_despite_denial",
-    "sent_personal_data",
-    "collects_denied_data",
-    "undisclosed_tracker",
-    "unmentioned_data",
-)
+RULES: tuple[Rule, ...] = get_args(Rule)
 _REQUESTS_QUOTED = 3
 
 

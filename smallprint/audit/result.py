@@ -10,6 +10,7 @@ FoundBy = Literal["link", "usual_path", "trackers", "rdap"]
 # A host only serves files. A service runs on the page, such as a payment form, and was not seen to track.
 Role = Literal["tracker", "service", "host", "same_owner"]
 Purpose = Literal["advertising", "analytics"]
+# The gravest first.
 Rule = Literal[
     "tracker_after_refusal",
     "tracker_despite_denial",
