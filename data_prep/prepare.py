@@ -105,6 +105,12 @@ def held_out_rows(source: str, labels: Sequence[str], split: str, by: SplitBy, s
     return parts.get(split) or complete_splits(parts, labels, by, seed)[split], total
 
 
+def training_rows(source: str, labels: Sequence[str], by: SplitBy, seed: int) -> tuple[list[Row], str]:
+    """The training split of `source`, or the whole of a user's data that has no splits; and its licence."""
+    parts, licence = _load_parts(source, labels, NO_HINTS)
+    return (complete_splits(parts, labels, by, seed) if source in CORPORA else parts)["train"], licence
+
+
 def _load_parts(source: str, labels: Sequence[str], hints: Hints) -> tuple[Splits, str]:
     path = Path(source).expanduser()
     if hints != NO_HINTS and (source in CORPORA or (path / MANIFEST).exists()):

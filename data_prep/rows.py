@@ -30,10 +30,18 @@ class Row(TypedDict):
     spans: NotRequired[list[Span]]
     # For a passage, the flows and topics of each of its lines.
     lines: NotRequired[list[Labelling]]
+    # On a training row from an added data set: the labels which that data set does not have. They are no negatives.
+    not_annotated: NotRequired[list[str]]
 
 
 def label_matrix(rows: Sequence[Row], labels: Sequence[str]) -> NDArray[np.bool_]:
     return np.array([[label in row["labels"] for label in labels] for row in rows], dtype=bool).reshape(-1, len(labels))
+
+
+def annotated_matrix(rows: Sequence[Row], labels: Sequence[str]) -> NDArray[np.bool_]:
+    """By row and label: whether the row is known to have the label or not to have it."""
+    known = [[label not in row.get("not_annotated", ()) for label in labels] for row in rows]
+    return np.array(known, dtype=bool).reshape(-1, len(labels))
 
 
 def policy_groups(rows: Sequence[Row]) -> NDArray[np.intp]:

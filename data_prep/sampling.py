@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from data_prep.rows import Row, label_matrix, label_of
+from data_prep.rows import Row, annotated_matrix, label_matrix, label_of
 
 # A row's index, and the labels that it is asked about at one time. A label drawn twice is there twice.
 Visit = tuple[int, list[int]]
@@ -52,10 +52,11 @@ def weighted_draws(
 def epochs(rows: Sequence[Row], labels: Sequence[str], sampling: Sampling) -> Iterator[list[Visit]]:
     """One shuffled epoch after another, without end."""
     truth = label_matrix(rows, labels)
-    tiers = [(~truth, sampling.negative_share)]
+    is_no = annotated_matrix(rows, labels) & ~truth
+    tiers = [(is_no, sampling.negative_share)]
     if sampling.hard_negative_share is not None:
         hard = hard_cases(rows, labels)
-        tiers = [(~truth & ~hard, sampling.negative_share), (~truth & hard, sampling.hard_negative_share)]
+        tiers = [(is_no & ~hard, sampling.negative_share), (is_no & hard, sampling.hard_negative_share)]
     random = np.random.default_rng(sampling.seed)
     for epoch in count():
         if epoch == 0 or sampling.redraw_negatives:

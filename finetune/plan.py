@@ -14,6 +14,7 @@ from transformers import AutoConfig
 
 from data_prep.errors import InputError
 from data_prep.files import read_yaml
+from finetune.earlier_run import starting_point
 from finetune.models.full_weights import unfreeze_layers
 from finetune.models.hardware import GIB, choose_dtype, device_memories, dtype_name, host_memory, on_gpu, under_fsdp
 from finetune.models.hub import OutOfReach
@@ -67,7 +68,7 @@ class Plan:
 
 def plan(recipe: Recipe, processes: int = 1) -> Plan:
     """The plan for this machine or, for a model that is too large for it, for a GPU."""
-    data = prepare_data(recipe)
+    recipe, data = starting_point(recipe, may_merge=False).recipe, prepare_data(recipe)
     spec, schedule = ModelSpec.of(recipe, data), Schedule(recipe, data.splits["train"], processes)
     config = _config(recipe)
     here = _best_for(min(device_memories()), spec, config, schedule, choose_dtype(recipe.weights_dtype))

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+from data_prep.added_data import add_training_data
 from data_prep.corpora import CORPORA
 from data_prep.errors import InputError, first_problem, unknown
 from data_prep.files import parse_yaml, read_yaml
@@ -26,6 +27,12 @@ log = logging.getLogger(__name__)
 
 def _as_list(value: Any) -> Any:
     return [name.strip() for name in value.split(",")] if isinstance(value, str) else value
+
+
+def _alone_if_single(value: Any) -> Any:
+    if value == []:
+        raise ValueError("name at least one")
+    return value[0] if isinstance(value, list) and len(value) == 1 else value
 
 
 Names = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
@@ -48,7 +55,7 @@ class Recipe(BaseModel):
     load_in_4bit: bool = False
     max_length: int = Field(1024, ge=16)
 
-    dataset: str = "opp115"
+    dataset: Annotated[str | list[str], BeforeValidator(_alone_if_single)] = "opp115"
     task: str = AUTO
     attributes: Names = ["all"]
     split: SplitBy = "policy"
@@ -115,8 +122,13 @@ class Recipe(BaseModel):
         )
 
     @property
+    def datasets(self) -> list[str]:
+        """The first gives the labels, and the validation and test rows."""
+        return [self.dataset] if isinstance(self.dataset, str) else self.dataset
+
+    @property
     def loaded_task(self) -> Task:
-        return task_for(self.dataset, self.task)
+        return task_for(self.datasets[0], self.task)
 
     @property
     def labels(self) -> list[str]:
@@ -176,7 +188,9 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
     output_dir = Path(recipe.output_dir).expanduser()
     if sweep := os.environ.get("WANDB_SWEEP_ID"):  # Each trial of `wandb agent` gets a folder of its own.
         output_dir = Path(f"{output_dir}-sweep-{sweep}") / os.environ.get("WANDB_RUN_ID", "")
-    if recipe.resume_from_checkpoint and recipe.task == AUTO and (output_dir / "task.yaml").is_file():
+    datasets = [name if name in CORPORA else _anchored(name) for name in recipe.datasets]
+    is_resumed = recipe.resume_from_checkpoint and (output_dir / "task.yaml").is_file()
+    if is_resumed and recipe.task == AUTO and len(datasets) == 1:
         # A run keeps the task that it took from its data, whatever a later release would take.
         recipe = recipe.model_copy(update={"task": str(output_dir / "task.yaml")})
     if recipe.objective == "completion":
@@ -186,7 +200,7 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
             "attributes": recipe.attributes if recipe.attributes == ["all"] else recipe.labels,
             "output_dir": str(output_dir),
             "model_name_or_path": _anchored(recipe.model_name_or_path),
-            "dataset": recipe.dataset if recipe.dataset in CORPORA else _anchored(recipe.dataset),
+            "dataset": _alone_if_single(datasets),
             "task": recipe.task if recipe.task in (AUTO, *SHIPPED_TASKS) else _anchored(recipe.task),
         }
     )
@@ -209,16 +223,28 @@ def _anchored(name: str) -> str:
 
 
 def prepare_data(recipe: Recipe) -> Prepared:
-    return prepare(recipe.dataset, recipe.loaded_task.names, recipe.split, recipe.split_seed, recipe.stratified_on)
+    first = prepare(recipe.datasets[0], recipe.loaded_task.names, recipe.split, recipe.split_seed, recipe.stratified_on)
+    return with_added_data(recipe, first)
+
+
+def with_added_data(recipe: Recipe, first: Prepared) -> Prepared:
+    """The splits of the recipe's first data set, with the training rows of its others."""
+    data = add_training_data(first, recipe.datasets, recipe.task, recipe.split, recipe.split_seed)
+    added = data.splits["train"][len(first.splits["train"]) :]
+    if recipe.objective == "tagging" and any(row["labels"] and not row.get("spans") for row in added):
+        others = ", ".join(recipe.datasets[1:])
+        raise InputError(f"{others}: tagging learns from the rows' `spans`, and a row with labels has none")
+    return data
 
 
 def check_positives(recipe: Recipe, data: Prepared) -> None:
+    source = recipe.datasets[0]
     spans = (span for row in data.splits["train"] for span in row.get("spans", []))
     if recipe.objective == "tagging" and {span["label"] for span in spans}.isdisjoint(recipe.labels):
-        raise InputError(f"{recipe.dataset}: tagging learns from the rows' `spans`, and no training row has one")
+        raise InputError(f"{source}: tagging learns from the rows' `spans`, and no training row has one")
     if recipe.objective == "flows" and not all("lines" in row for rows in data.splits.values() for row in rows):
-        raise InputError(f"{recipe.dataset}: the flows objective learns from units with `flows`: see docs/labelling.md")
+        raise InputError(f"{source}: the flows objective learns from units with `flows`: see docs/labelling.md")
     for split, need in (("train", "nothing to learn from"), ("validation", "no way to choose thresholds")):
         if not label_matrix(data.splits[split], recipe.labels).any():
             labels = ", ".join(recipe.labels)
-            raise InputError(f"{recipe.dataset}: the {split} split has no positives of {labels}, so there is {need}")
+            raise InputError(f"{source}: the {split} split has no positives of {labels}, so there is {need}")

@@ -12,7 +12,7 @@ import torch
 from numpy.typing import NDArray
 
 from data_prep.flows.labelled import line_rows, lines_of
-from data_prep.rows import Row, label_matrix
+from data_prep.rows import Row, annotated_matrix, label_matrix
 from finetune.evaluation.linear import LinearLabels
 from finetune.evaluation.linear_tagger import LinearTagger, Words
 from finetune.models.hardware import choose_dtype, device_memories, dtype_name
@@ -81,7 +81,8 @@ def base_scorer(
         embedded.update(zip(new, objective.embeddings(model, new, progress), strict=True))
         return np.stack([embedded[text] for text in texts])
 
-    probe = LinearLabels(features([row["text"] for row in training_rows]), label_matrix(training_rows, spec.labels))
+    truth, annotated = label_matrix(training_rows, spec.labels), annotated_matrix(training_rows, spec.labels)
+    probe = LinearLabels(features([row["text"] for row in training_rows]), truth, annotated)
     return lambda texts: probe(features(lines_of(texts) if is_by_line else texts))
 
 

@@ -77,7 +77,9 @@ class ModelSpec(BaseModel):
     @classmethod
     def of(cls, recipe: Recipe, data: Prepared, revision: str | None = None) -> Self:
         task = recipe.loaded_task
-        rows, labels = data.splits["train"], recipe.labels
+        labels = recipe.labels
+        # Examples and extra facts come from the first data set, which has every label.
+        rows = [row for row in data.splits["train"] if "not_annotated" not in row]
         spec = cls(
             objective=recipe.objective,
             base_model=recipe.model_name_or_path,

@@ -11,6 +11,7 @@ from pathlib import Path
 from data_prep.errors import InputError
 from data_prep.prepare import Prepared
 from finetune.console import user_facing
+from finetune.earlier_run import starting_point
 from finetune.recipe import Recipe, check_positives, load_recipe, prepare_data
 from finetune.run import Run
 from finetune.spec import ModelSpec
@@ -31,7 +32,7 @@ def train(recipe: Recipe, data: Prepared | None = None) -> Run:
     return run
 
 
-def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
+def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     # Imported late, so that a mistake in the recipe or the data is reported at once.
     from accelerate import PartialState
     from transformers import set_seed
@@ -39,7 +40,7 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
     from finetune.models.full_weights import unfreeze_layers
     from finetune.models.hardware import choose_dtype, on_gpu
     from finetune.models.loading import load_config, load_tokenizer, load_weights
-    from finetune.models.lora import add_lora, fuse_lora
+    from finetune.models.lora import add_lora, continue_adapter, fuse_lora
     from finetune.models.out_of_memory import needing_memory
     from finetune.models.shards import fetch_shards, shard_names
     from finetune.objectives import objective_for
@@ -53,7 +54,8 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
 
     reclaim_threads()
     processes = PartialState(cpu=not on_gpu())
-    run.check_can_train(recipe, data, processes.num_processes)
+    run.check_can_train(as_written, data, processes.num_processes)
+    recipe, earlier_adapter = starting_point(as_written)
     rows, name = data.splits["train"], recipe.model_name_or_path
 
     # Whatever can be refused is refused before any weights are fetched.
@@ -69,8 +71,11 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
     set_seed(recipe.seed)
     model = load_weights(objective.auto_class, name, revision, choose_dtype(spec.dtype), recipe.load_in_4bit)
     model = objective.prepare(model)
-    objective.start(model, rows, recipe.loaded_task.select(spec.labels))
+    objective.start(model, rows, recipe.loaded_task.select(spec.labels), earlier_adapter)
     model = add_lora(model, recipe) if recipe.use_peft else unfreeze_layers(model, recipe)
+    if earlier_adapter:
+        log.info("Going on from the adapter %s.", earlier_adapter)
+        continue_adapter(model, earlier_adapter)
     fuse_lora(model)
     trainer = build_trainer(model, arguments, objective, run, schedule)
 
@@ -78,10 +83,10 @@ def _fit(recipe: Recipe, data: Prepared, run: Run) -> None:
 
         def claim() -> None:
             if not (recipe.resume_from_checkpoint and run.exists):
-                run.create(recipe, data, spec, processes.num_processes)
+                run.create(as_written, data, spec, processes.num_processes)
             held.enter_context(run.locked())
             checkpoints.clear_staging(run.folder)
-            trainer.tracker = held.enter_context(tracking(run, recipe))
+            trainer.tracker = held.enter_context(tracking(run, as_written))
 
         on_first_process(processes, claim)
         try:

@@ -1,5 +1,6 @@
 """Labelled units, from the corpus or a user's file, as rows to train on: a row for each passage."""
 
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
@@ -41,7 +42,9 @@ def as_unit(record: dict[str, Any], place: str, number: int) -> LabelledUnit:
     """Only `text` and `flows` are needed. With no `policy_id`, a unit stands alone."""
     if not text_in(record, "text", place).strip():
         raise InputError(f"{place}: its text is empty")
-    defaults = {"policy_id": f"unit {number + 1}", "passage": 0, "block": number, "kind": "paragraph", "level": 0}
+    # The checksum tells it from the unit of the same number in another data set.
+    own_policy = f"unit {number + 1}-{zlib.crc32(record['text'].encode()):08x}"
+    defaults = {"policy_id": own_policy, "passage": 0, "block": number, "kind": "paragraph", "level": 0}
     given = defaults | {"topics": {}} | ({"flows": []} if record.get("given") else {}) | record
     if isinstance(flows := given.get("flows"), list):
         optional: dict[str, list] = {"recipients": [], "names": [], "purposes": [], "marks": []}

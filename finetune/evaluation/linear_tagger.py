@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from data_prep.rows import Row
+from data_prep.rows import Row, annotated_matrix
 from finetune.evaluation.linear import LinearLabels
 from finetune.phrases import Candidate, without_overlaps
 
@@ -30,7 +30,8 @@ class LinearTagger:
             for span in rows[text].get("spans", []):
                 if span["label"] in labels and span["start"] < end and start < span["end"]:
                     truth[line, labels.index(span["label"])] = True
-        self._labels = LinearLabels(features, truth, class_weight=None, solver="newton-cg", tol=1e-3)
+        annotated = annotated_matrix(rows, labels)[[text for text, _, _ in places]]
+        self._labels = LinearLabels(features, truth, annotated, class_weight=None, solver="newton-cg", tol=1e-3)
 
     def __call__(self, texts: Sequence[str]) -> NDArray:
         places, features = self._words(texts)

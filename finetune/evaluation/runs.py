@@ -16,7 +16,7 @@ from finetune.evaluation.metrics import Predictions, compare
 from finetune.evaluation.overlap import overlap_facts
 from finetune.evaluation.report import render_html
 from finetune.evaluation.systems import score_systems
-from finetune.recipe import Recipe, check_positives
+from finetune.recipe import Recipe, check_positives, with_added_data
 from finetune.run import Run
 from finetune.train import train
 
@@ -53,10 +53,10 @@ def cross_validate(recipe: Recipe, folds: int) -> dict[str, Any]:
     """Train one run per fold and pool their test rows. Called again, it goes on from where it stopped."""
     if folds < 2:
         raise InputError("cross-validation needs at least 2 folds")
-    rows, licence = load_corpus(recipe.dataset, recipe.loaded_task.names)
+    rows, licence = load_corpus(recipe.datasets[0], recipe.loaded_task.names)
     folder = Path(f"{recipe.output_dir}-{folds}-folds")
     data = [
-        Prepared(splits, licence)
+        with_added_data(recipe, Prepared(splits, licence))
         for splits in fold_splits(rows, recipe.stratified_on, folds, recipe.split, recipe.split_seed)
     ]
     for fold in data:

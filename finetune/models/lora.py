@@ -6,10 +6,10 @@ from pathlib import Path
 from types import MethodType
 from typing import Any
 
-from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
+from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
 from peft.tuners.lora import Linear
 from safetensors import safe_open
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
@@ -94,6 +94,23 @@ def load_adapter(model: Any, adapter: Path) -> Any:
     if strays := expected ^ stored:
         raise InputError(f"{mismatch}: {len(strays)} weights have no counterpart, such as {min(strays)}")
     return adapted
+
+
+def adapter_head(adapter: Path) -> dict[str, Tensor]:
+    """The head's weights in a saved adapter, by their names in the head."""
+    with reading_weights(adapter):
+        weights = load_file(adapter / ADAPTER_FILES[1])
+    return {name.partition(f".{HEAD}.")[2]: each for name, each in weights.items() if f".{HEAD}." in name}
+
+
+def continue_adapter(model: Any, adapter: Path) -> None:
+    """Give a new adapter the values of a saved one of the same shape. The head is left as it is."""
+    with reading_weights(adapter):
+        saved = {name: each for name, each in load_file(adapter / ADAPTER_FILES[1]).items() if ".lora_" in name}
+    current = get_peft_model_state_dict(model, save_embedding_layers=False)
+    if strays := saved.keys() ^ {name for name in current if ".lora_" in name}:
+        raise InputError(f"{adapter} does not belong to {model.name_or_path}: {min(strays)} has no counterpart")
+    set_peft_model_state_dict(model, current | saved)
 
 
 def fuse_lora(model: Any) -> None:

@@ -54,8 +54,8 @@ class Objective(ABC):
     def prepare(self, model: Any) -> Any:
         """Fit a freshly loaded model for this objective, before any adapter is added."""
 
-    def start(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:  # noqa: B027
-        """Give new weights their first values."""
+    def start(self, model: Any, rows: Sequence[Row], labels: list[Label], adapter: Path | None = None) -> None:  # noqa: B027
+        """Give new weights their first values: those in an earlier run's `adapter` or in the base, where they fit."""
 
     def restore(self, model: Any, merged: Path) -> None:  # noqa: B027
         """Load new weights from a merged model's folder."""

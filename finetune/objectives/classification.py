@@ -95,6 +95,15 @@ class Classification(Headed):
                 facts[column] = max(facts[column], target)
         return torch.tensor([targets.get(label, 0.0) for label in self.spec.labels]), torch.tensor(facts)
 
+    def _known_facts(self, row: Row) -> Tensor:
+        """An added data set's silence is no answer for the extra facts, or for those behind labels that it lacks."""
+        known = torch.ones(self._facts, dtype=torch.bool)
+        if "not_annotated" not in row:
+            return known
+        known[self._first_extra :] = False
+        known[[column for label in row["not_annotated"] for column in self._columns(label)]] = False
+        return known | (self._targets(row)[1] > 0)
+
     def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
         by_row = [(row, self._windows(row["text"])) for row, _ in examples]
         parts = [(row, window) for row, windows in by_row for window in windows]
@@ -107,7 +116,7 @@ class Classification(Headed):
         targets = [torch.cat(self._targets(row)) for row, _ in examples]
         # A label counts as often as it was drawn. The facts count whenever the row is visited.
         draws = [torch.tensor(asked).bincount(minlength=len(self.spec.labels)) for _, asked in examples]
-        weights = functional.pad(torch.stack(draws), (0, self._facts), value=1)
+        weights = torch.cat([torch.stack(draws), torch.stack([self._known_facts(row) for row, _ in examples])], dim=1)
         return {
             "inputs": batch,
             "targets": torch.stack(targets),

@@ -11,13 +11,13 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from transformers import AutoModel
 
-from data_prep.errors import InputError
 from data_prep.rows import Row
 from data_prep.tasks import Label
 from finetune.models.hardware import input_device, on_gpu
 from finetune.models.head import HEAD
 from finetune.models.hub import OutOfReach, model_file
 from finetune.models.loading import reading_weights
+from finetune.models.lora import adapter_head
 from finetune.models.tree import ROUND_TO
 from finetune.objectives.base import Objective, ScoringBatch, unwrapped
 from finetune.prompts import Tokens
@@ -64,29 +64,32 @@ class Headed(Objective):
     def start_head(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
         """The first values of a head that has learnt nothing yet."""
 
-    def start(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
-        """A base that smallprint trained has a head of its own, which training goes on from."""
+    def start(self, model: Any, rows: Sequence[Row], labels: list[Label], adapter: Path | None = None) -> None:
         self.start_head(model, rows, labels)
+        if adapter:
+            self._keep_head(getattr(model, HEAD), adapter, ModelSpec.load(adapter), adapter_head(adapter))
+            return
         base, revision = self.spec.base_model, self.spec.base_revision
         try:
-            file = model_file(base, f"{HEAD}.safetensors", revision)
+            file = model_file(base, SPEC_FILE, revision)
         except OutOfReach:
             return
         if file.exists():
-            with reading_weights(file):
-                weights = load_file(file)
-            self._keep_head(getattr(model, HEAD), ModelSpec.load(model_file(base, SPEC_FILE, revision).parent), weights)
+            earlier, weights = ModelSpec.load(file.parent), {}
+            if earlier.objective == self.spec.objective:
+                with reading_weights(base):
+                    weights = load_file(model_file(base, f"{HEAD}.safetensors", revision))
+            self._keep_head(getattr(model, HEAD), base, earlier, weights)
 
     @torch.no_grad()
-    def _keep_head(self, head: nn.Module, earlier: ModelSpec, weights: dict[str, Tensor]) -> None:
-        base, outputs, earlier_outputs = self.spec.base_model, self.head_outputs(self.spec), self.head_outputs(earlier)
+    def _keep_head(self, head: nn.Module, source: object, earlier: ModelSpec, weights: dict[str, Tensor]) -> None:
+        outputs, earlier_outputs = self.head_outputs(self.spec), self.head_outputs(earlier)
         if earlier.objective != self.spec.objective:
-            log.info("%s has a head for %s, which %s cannot use.", base, earlier.objective, self.spec.objective)
+            log.info("%s was trained for %s: its layers are kept, and the head is new.", source, earlier.objective)
             return
-        if not outputs and earlier.labels != self.spec.labels:
-            raise InputError(
-                f"{base} has a {earlier.objective} head for other labels: train it on those, in their order"
-            )
+        if set(earlier.labels).isdisjoint(self.spec.labels) or (not outputs and earlier.labels != self.spec.labels):
+            log.info("%s was trained on other labels: its layers are kept, and the head is new.", source)
+            return
         if not outputs:
             head.load_state_dict(weights)
         for layer, names in outputs.items():
@@ -95,7 +98,7 @@ class Headed(Objective):
             for name, weight in head.get_submodule(layer).named_parameters(layer):
                 weight[kept] = weights[name][sources].to(weight)
         new = ", ".join(label for label in self.spec.labels if label not in earlier.labels)
-        log.info("Going on from the head of %s.%s", base, f" New labels: {new}." if new else "")
+        log.info("Going on from the head of %s.%s", source, f" New labels: {new}." if new else "")
 
     def restore(self, model: Any, merged: Path) -> None:
         with reading_weights(file := merged / f"{HEAD}.safetensors"):

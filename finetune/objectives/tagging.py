@@ -7,7 +7,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from data_prep.rows import Row, Span
+from data_prep.rows import Row, Span, annotated_matrix
 from data_prep.tasks import Label
 from finetune.models.head import HEAD
 from finetune.models.span_head import SpanHead, log_likelihood
@@ -46,7 +46,7 @@ class Tagging(Headed):
         head.shared.bias.copy_(torch.tensor([_FIRST_START_SCORE, -1.0, 0.0]))
 
     def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
-        """Every label is learnt whenever a row is visited, from all of the row's windows."""
+        """Every label that a row was annotated for is learnt whenever it is visited, from all of the row's windows."""
         windows = [window for number, (row, _) in enumerate(examples) for window in self._windows(number, row["text"])]
         inputs = self._padded([window.tokens for window in windows])
         offsets = padded_offsets(windows, inputs["input_ids"].shape[1])
@@ -56,11 +56,14 @@ class Tagging(Headed):
             spans = examples[window.text][0].get("spans", [])
             for field, labels in enumerate(fields):
                 _mark(marks[index, :, field], window, [span for span in spans if span["label"] in labels])
-        return {"inputs": inputs, "offsets": offsets, "marks": marks, "count": len(examples)}
+        known = torch.from_numpy(annotated_matrix([examples[window.text][0] for window in windows], self.spec.labels))
+        learnt = torch.cat([known, known.all(dim=1, keepdim=True)], dim=1)
+        return {"inputs": inputs, "offsets": offsets, "marks": marks, "learnt": learnt, "count": len(examples)}
 
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
         potentials = self._run(model, self._masked(model, batch["inputs"])).potentials
-        return -log_likelihood(potentials, *(batch[key].to(potentials.device) for key in ("offsets", "marks"))).sum()
+        offsets, marks, learnt = (batch[key].to(potentials.device) for key in ("offsets", "marks", "learnt"))
+        return -(log_likelihood(potentials, offsets, marks) * learnt).sum()
 
     def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]:
         windows = ((number, window) for number, text in texts for window in self._windows(number, text))

@@ -40,7 +40,7 @@ def plan_sweep(name: str, overrides: Sequence[str] = (), out: Path | None = None
     prepared: dict[tuple[object, ...], Prepared] = {}
     trials, stored = {}, _stored_trials(folder)
     for recipe, arguments in recipes:
-        source = (recipe.dataset, recipe.task, recipe.split, recipe.split_seed, *recipe.stratified_on)
+        source = (*recipe.datasets, recipe.task, recipe.split, recipe.split_seed, *recipe.stratified_on)
         if source not in prepared:
             prepared[source] = prepare_data(recipe)
         check_positives(recipe, prepared[source])

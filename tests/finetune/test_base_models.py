@@ -12,6 +12,7 @@ from transformers import AutoModel, AutoModelForCausalLM, AutoModelForImageTextT
 from data_prep.errors import InputError
 from finetune.merge import merge
 from finetune.models.loading import load_tokenizer, load_weights
+from finetune.plan import plan
 from finetune.predict import predict
 from finetune.train import train
 
@@ -80,10 +81,37 @@ def test_a_base_that_lacks_a_weight_is_refused(quick_recipe, tiny_model, tmp_pat
     assert not (tmp_path / "run").exists()
 
 
-def test_training_goes_on_from_a_merged_classifiers_head_with_labels_added_and_reordered(quick_recipe, tmp_path):
-    common = {"objective": "classification", "max_steps": 1, "warmup_steps": 0}
-    first = merge(train(quick_recipe("bert", attributes="cookies,contact", head_learning_rate=0.1, **common)))
-    still = {"learning_rate": 1e-12, "head_learning_rate": 1e-12, "output_dir": tmp_path / "second", **common}
-    second = train(quick_recipe(model_name_or_path=first, attributes="location,contact,cookies", **still))
-    for label in ("cookies", "contact"):
-        assert scores(second.adapter, label) == pytest.approx(scores(first, label), rel=1e-3)
+STILL = {"learning_rate": 1e-12, "head_learning_rate": 1e-12, "max_steps": 1, "warmup_steps": 0}
+
+
+def test_training_goes_on_from_a_run_with_its_head_and_with_labels_added_and_reordered(quick_recipe, tmp_path, caplog):
+    caplog.set_level("INFO", "finetune")
+    fast = {"learning_rate": 0.01, "head_learning_rate": 0.1}
+    first = train(quick_recipe("bert", objective="classification", attributes="cookies,contact", **STILL | fast))
+    learnt = scores(first.adapter, "cookies")
+
+    def going_on(name, **changes):
+        settings = {"objective": "classification", "attributes": "location,contact,cookies"} | changes
+        return quick_recipe(model_name_or_path=first.folder, output_dir=tmp_path / name, **STILL | settings)
+
+    assert plan(going_on("planned", lora_r=2)).steps == 1
+    same_adapter = train(going_on("same"))
+    assert same_adapter.spec.base_model == first.spec.base_model and not first.merged
+    assert scores(same_adapter.adapter, "cookies") == pytest.approx(learnt, rel=1e-3)
+    other_adapter = train(going_on("other", lora_r=2, dtype="auto"))
+    assert (other_adapter.spec.base_model, other_adapter.spec.dtype) == (str(first.merged), "float32")
+    assert scores(other_adapter.adapter, "cookies") == pytest.approx(learnt, rel=1e-3)
+    assert "New labels: location" in caplog.text and "the head is new" not in caplog.text
+    train(going_on("unrelated", attributes="location"))
+    assert "other labels: its layers are kept, and the head is new" in caplog.text
+
+
+def test_a_completion_run_goes_on_in_4_bits_and_lends_its_layers_to_a_head(quick_recipe, tmp_path, caplog):
+    caplog.set_level("INFO", "finetune")
+    first = train(quick_recipe(attributes="cookies", load_in_4bit=True, **STILL | {"learning_rate": 0.01}))
+    common = {"model_name_or_path": first.folder, "attributes": "cookies", **STILL}
+    second = train(quick_recipe(load_in_4bit=True, output_dir=tmp_path / "second", **common))
+    assert scores(second.adapter, "cookies") == pytest.approx(scores(first.adapter, "cookies"), rel=1e-3)
+    headed = train(quick_recipe(objective="classification", output_dir=tmp_path / "headed", **common))
+    assert headed.spec.base_model == str(first.merged)
+    assert "trained for completion: its layers are kept, and the head is new" in caplog.text

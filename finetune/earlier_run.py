@@ -1,0 +1,63 @@
+"""Starting from an earlier run, whose folder a recipe names as its `model_name_or_path`."""
+
+import logging
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from data_prep.errors import InputError
+from data_prep.files import read_json
+from finetune.recipe import Recipe
+from finetune.run import Run
+
+# With these unchanged, the new adapter has the very shape of the earlier one.
+_ADAPTER_KEYS = {"use_peft", "objective", "lora_r", "lora_alpha", "lora_target_modules", "lora_layer_share"}
+
+log = logging.getLogger(__name__)
+
+
+class StartingPoint(NamedTuple):
+    # With the model to load in the place of the run's folder.
+    recipe: Recipe
+    # An adapter for that model, which training goes on with.
+    adapter: Path | None = None
+
+
+def starting_point(recipe: Recipe, may_merge: bool = True) -> StartingPoint:
+    """An earlier adapter is trained further if it fits the recipe. Otherwise its run's merged model is the base.
+
+    Without `may_merge`, the run's base stands in for a merged model that does not exist yet: it has the same size.
+    """
+    named = Path(recipe.model_name_or_path)
+    if named.name == "adapter" and Run(named.parent).exists:
+        named = named.parent
+    if not Run(named).exists:
+        return StartingPoint(_unrounded(recipe))
+    run = Run.open(named)
+    run.require_finished()
+    base = {"model_name_or_path": run.spec.base_model, "model_revision": run.spec.base_revision}
+    if recipe.use_peft and run.recipe.model_dump(include=_ADAPTER_KEYS) == recipe.model_dump(include=_ADAPTER_KEYS):
+        return StartingPoint(_unrounded(recipe.model_copy(update=base)), run.adapter)
+    if run.merged or may_merge:
+        base = {"model_name_or_path": str((run.merged or _merge(run)).resolve()), "model_revision": None}
+    return StartingPoint(_unrounded(recipe.model_copy(update=base)))
+
+
+def _merge(run: Run) -> Path:
+    if os.environ.get("WORLD_SIZE", "1") != "1":
+        raise InputError(f"this recipe needs the merged model of {run.folder}: run `smallprint merge` on it first")
+    from finetune.merge import merge
+
+    log.info("The adapter of %s does not fit this recipe, so it is merged to be the base.", run.folder)
+    return merge(run)
+
+
+def _unrounded(recipe: Recipe) -> Recipe:
+    """What a model learnt here is often smaller than the steps of 16 bits, so one saved in fp32 is loaded in fp32."""
+    folder = Path(recipe.model_name_or_path)
+    if not (folder / "merge.json").is_file() or read_json(folder / "config.json").get("dtype") != "float32":
+        return recipe
+    if recipe.load_in_4bit or recipe.dtype not in ("auto", "float32"):
+        log.warning("Loading %s in fewer than 32 bits rounds away part of what it learnt.", folder)
+        return recipe
+    return recipe.model_copy(update={"dtype": "float32"})
