@@ -27,7 +27,8 @@ from benchmarks.processes import machine, resident_mib
 from benchmarks.random_models import SMALL_VOCABULARY, with_random_model
 from benchmarks.speed_workload import Workload
 from data_prep.files import read_json, read_yaml
-from finetune.console import plain, user_facing
+from finetune.console import user_facing
+from finetune.display.terminal import plain
 from finetune.evaluation.runs import evaluate
 from finetune.merge import merge
 from finetune.models.hardware import GIB, on_gpu

@@ -7,19 +7,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rich.text import Text
-
 from data_prep.errors import InputError
 
 _INTERRUPTED = 130
 
 
-def plain(text: str, style: str = "") -> Text:
-    """Text that neither rich nor the terminal will interpret."""
-    return Text(_printable(text), style)
-
-
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
+    """The text with a space for each control character, which a terminal would act on."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 
@@ -27,7 +21,7 @@ class _PlainFormatter(logging.Formatter):
     """Messages quote the names of files, which can hold terminal codes."""
 
     def format(self, record: logging.LogRecord) -> str:
-        return "\n".join(map(_printable, super().format(record).split("\n")))
+        return "\n".join(map(printable, super().format(record).split("\n")))
 
 
 @contextmanager
@@ -51,7 +45,7 @@ def user_facing() -> Iterator[None]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
         named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
-        sys.exit(f"error: {' '.join(_printable(str(named or error)).split())}")
+        sys.exit(f"error: {' '.join(printable(str(named or error)).split())}")
     except (KeyboardInterrupt, SystemExit) as stop:
         # Typer turns Ctrl-C into a silent exit.
         if isinstance(stop, SystemExit) and stop.code != _INTERRUPTED:

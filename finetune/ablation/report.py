@@ -11,10 +11,10 @@ from finetune.ablation import notes
 from finetune.ablation.effects import factor_effects
 from finetune.ablation.study import Outcome, Study
 from finetune.ablation.trials import Trial
+from finetune.display.pages import templates
 from finetune.evaluation import wording
 from finetune.evaluation.metrics import compare, summarise
 from finetune.evaluation.overlap import overlap_facts
-from finetune.pages import templates
 
 FORMAT_VERSION = 1
 

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from finetune.ablation import notes
-from finetune.console import plain
+from finetune.display.terminal import plain
 from finetune.evaluation import wording
 from finetune.evaluation.wording import interval, number, verdict
 

@@ -8,13 +8,13 @@ from typing import Any
 from rich.console import Console
 
 from data_prep.rows import Row, label_matrix
-from finetune.console import plain
+from finetune.display.pages import templates
+from finetune.display.terminal import plain
 from finetune.evaluation import wording
 from finetune.evaluation.curves import STYLES, Curve, draw_curves
 from finetune.evaluation.metrics import LABEL_FIGURES, Predictions
 from finetune.evaluation.mistakes import worst_mistakes
 from finetune.evaluation.terminal import detail_table, difference_table, f1_table
-from finetune.pages import templates
 
 MISTAKES_SHOWN = 20
 

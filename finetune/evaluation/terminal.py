@@ -6,7 +6,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from finetune.console import plain
+from finetune.display.terminal import plain
 from finetune.evaluation.metrics import OVERALL_FIGURES
 from finetune.evaluation.wording import FIGURE_NAMES, all_thin, attributes_of, interval, number, verdict
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from finetune import evaluation
+from finetune.display.pages import templates
 from finetune.evaluation.curves import STYLES
-from finetune.pages import templates
 from finetune.sweep.charts import line_chart, parallel_axes
 from finetune.sweep.results import F1, Sweep, show_score
 

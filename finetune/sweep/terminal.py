@@ -4,7 +4,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from finetune.console import plain
+from finetune.display.terminal import plain
 from finetune.sweep.results import Sweep, show_score
 
 

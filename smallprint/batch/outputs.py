@@ -7,10 +7,10 @@ from pathlib import Path
 
 from data_prep.errors import InputError
 from data_prep.files import write_text
+from finetune.display.pages import may_replace
 from smallprint.read.reading import Reading
 from smallprint.read.sources import is_url
 from smallprint.read.tosdr import Crowd
-from smallprint.report.html import may_replace
 from smallprint.report.page import render_page
 from smallprint.report.wording import public_source
 

@@ -35,12 +35,12 @@ def diff(
 ) -> Iterator[Result]:
     """Show each sentence that changed between two versions of a policy, and first those that change a practice."""
     from data_prep.files import write_text
+    from finetune.display.pages import may_replace
     from smallprint.read.changes import compare
     from smallprint.read.documents import Document
     from smallprint.read.reader import Reader
     from smallprint.read.saved import load_version
     from smallprint.report.changes_terminal import print_changes
-    from smallprint.report.html import may_replace
     from smallprint.report.page import render_changes
 
     if html and (html.is_dir() or not may_replace(html)):

@@ -3,7 +3,7 @@
 from rich.console import Console
 from rich.padding import Padding
 
-from finetune.console import plain
+from finetune.display.terminal import plain
 from smallprint.read.changes import Changes
 from smallprint.report import wording
 from smallprint.report.changes_view import Edit, changes_view

@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from finetune.console import plain
+from finetune.display.terminal import plain
 from smallprint.read.answers import answer_text
 from smallprint.read.reading import Reading
 from smallprint.read.tosdr import Crowd

@@ -1,0 +1,1 @@
+"""What all pages and all terminal output share, for training and for reading alike. It imports no torch."""
