@@ -122,7 +122,7 @@ def test_two_processes_train_as_one_in_the_recipes_dtype(overrides, tmp_path, co
     if len(cases) == 1:
         launch(config, mixed_precision, "finetune/train.py", *arguments("two", 4)[0])
     else:
-        launch(config, mixed_precision, "tests/launched_runs.py", json.dumps(arguments("two", 4)))
+        launch(config, mixed_precision, "tests/support/launched_runs.py", json.dumps(arguments("two", 4)))
     for number, (name, *changes) in enumerate(arguments("alone", 8)):
         run = Run.open(tmp_path / f"two-{number}")
         assert run.manifest["processes"] == 2
