@@ -134,10 +134,10 @@ def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> Non
 
 
 def _check_replaceable(html: Path | None, csv: Path | None) -> None:
+    from finetune.display import pages
     from smallprint.audit.report import spreadsheet
-    from smallprint.report import html as page
 
-    for path, may_replace in ((html, page.may_replace), (csv, spreadsheet.may_replace)):
+    for path, may_replace in ((html, pages.may_replace), (csv, spreadsheet.may_replace)):
         if path and not may_replace(path):
             raise InputError(f"{path} exists and is not a smallprint report: choose another name")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from data_prep.errors import InputError
-from smallprint.report import html
+from finetune.display.pages import may_replace
 from smallprint.report.table import data_files, page, workbook
 from smallprint.report.table.rows import AddRow
 
@@ -24,7 +24,7 @@ _FORMATS = {
     ".csv": _Format(data_files.csv_writer, data_files.is_our_csv),
     ".parquet": _Format(data_files.parquet_writer, data_files.is_our_parquet),
     ".xlsx": _Format(workbook.workbook_writer, workbook.is_our_workbook, MOST_ROWS_TO_BROWSE),
-    ".html": _Format(page.page_writer, html.may_replace, MOST_ROWS_TO_BROWSE),
+    ".html": _Format(page.page_writer, may_replace, MOST_ROWS_TO_BROWSE),
 }
 
 
