@@ -71,7 +71,8 @@ _ARCHIVES = {
 
 def read_flows() -> Splits:
     splits = {split: [unit for name in names for unit in labelled_units(name)] for split, names in _FILES.items()}
-    splits["train"] += read_units(LABELS / "written.jsonl")
+    # Real policies seldom deny or sell, so the short written contrasts, which do, are seen twice in an epoch.
+    splits["train"] += 2 * read_units(LABELS / "written.jsonl")
     return {split: rows_of(units) for split, units in splits.items()}
 
 
