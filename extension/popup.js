@@ -3,7 +3,7 @@
 import { problemView } from "./problems.js";
 import { ask } from "./service.js";
 import { pair, pairing } from "./settings.js";
-import { crowdView, element, evidenceView, readingView, verdictView } from "./views.js";
+import { tosdrResultView, element, evidenceView, readingView, verdictView } from "./views.js";
 
 const part = (id) => document.getElementById(id);
 const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
@@ -47,34 +47,34 @@ async function showEvidence(answer, finding) {
   document.activeElement.scrollIntoView({ block: "nearest" });
 }
 
-async function showCrowd() {
+async function showTosdrResult() {
   const { tosdr } = await chrome.storage.local.get("tosdr");
   part("offer").hidden = tosdr !== undefined;
   part("tosdr").checked = Boolean(tosdr);
-  part("crowd").hidden = true;
+  part("tosdr-result").hidden = true;
   if (!tosdr || !/^https?:/.test(tab.url)) return;
-  const crowd = await ask("tosdr", JSON.stringify({ site: new URL(tab.url).hostname }));
-  part("crowd").replaceChildren(...crowdView(crowd));
-  part("crowd").classList.toggle("rated", Boolean(crowd.rating));
-  part("crowd").hidden = Boolean(crowd.error) || !part("tosdr").checked;
+  const tosdrResult = await ask("tosdr", JSON.stringify({ site: new URL(tab.url).hostname }));
+  part("tosdr-result").replaceChildren(...tosdrResultView(tosdrResult));
+  part("tosdr-result").classList.toggle("rated", Boolean(tosdrResult.rating));
+  part("tosdr-result").hidden = Boolean(tosdrResult.error) || !part("tosdr").checked;
 }
 
 function showAll() {
   showReading();
-  showCrowd();
+  showTosdrResult();
 }
 
-async function switchCrowd(tosdr) {
+async function switchTosdr(tosdr) {
   await chrome.storage.local.set({ tosdr });
-  await showCrowd();
+  await showTosdrResult();
 }
 
 chrome.runtime.onMessage.addListener(({ hasMoved }, sender) => {
   if (hasMoved && sender.tab.id === tab.id) showProblem({ error: "moved" });
 });
-part("accept").onclick = () => switchCrowd(true);
-part("decline").onclick = () => switchCrowd(false);
-part("tosdr").onchange = (event) => switchCrowd(event.target.checked);
+part("accept").onclick = () => switchTosdr(true);
+part("decline").onclick = () => switchTosdr(false);
+part("tosdr").onchange = (event) => switchTosdr(event.target.checked);
 part("pairing").onsubmit = async (event) => {
   event.preventDefault();
   await pair(part("port").valueAsNumber, part("token").value.trim());

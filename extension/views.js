@@ -116,7 +116,7 @@ export function evidenceView({ segments, source, isInPage, link: isLinked }, { l
   ].filter(Boolean);
 }
 
-export function crowdView({ rating, message }) {
+export function tosdrResultView({ rating, message }) {
   if (!rating) return [muted(message)];
   const point = ({ classification, title }) => [
     element("b", { className: classification }, `${classification}: `),

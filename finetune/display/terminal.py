@@ -17,9 +17,9 @@ def plain(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-def indented(text: Text, columns: int = 2) -> Padding:
-    """The text with every line indented, the wrapped ones too."""
-    return Padding(text, (0, 0, 0, columns), expand=False)
+def indented(content: Text | Table, columns: int = 2) -> Padding:
+    """With every line indented, the wrapped ones too."""
+    return Padding(content, (0, 0, 0, columns), expand=False)
 
 
 def plain_table(

@@ -19,7 +19,7 @@ import psutil
 
 from data_prep.errors import InputError
 from finetune.console import user_facing
-from smallprint.batch.steps import Problem
+from smallprint.batch.steps import DocumentProblem
 
 Step = Callable[[], Any]
 
@@ -46,14 +46,14 @@ class ChildProcesses:
         self._all: set[_Child] = set()
 
     def run(self, step: Step, seconds: float) -> Any:
-        """The step's result, or a `Problem`. A crash gets a second try, as it may not be the document's fault."""
+        """The step's result, or a `DocumentProblem`. A crash gets a second try: it may not be the document's fault."""
         for _ in range(2):
             child = self._take()
             try:
                 result = child.call(step, seconds)
             except _TimedOut:
                 self._discard(child)
-                return Problem(f"it took longer than the limit of {seconds:g} seconds")
+                return DocumentProblem(f"it took longer than the limit of {seconds:g} seconds")
             except _Crashed:
                 self._discard(child)
             else:
@@ -63,7 +63,7 @@ class ChildProcesses:
                 return result
         if not child.has_started:
             raise InputError("a worker process could not start; if memory is short, try fewer --jobs")
-        return Problem("it crashed the process that read it, or ran out of memory")
+        return DocumentProblem("it crashed the process that read it, or ran out of memory")
 
     def stop_idle(self) -> None:
         with self._lock:

@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Problem:
+class DocumentProblem:
     """Why one document has no reading. A step raises only for what must stop the whole batch."""
 
     cause: str
@@ -37,7 +37,7 @@ class ModelChoice(NamedTuple):
     threads: int
 
 
-def parse(entry: Entry, resolve: Sequence[str]) -> Parsed | Problem:
+def parse(entry: Entry, resolve: Sequence[str]) -> Parsed | DocumentProblem:
     if entry.content is None:
         document = _attempt(partial(load_document, entry.source, resolve), entry.source)
     else:
@@ -45,12 +45,12 @@ def parse(entry: Entry, resolve: Sequence[str]) -> Parsed | Problem:
         name = entry.place or entry.source
         load_frame = partial(saved_frame, entry.file) if entry.file else None
         document = _attempt(partial(parse_document, entry.content, name, entry.content_type, load_frame), name)
-    if isinstance(document, Problem):
+    if isinstance(document, DocumentProblem):
         return document
     return Parsed(document, digest(vars(replace(document, source=""))))
 
 
-def read(document: Document, model: ModelChoice) -> bytes | Problem:
+def read(document: Document, model: ModelChoice) -> bytes | DocumentProblem:
     """The reading, packed for the journal."""
     reader = _loaded(model)
     return _attempt(lambda: pack(reader.read(document)), document.source)
@@ -65,10 +65,10 @@ def _loaded(model: ModelChoice) -> Reader:
     return reader
 
 
-def _attempt(step: Callable[[], Result], source: str) -> Result | Problem:
+def _attempt(step: Callable[[], Result], source: str) -> Result | DocumentProblem:
     try:
         return step()
     except InputError as error:
-        return Problem(cause_of(error, source), is_final=isinstance(error, NotAPolicy))
+        return DocumentProblem(cause_of(error, source), is_final=isinstance(error, NotAPolicy))
     except Exception as error:  # Among a million documents, some will trip a parser.
-        return Problem(f"it could not be read ({type(error).__name__}: {str(error)[:200]})")
+        return DocumentProblem(f"it could not be read ({type(error).__name__}: {str(error)[:200]})")

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from data_prep.errors import InputError
 from smallprint.batch.isolation import ChildProcesses, Step
-from smallprint.batch.steps import Problem
+from smallprint.batch.steps import DocumentProblem
 
 _RECOUNT_SECONDS = 5
 
@@ -93,7 +93,7 @@ class ClusterWorkers:
         try:
             return finished.result()
         except KilledWorker:
-            return Problem("several of the cluster's workers died while reading it")
+            return DocumentProblem("several of the cluster's workers died while reading it")
         except CancelledError:
             raise self._lost from None
         except ModuleNotFoundError as error:

@@ -73,8 +73,8 @@ def audit(
             raise InputError('loading sites needs the `audit` extra: run `pip install ".[audit]"` in the checkout')
 
         from smallprint.audit.auditor import Auditor
-        from smallprint.audit.report import wording
-        from smallprint.audit.report.terminal import print_audit
+        from smallprint.audit.report import audit_wording
+        from smallprint.audit.report.audit_terminal import print_audit
         from smallprint.audit.store import Store
         from smallprint.read.reader import Reader
         from smallprint.web.fetch import Fetcher
@@ -96,7 +96,7 @@ def audit(
     if failed == len(stored):
         raise InputError("no site could be audited")
     if not as_json:
-        yield lambda console: console.print(wording.LEADS, highlight=False)
+        yield lambda console: console.print(audit_wording.LEADS, highlight=False)
 
 
 def _consents(given: list[str] | None) -> list["Consent"]:
@@ -145,7 +145,7 @@ def _check_replaceable(html: Path | None, csv: Path | None) -> None:
 def _write_reports(
     sites: list[int], audit_of: Callable[[int], "SiteAudit"], html: Path | None, csv: Path | None
 ) -> None:
-    from smallprint.audit.report.page import write_html
+    from smallprint.audit.report.audit_page import write_html
     from smallprint.audit.report.spreadsheet import write_csv
 
     if html:

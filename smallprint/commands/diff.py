@@ -40,8 +40,7 @@ def diff(
     from smallprint.read.documents import Document
     from smallprint.read.reader import Reader
     from smallprint.read.saved import load_version
-    from smallprint.report.changes_terminal import print_changes
-    from smallprint.report.page import render_changes
+    from smallprint.report.changes_report import print_changes, render_changes
 
     if html and (html.is_dir() or not may_replace(html)):
         raise InputError(f"{html} exists and is not a smallprint report: give --html another name")

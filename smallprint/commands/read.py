@@ -16,9 +16,9 @@ from smallprint.commands import AsJson, Resolve, Result, command
 
 if TYPE_CHECKING:
     from data_prep.readers.columns import Hints
-    from smallprint.batch.launch import BatchOptions
+    from smallprint.batch.running import BatchOptions
     from smallprint.read.reading import Reading
-    from smallprint.read.tosdr import Crowd
+    from smallprint.web.tosdr import TosdrResult
 
 _MANY = "Many policies"
 
@@ -86,7 +86,7 @@ def read(
     expanded = expand(named)
     output = _Output(as_json, everything, html, list(dict.fromkeys(table or [])), tosdr, site)
     if table or cluster or expanded != named[:1] or is_crawl(expanded[0]):
-        from smallprint.batch.launch import BatchOptions
+        from smallprint.batch.running import BatchOptions
 
         options = BatchOptions(model, jobs, cluster, timeout, resolve or [])
         yield from _read_many(expanded, Hints(text=text_column, policy=policy_column), options, output)
@@ -103,41 +103,41 @@ class _Output:
     tosdr: bool
     site: str | None
 
-    def crowd(self, source: str) -> "Crowd | None":
+    def tosdr_result(self, source: str) -> "TosdrResult | None":
         from smallprint.read.sources import is_url
-        from smallprint.read.tosdr import look_up
+        from smallprint.web.tosdr import look_up
 
         return look_up(source if is_url(source) else self.site or "") if self.tosdr else None
 
-    def printed(self, reading: "Reading", crowd: "Crowd | None") -> Result:
+    def printed(self, reading: "Reading", tosdr_result: "TosdrResult | None") -> Result:
         from smallprint.report.checklist import checklist
-        from smallprint.report.terminal import print_reading
+        from smallprint.report.reading_terminal import print_reading
 
         if self.as_json:
-            return {**({"tosdr": crowd} if crowd else {}), **reading, "checklist": checklist(reading)}
-        return partial(print_reading, reading, crowd, everything=self.everything)
+            return {**({"tosdr": tosdr_result} if tosdr_result else {}), **reading, "checklist": checklist(reading)}
+        return partial(print_reading, reading, tosdr_result, everything=self.everything)
 
 
 def _read_one(source: str, model: Path | None, jobs: int | None, resolve: list[str], output: _Output) -> Result:
-    from smallprint.batch.outputs import report_path, write_report
     from smallprint.read.reader import Reader
     from smallprint.read.sources import load_document
+    from smallprint.report.reading_page import report_path, write_report
 
     reading = Reader(model, jobs).read(load_document(source, resolve))
-    crowd = output.crowd(source)
+    tosdr_result = output.tosdr_result(source)
     if output.html:
         page = report_path(output.html, 1, source) if output.html.is_dir() else output.html
-        write_report(page, reading, crowd)
+        write_report(page, reading, tosdr_result)
         log.info("Report: %s", page)
-    return output.printed(reading, crowd)
+    return output.printed(reading, tosdr_result)
 
 
 def _read_many(sources: list[str], hints: "Hints", options: "BatchOptions", output: _Output) -> Iterator[Result]:
     from smallprint.batch.entries import Entries
-    from smallprint.batch.launch import beside_the_bar, running_batch
-    from smallprint.batch.outputs import linked_reports_folder, report_path, without_outputs, write_report
-    from smallprint.report.table import require_writable, table_writer
-    from smallprint.report.table.rows import table_row
+    from smallprint.batch.running import beside_the_bar, running_batch
+    from smallprint.report.reading_page import report_path, write_report
+    from smallprint.report.table import linked_reports_folder, require_writable, table_writer, without_outputs
+    from smallprint.report.table.policy_row import table_row
 
     tables, failures = output.tables, 0
     reports = output.html or linked_reports_folder(tables)
@@ -153,16 +153,16 @@ def _read_many(sources: list[str], hints: "Hints", options: "BatchOptions", outp
         for number, outcome in enumerate(outcomes, start=1):
             reading, page = outcome.reading, None
             failures += reading is None
-            crowd = output.crowd(outcome.source) if reading else None
+            tosdr_result = output.tosdr_result(outcome.source) if reading else None
             if reading and reports:
-                write_report(page := report_path(reports, number, outcome.source), reading, crowd)
+                write_report(page := report_path(reports, number, outcome.source), reading, tosdr_result)
             if writers:
                 row = table_row(number, outcome.source, reading, outcome.problem, outcome.place, page)
                 for add in writers:
                     add(row)
             if reading and (output.as_json or not tables):
                 with beside_the_bar():
-                    yield output.printed(reading, crowd)
+                    yield output.printed(reading, tosdr_result)
             elif not tables:
                 with beside_the_bar():
                     log.error("error: %s", "".join(filter(str.isprintable, outcome.message)))

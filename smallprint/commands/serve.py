@@ -25,7 +25,7 @@ def serve(
     """Read policies from a page in your browser, from the extension, or through a JSON API."""
     from smallprint.read.reader import Reader
     from smallprint.server.app import address_of, listen, web_server
-    from smallprint.server.limits import Limits
+    from smallprint.server.guards import Limits
     from smallprint.server.pairing import user_token
     from smallprint.server.service import Service
 
@@ -48,8 +48,7 @@ def extension(
     token: Annotated[bool, typer.Option("--token", help="Print the token, to paste into the popup.")] = False,
 ) -> Iterator[Result]:
     """Write out the browser extension. A folder comes paired with your service; a ZIP holds no token."""
-    from smallprint.server.packing import write_folder, write_zip
-    from smallprint.server.pairing import user_token
+    from smallprint.server.pairing import user_token, write_folder, write_zip
 
     if not (out or token):
         raise InputError("name a folder to write the extension to, or a .zip file, or give --token")

@@ -1,6 +1,6 @@
 """The grade, A to E. Each rule of the rubric allows a grade at best, and the worst rule that applies decides.
 
-So a harmful sentence can only lower a grade. Only a promise lifts a policy from B to A. docs/read.md has the rubric.
+So a harmful sentence can only lower a grade. Only a denial lifts a policy from B to A. docs/read.md has the rubric.
 """
 
 from collections.abc import Iterable, Sequence
@@ -47,7 +47,7 @@ def grade_policy(
     harms = {rule: found for rule, found in _harms(statements, disclosures).items() if found}
     shown = {rule: found for rule, found in harms.items() if harms.keys().isdisjoint(_IMPLIED_BY.get(rule, ()))}
     affirmed = list(filter(predicates.is_affirmed, statements))
-    rules = shown or {rule: found for rule, found in _promises(statements).items() if found}
+    rules = shown or {rule: found for rule, found in _firm_denials(statements).items() if found}
     reasons = [
         Reason(rule=rule, grade=RUBRIC[rule][0], text=RUBRIC[rule][1], **place_of(predicates.best_of(found) or opening))
         for rule, found in (rules or {"no_promise": affirmed}).items()
@@ -90,15 +90,19 @@ def _is_beyond_the_usual(statement: Statement) -> bool:
     return predicates.is_handed_over(statement) and not is_usual and "by_choice" not in statement["marks"]
 
 
-def _promises(statements: Sequence[Statement]) -> dict[str, Sequence[Statement | Disclosure]]:
-    """A promise counts if it is about personal data in general, or covers contact details and all else collected."""
+def _firm_denials(statements: Sequence[Statement]) -> dict[str, Sequence[Statement | Disclosure]]:
+    """A denial counts if it is about personal data in general, or covers contact details and all else collected."""
     held = _types(each for each in statements if predicates.is_affirmed(each) and predicates.is_personal(each))
-    unshared = [each for each in statements if predicates.is_firm_denial(each, "denied")]
-    uncollected = [each for each in statements if predicates.is_firm_denial(each, "not_collected")]
-    covers_all = "generic_personal" in _types(unshared) or held - {"generic_personal"} | {"contact"} <= _types(unshared)
+    sharing_denials = [each for each in statements if predicates.is_firm_denial(each, "denied")]
+    collection_denials = [each for each in statements if predicates.is_firm_denial(each, "not_collected")]
+    covers_all = "generic_personal" in _types(sharing_denials) or held - {"generic_personal"} | {"contact"} <= _types(
+        sharing_denials
+    )
     return {
-        "promises_not_to_share": unshared if covers_all else [],
-        "collects_nothing": [] if held else [each for each in uncollected if each["data_type"] == "generic_personal"],
+        "promises_not_to_share": sharing_denials if covers_all else [],
+        "collects_nothing": []
+        if held
+        else [each for each in collection_denials if each["data_type"] == "generic_personal"],
     }
 
 

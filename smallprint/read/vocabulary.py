@@ -1,4 +1,8 @@
-"""The vocabulary of flows under the names that a reading uses, and the questions that a reading answers."""
+"""The vocabulary of flows under the names that a reading uses, and the questions that a reading answers.
+
+A denial is a statement that a practice is not done. The denial of sharing has three spellings in stored formats, and
+this module translates between them: the model's `not_shared`, a reading's `denied`, and a phrase's `not_share`.
+"""
 
 from typing import cast
 
@@ -10,7 +14,6 @@ __all__ = ["MARKS", "PURPOSES", "RECIPIENTS", "TOPICS", "TYPES"]
 
 
 def as_practice(name: str) -> Practice:
-    """A reading calls the guide's `not_shared` `denied`."""
     return cast(Practice, "denied" if name == "not_shared" else name)
 
 

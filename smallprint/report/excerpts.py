@@ -17,7 +17,7 @@ _BAR = CELL_SEPARATOR.strip()
 _LEAD_CHARACTERS, _COLUMN_CHARACTERS, _LEAST_CELL_CHARACTERS = 90, 36, 50
 
 
-class Piece(TypedDict):
+class StyledText(TypedDict):
     text: str
     # `key` words name the data or the period. A `column` is a table's header, put before its cell.
     style: Style
@@ -28,7 +28,7 @@ class Excerpt(Quote):
 
     text: str
     # The same text, cut where its style changes.
-    pieces: list[Piece]
+    pieces: list[StyledText]
     # The close of its list's introduction, or of the sentence that it points back to. May be empty.
     lead: str
 
@@ -46,7 +46,7 @@ def excerpt(line: Line, spans: Spans, most: int | None = None, points_back: bool
     return Excerpt(
         **line.place,
         text=_text(styled),
-        pieces=[Piece(text=_text(list(run)), style=style) for style, run in groupby(styled, lambda each: each[1])],
+        pieces=[StyledText(text=_text(list(run)), style=style) for style, run in groupby(styled, lambda each: each[1])],
         lead=close_of(lead.text) if lead else "",
     )
 

@@ -23,7 +23,7 @@ class MarkedSentence(NamedTuple):
     data_types: list[str]
 
 
-class Block(NamedTuple):
+class PageBlock(NamedTuple):
     """A heading, a paragraph, a list's item or a whole table."""
 
     kind: str
@@ -34,7 +34,7 @@ class Block(NamedTuple):
     labels: list[str]
 
 
-def policy_blocks(reading: Reading) -> list[Block]:
+def policy_blocks(reading: Reading) -> list[PageBlock]:
     lines = Outline(reading).lines
     last_lines = {line.place["segment"]: line for line in lines}
     blocks = []
@@ -42,7 +42,7 @@ def policy_blocks(reading: Reading) -> list[Block]:
         own = list(group)
         ending = [line.place["segment"] for line in own if last_lines[line.place["segment"]] is line]
         blocks.append(
-            Block(
+            PageBlock(
                 "table" if _is_in_table(own[0]) else own[0].kind,
                 _depth(own[0]),
                 [_marked(line, reading["segments"][line.place["segment"]]["phrases"]) for line in own],

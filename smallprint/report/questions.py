@@ -13,7 +13,7 @@ from smallprint.read.versions.figures import periods_in
 from smallprint.read.vocabulary import RIGHTS, TYPES
 from smallprint.report import wording
 from smallprint.report.excerpts import Excerpt, excerpt
-from smallprint.report.sharing import column_words, limits_of
+from smallprint.report.who_gets_what import column_words, limits_of
 
 Tone = Literal["good", "mixed", "bad", "silent"]
 
@@ -102,7 +102,7 @@ def _with_purposes(statements: Sequence[Statement]) -> Sequence[Statement]:
     return [each for each in statements if each["purposes"] and each["spans"]] or statements
 
 
-def _says_not(denials: Sequence[Statement]) -> str:
+def _denial_text(denials: Sequence[Statement]) -> str:
     return f"says it does not {wording.VERBS[denials[0]['practice']]} {_types_text(denials)}{limits_of(denials[0])}"
 
 
@@ -114,7 +114,7 @@ def _no(denials: Sequence[Statement], is_whole: Callable[[Statement], bool] = _i
         return _SILENCE
     alike = [each for each in plain or whole or denials if limits_of(each) == limits_of(best)]
     answer = "No" if plain else "No, with limits" if whole else "No, for some data"
-    return _Reply(answer, "good" if plain else "mixed", [_says_not(alike)], alike)
+    return _Reply(answer, "good" if plain else "mixed", [_denial_text(alike)], alike)
 
 
 def _sale(reading: Reading) -> _Reply:
@@ -155,19 +155,19 @@ def _location(reading: Reading) -> _Reply:
         return _Reply(answer, tone, [f"{how} {_why(to_first)}", also], _with_purposes(to_first))
     if collected := [each for each in about if each["practice"] == "collected"]:
         details = [f"collected {_why(collected)}"]
-        if unshared := [each for each in about if predicates.is_firm_denial(each, "denied")]:
-            return _Reply("The company", "good", [*details, _says_not(unshared)], unshared)
+        if sharing_denials := [each for each in about if predicates.is_firm_denial(each, "denied")]:
+            return _Reply("The company", "good", [*details, _denial_text(sharing_denials)], sharing_denials)
         if general := _stating(reading, lambda each: predicates.is_handed_over(each) and _is_general(each)):
             details.append(
                 f"it may be in the personal information that goes to {wording.few(column_words(general), 2)}"
             )
         return _Reply("The company, at least", "mixed", details, _with_purposes(collected))
-    uncollected = [each for each in about if predicates.is_firm_denial(each, "not_collected")]
-    if whole := [each for each in uncollected if each["data_type"] == "location"]:
-        return _Reply("Nobody", "good", [_says_not(whole)], whole)
+    collection_denials = [each for each in about if predicates.is_firm_denial(each, "not_collected")]
+    if whole := [each for each in collection_denials if each["data_type"] == "location"]:
+        return _Reply("Nobody", "good", [_denial_text(whole)], whole)
     # Not to sell it says the least.
     best = predicates.best_of([each for each in about if each["practice"] != "not_sold"] or about)
-    return _Reply("Nobody is named", "mixed", [_says_not([best])], [best]) if best else _SILENCE
+    return _Reply("Nobody is named", "mixed", [_denial_text([best])], [best]) if best else _SILENCE
 
 
 def _sensitive_data(reading: Reading) -> _Reply:

@@ -8,7 +8,7 @@ from smallprint.report import wording
 from smallprint.report.checklist import Check, checklist
 from smallprint.report.excerpts import Excerpt, excerpt
 from smallprint.report.questions import QUOTE_CHARACTERS, Question, questions_of
-from smallprint.report.sharing import COLUMNS, Row, rows_of
+from smallprint.report.who_gets_what import COLUMNS, Row, rows_of
 
 
 class GradeReason(TypedDict):

@@ -8,11 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from data_prep.errors import InputError, first_problem
 from smallprint.read.reading import Reading
-from smallprint.read.tosdr import Crowd
-from smallprint.server import browsing
-from smallprint.server.explanation import Explanation
+from smallprint.server.explanation import Explanation, PageProblem, explain_page
 from smallprint.server.problems import Problem
 from smallprint.server.service import Policy, Service
+from smallprint.web.tosdr import TosdrResult
 
 _EXAMPLE = "Privacy policy. We collect your email address. We share your location with advertisers."
 _REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -52,14 +51,14 @@ class ReadRequest(Body):
         return self
 
 
-class CrowdRequest(Body):
+class TosdrRequest(Body):
     site: str = Field(description="A domain or a URL.", examples=["shop.example"])
 
 
 class RatedReading(Reading):
     """What `smallprint read --json` prints. Offsets count code points of a segment's text."""
 
-    tosdr: NotRequired[Crowd]
+    tosdr: NotRequired[TosdrResult]
 
 
 B = TypeVar("B", bound=Body)
@@ -77,7 +76,7 @@ def _described(model: type[Body]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": model.model_json_schema()}}}}
 
 
-def api(service: Service) -> APIRouter:
+def api_routes(service: Service) -> APIRouter:
     token = HTTPBearer(auto_error=False, description="Needed only with a browser extension's Origin.")
     router = APIRouter(prefix="/api", responses=_REFUSALS, dependencies=[Security(token)])
     # The empty requirement marks the token as optional.
@@ -90,7 +89,7 @@ def api(service: Service) -> APIRouter:
         policy = await service.fetch(asked.url) if "url" in asked.model_fields_set else Policy(asked.text, "text")
         reading: RatedReading = {**await service.read(policy)}
         if asked.tosdr:
-            reading["tosdr"] = await service.crowd(asked.site or asked.url)
+            reading["tosdr"] = await service.tosdr_result(asked.site or asked.url)
         return reading
 
     @router.post("/read/file", openapi_extra=_ANY_FILE | optional_token)
@@ -104,11 +103,12 @@ def api(service: Service) -> APIRouter:
 
     @router.post(
         "/explain",
+        name="explain_page",
         response_model=Explanation,
-        responses={422: _REFUSALS[422] | {"model": browsing.PageProblem}},
+        responses={422: _REFUSALS[422] | {"model": PageProblem}},
         openapi_extra=_ANY_FILE | optional_token,
     )
-    async def explain_page(
+    async def explain(
         request: Request,
         url: Annotated[str, Query(description="The page's address.")],
         linked_from: Annotated[str, Query(description="The page that links to this one as its policy.")] = "",
@@ -116,11 +116,11 @@ def api(service: Service) -> APIRouter:
         """Read a page for the extension. The body is the page; with no body, the service fetches it."""
         content, content_type = await request.body(), request.headers.get("content-type")
         page = service.page_at(url, content, content_type) if content else await service.fetch(url)
-        return await browsing.explain_page(service, page, linked_from)
+        return await explain_page(service, page, linked_from)
 
-    @router.post("/tosdr", openapi_extra=_described(CrowdRequest) | optional_token)
-    async def community_rating(request: Request) -> Crowd:
+    @router.post("/tosdr", openapi_extra=_described(TosdrRequest) | optional_token)
+    async def community_rating(request: Request) -> TosdrResult:
         """Ask ToS;DR for its rating of a site. This tells it the domain."""
-        return await service.crowd((await _body(request, CrowdRequest)).site)
+        return await service.tosdr_result((await _body(request, TosdrRequest)).site)
 
     return router

@@ -10,12 +10,11 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 
 from data_prep.errors import InputError
-from smallprint.server.access import guarded
-from smallprint.server.api import api
-from smallprint.server.limits import Limited
-from smallprint.server.pages import pages
+from smallprint.server.api import api_routes
+from smallprint.server.guards import LimitsMiddleware, with_access_check
 from smallprint.server.problems import answering_errors, refusal
 from smallprint.server.service import Service
+from smallprint.server.web_form import page_routes
 
 
 def listen(port: int) -> socket.socket:
@@ -43,13 +42,13 @@ def web_server(service: Service, token: str) -> uvicorn.Server:
         redoc_url=None,
         exception_handlers={RequestValidationError: _invalid},
     )
-    app.include_router(api(service))
-    app.include_router(pages(service))
-    app.add_middleware(Limited, limits)
+    app.include_router(api_routes(service))
+    app.include_router(page_routes(service))
+    app.add_middleware(LimitsMiddleware, limits)
     app.add_middleware(answering_errors)
     # No access log: the addresses in it would be the user's browsing history.
     config = uvicorn.Config(
-        guarded(app, token),
+        with_access_check(app, token),
         lifespan="off",
         ws="none",
         access_log=False,

@@ -12,8 +12,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from data_prep.errors import InputError
+from finetune.display.pages import templates
 from smallprint.read.documents import NotAPolicy, TooLarge
-from smallprint.report.html import page_templates
 from smallprint.web.fetch import FetchError
 
 Code = Literal[
@@ -41,7 +41,7 @@ STATUS: dict[Code, int] = {
     "stopped": 503,
 }
 _CODES: dict[type, Code] = {TooLarge: "too_large", NotAPolicy: "not_a_policy", FetchError: "cannot_fetch"}
-_PAGES = Path(__file__).parent / "pages"
+SERVICE_TEMPLATES = Path(__file__).parent / "templates"
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ class Refusal(JSONResponse):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if (scope["method"], scope["path"]) == ("POST", "/"):
-            page = page_templates(_PAGES).get_template("refused.html.jinja").render(detail=self._detail)
+            page = templates(SERVICE_TEMPLATES).get_template("refused.html.jinja").render(detail=self._detail)
             await HTMLResponse(page, self.status_code)(scope, receive, send)
         else:
             await super().__call__(scope, receive, send)

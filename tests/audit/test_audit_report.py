@@ -5,7 +5,7 @@ from audit_parts import ADS, DENYING, LINK, NO_SALE, NO_TRACKING, SITE, loading,
 from lxml import html
 
 from smallprint.audit.known.listings import Listing
-from smallprint.audit.report.page import sentence_link, write_html
+from smallprint.audit.report.audit_page import sentence_link, write_html
 from smallprint.audit.report.spreadsheet import write_csv
 from smallprint.audit.traffic.visit import Exchange
 

@@ -19,7 +19,7 @@ from data_prep.errors import InputError
 from smallprint.batch import steps
 from smallprint.batch.entries import Entry
 from smallprint.batch.journal import Journal
-from smallprint.batch.run import Batch
+from smallprint.batch.running import Batch
 from smallprint.batch.workers import LocalWorkers
 from smallprint.cli import app
 from smallprint.read.reader import Reader

@@ -20,11 +20,10 @@ from playwright.sync_api import expect, sync_playwright
 from running_service import SCRIPT, running, web
 from tosdr_stand_in import ToSDR
 
-from smallprint.read.tosdr import API_VARIABLE, CREDIT
 from smallprint.report.view import view
 from smallprint.server import service
-from smallprint.server.packing import write_folder
-from smallprint.server.pairing import user_token
+from smallprint.server.pairing import user_token, write_folder
+from smallprint.web.tosdr import API_VARIABLE, CREDIT
 
 # Alone, the first two get an A. With the third a policy gets a C, and with the fourth an E.
 COLLECTS = "When you subscribe, we collect your name, email address and phone number."
@@ -536,15 +535,15 @@ def test_tosdr_is_offered_then_shown_first_and_never_costs_the_reading(browser):
     with browser.popup("http://shop.example/privacy") as popup:
         assert len(ToSDR.asked) == asked
         popup.get_by_role("button", name="Show them").click()
-        crowd = popup.locator("#crowd")
+        tosdr_result = popup.locator("#tosdr-result")
         for words in ("grade D", CREDIT, "bad: Tracks you on <b>other</b> sites"):
-            expect(crowd).to_contain_text(words)
-        assert crowd.bounding_box()["x"] < popup.locator("main").bounding_box()["x"]
+            expect(tosdr_result).to_contain_text(words)
+        assert tosdr_result.bounding_box()["x"] < popup.locator("main").bounding_box()["x"]
         assert ToSDR.asked[asked] == "/search/v5/?query=shop.example"
     with browser.popup("http://busy.example/privacy") as popup:
-        expect(popup.locator("#crowd")).to_contain_text("limiting requests")
+        expect(popup.locator("#tosdr-result")).to_contain_text("limiting requests")
         assert popup.locator("#offer").is_hidden()
         assert popup.locator("#questions li").count() == 6
         popup.get_by_text("Settings").click()
         popup.get_by_label("Show ToS;DR's ratings").uncheck()
-        expect(popup.locator("#crowd")).to_be_hidden()
+        expect(popup.locator("#tosdr-result")).to_be_hidden()

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from smallprint.cli import app
 from smallprint.read.reader import Reader
-from smallprint.read.tosdr import API_VARIABLE
+from smallprint.web.tosdr import API_VARIABLE
 
 PROMISE = "We do not sell your location."
 POLICY = f"""Privacy Policy
@@ -49,8 +49,8 @@ def test_one_bad_file_does_not_stop_a_folder(policy, tmp_path):
 
 
 def test_a_file_a_pipe_and_a_url_read_alike(policy, monkeypatch):
-    with serving(partial(SimpleHTTPRequestHandler, directory=policy.parent)) as address, serving(ToSDR) as crowd:
-        monkeypatch.setenv(API_VARIABLE, crowd)
+    with serving(partial(SimpleHTTPRequestHandler, directory=policy.parent)) as address, serving(ToSDR) as tosdr:
+        monkeypatch.setenv(API_VARIABLE, tosdr)
         ToSDR.asked.clear()
         fetched = json.loads(run("read", f"{address}/policy.txt", "--json").stdout)
         assert not ToSDR.asked

@@ -5,8 +5,8 @@ from labelled_readings import flow, labelled_reading
 from rich.console import Console
 
 from smallprint.report.checklist import ITEMS, checklist
-from smallprint.report.page import render_page
-from smallprint.report.terminal import print_reading
+from smallprint.report.reading_page import render_page
+from smallprint.report.reading_terminal import print_reading
 
 SENTENCE = "This sentence says it."
 

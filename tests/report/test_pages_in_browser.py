@@ -15,8 +15,9 @@ from tosdr_stand_in import ToSDR
 from smallprint.read.changes import compare
 from smallprint.read.documents import NotAPolicy
 from smallprint.read.reading import quoted
-from smallprint.read.tosdr import API_VARIABLE
-from smallprint.report.page import render_changes, render_page
+from smallprint.report.changes_report import render_changes
+from smallprint.report.reading_page import render_page
+from smallprint.web.tosdr import API_VARIABLE
 
 HOME = f"""<h1>Shoes</h1><p>{DELIVERY}</p>
 <a href="/privacy">Privacy policy</a> <a href="http://maps.example/privacy">Privacy policy</a>"""
@@ -218,7 +219,7 @@ def test_a_home_page_offers_its_own_policy_and_tosdr_stays_below_our_grade(form)
     offered = form.get_by_role("alert").get_by_role("button")
     expect(offered).to_have_text(["Read http://shop.example/privacy"])
     offered.click()
-    expect(form.locator("#crowd")).to_contain_text("Example Shop: grade D")
+    expect(form.locator("#tosdr-result")).to_contain_text("Example Shop: grade D")
     expect(form.locator("#summary")).to_be_in_viewport(ratio=1)
     expect(form.locator("#grade")).to_contain_text("ToS;DR's grade: D")
 

@@ -10,9 +10,9 @@ from labelled_readings import flow, labelled_reading
 from playwright.sync_api import sync_playwright
 
 from data_prep.errors import InputError
-from smallprint.batch.outputs import report_path, write_report
-from smallprint.report.table import require_writable, table_writer, workbook
-from smallprint.report.table.rows import table_row
+from smallprint.report.reading_page import report_path, write_report
+from smallprint.report.table import require_writable, table_workbook, table_writer
+from smallprint.report.table.policy_row import table_row
 
 SALE = "We sell your GPS position to Adnimbus."
 FORMULA = '=HYPERLINK("x") is how we collect your email.'
@@ -86,7 +86,7 @@ def test_the_workbook_filters_and_holds_every_flow_as_text(tmp_path):
 
 
 def test_flows_past_excels_limit_go_on_in_another_sheet(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "ROWS_IN_A_SHEET", 4)
+    monkeypatch.setattr(table_workbook, "ROWS_IN_A_SHEET", 4)
     book = openpyxl.load_workbook(write(tmp_path / "t.xlsx"))
     assert (book["Flows"].max_row, book["Flows 2"].max_row) == (5, 2)
     assert book["Flows 2"]["I2"].value == "We collect your pulse."

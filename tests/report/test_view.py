@@ -10,8 +10,8 @@ from labelled_readings import flow, labelled_reading
 from rich.console import Console
 from shop_policy import DELIVERY, LABELS, PROMISE, SALE, shop_reading
 
-from smallprint.report.page import render_page
-from smallprint.report.terminal import print_reading
+from smallprint.report.reading_page import render_page
+from smallprint.report.reading_terminal import print_reading
 from smallprint.report.view import view
 
 
@@ -23,9 +23,9 @@ def rows(reading):
     return {row["data_type"]: row for row in view(reading)["rows"]}
 
 
-def printed(reading, crowd=None, **options):
+def printed(reading, tosdr_result=None, **options):
     console = Console(file=io.StringIO(), width=80)
-    print_reading(reading, crowd, console, **options)
+    print_reading(reading, tosdr_result, console, **options)
     return console.file.getvalue()
 
 
@@ -137,11 +137,11 @@ def test_the_terminal_summary_fits_one_screen_and_all_gives_the_rest():
     reading = shop_reading()
     points = [{"title": f"Point {number}", "classification": "bad"} for number in range(60)]
     rating = {"name": "Shop", "grade": "D", "comprehensive": True, "points": points, "url": "", "credit": "By them."}
-    crowd = {"status": "found", "rating": rating}
-    summary = printed(reading, crowd)
+    tosdr_result = {"status": "found", "rating": rating}
+    summary = printed(reading, tosdr_result)
     assert len(summary.splitlines()) <= 24
     assert summary.index("Grade E") < summary.index("Who gets your location? Advertisers") < summary.index("ToS;DR")
-    everything = " ".join(printed(reading, crowd, everything=True).split())
+    everything = " ".join(printed(reading, tosdr_result, everything=True).split())
     assert all(sentence in everything for sentence in LABELS if "|" not in sentence) and "Point 59" in everything
 
 

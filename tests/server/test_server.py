@@ -29,12 +29,11 @@ from smallprint.cli import app
 from smallprint.commands.serve import DEFAULT_PORT
 from smallprint.read.documents import parse_document
 from smallprint.read.reading import quoted
-from smallprint.read.tosdr import API_VARIABLE
 from smallprint.read.vocabulary import PRIVEE_QUESTIONS
 from smallprint.report.view import view
-from smallprint.server.cache import Cache
-from smallprint.server.packing import SOURCE
-from smallprint.server.pairing import user_token
+from smallprint.server.pairing import SOURCE, user_token
+from smallprint.server.service import Cache
+from smallprint.web.tosdr import API_VARIABLE
 
 PAGE = "<!doctype html><h1>Privacy Policy</h1>" + "".join(f"<p>{sentence}</p>" for sentence in SENTENCES)
 PAGES = {f"{site}.example/privacy": PAGE for site in ("shop", "busy", "down", "unrated")}
@@ -237,9 +236,9 @@ def test_tosdr_is_asked_only_on_request_and_never_costs_the_reading(client, site
     alone = client.post("/api/read", json={"url": url}).json()
     assert len(ToSDR.asked) == asked
     rated = client.post("/api/read", json={"url": url, "tosdr": True}).json()
-    crowd, asked = rated.pop("tosdr"), len(ToSDR.asked)
-    assert (crowd["status"], rated) == (status, alone)
-    assert client.post("/api/tosdr", json={"site": f"{site}.example"}).json() == crowd
+    tosdr_result, asked = rated.pop("tosdr"), len(ToSDR.asked)
+    assert (tosdr_result["status"], rated) == (status, alone)
+    assert client.post("/api/tosdr", json={"site": f"{site}.example"}).json() == tosdr_result
     assert (len(ToSDR.asked) > asked) == (status in ("rate_limited", "unavailable"))
 
 

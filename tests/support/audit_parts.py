@@ -7,7 +7,7 @@ from labelled_readings import flow, labelled_reading
 from rich.console import Console
 
 from benchmarks.local_web.definition import Domain
-from smallprint.audit.report.terminal import print_audit
+from smallprint.audit.report.audit_terminal import print_audit
 from smallprint.audit.traffic.signs import observe
 from smallprint.audit.traffic.visit import Exchange, Visit
 from smallprint.read.assembly import reading_of

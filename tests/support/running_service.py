@@ -6,7 +6,7 @@ from threading import Thread
 from typing import ClassVar
 
 from smallprint.server.app import address_of, listen, web_server
-from smallprint.server.limits import Limits
+from smallprint.server.guards import Limits
 from smallprint.server.service import Service
 
 SCRIPT = "<img src=x onerror=\"document.title='hacked'\"><script>document.title='hacked'</script>"

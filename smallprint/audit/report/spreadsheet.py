@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from data_prep.spreadsheet_text import as_text
-from smallprint.audit.report import wording
+from smallprint.audit.report import audit_wording
 from smallprint.audit.result import SiteAudit
 
 _PARTY = ("owner", "role", "purpose", "policy_url", "policy_found_by", "policy_status", "topic_similarity")
@@ -20,7 +20,7 @@ _FIRST_COLUMNS = (
     *_PARTY,
     *_FINDING,
     "data_types",
-    *wording.EVIDENCE,
+    *audit_wording.EVIDENCE,
 )
 # New columns come last, so that an earlier release's table is known by its start.
 COLUMNS = (*_FIRST_COLUMNS, "seen", "ended_at")
@@ -56,6 +56,6 @@ def _rows(audit: SiteAudit) -> Iterator[dict[str, Any]]:
         for finding in findings:
             quoted = {
                 source: "\n".join(each["text"] for each in finding["evidence"] if each["source"] == source)
-                for source in wording.EVIDENCE
+                for source in audit_wording.EVIDENCE
             }
             yield {**finding, **row, **quoted, "data_types": " ".join(finding["data_types"])}

@@ -1,8 +1,8 @@
 """A policy in any format in, segments like the training data's out."""
 
 from smallprint.read.documents.document import MAX_BYTES, Document, NotAPolicy, PlacedUnit, TooLarge
-from smallprint.read.documents.formats import SUFFIXES, parse_document
-from smallprint.read.documents.markup import parse_html
+from smallprint.read.documents.html_tree import parse_html
+from smallprint.read.documents.parsing import SUFFIXES, parse_document
 from smallprint.read.documents.screening import require_policy
 
 __all__ = [

@@ -1,9 +1,12 @@
 """The checks that need no model: a document's language, and whether it is what a site shows in place of its policy."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
+
+import pycld2
 
 from smallprint.read.documents.document import Document, NotAPolicy
-from smallprint.read.documents.languages import ENGLISH, bytes_by_language
 from smallprint.read.sentences import ends_like_a_sentence
 
 COOKIE_WALL = "this is a cookie wall, not the policy: answer it in a browser and save the page behind it"
@@ -38,6 +41,8 @@ _STAND_INS = {
 }
 _OPENING_LINES = 4
 
+_ENGLISH = "English"
+
 
 def require_policy(document: Document) -> None:
     """A document that passes may still be refused for what the model finds in it: see `Reader.read`."""
@@ -46,8 +51,8 @@ def require_policy(document: Document) -> None:
 
 
 def _language_problem(document: Document) -> str | None:
-    sizes = bytes_by_language(document.segments)
-    english = sizes.pop(ENGLISH, 0)
+    sizes = _bytes_by_language(document.segments)
+    english = sizes.pop(_ENGLISH, 0)
     if english >= _LEAST_ENGLISH * (english + sizes.total()):
         return None
     language, size = sizes.most_common(1)[0]
@@ -81,3 +86,30 @@ def _may_go_on_to_a_policy(document: Document) -> bool:
     sentences = sum(ends_like_a_sentence(unit["text"]) for unit in document.units)
     is_titled = any(PRIVACY_TITLE.fullmatch(unit["text"]) for unit in document.units[:_OPENING_LINES])
     return sentences >= 3 and (is_titled or stand_in_problem(document) == _LOGIN_PAGE)
+
+
+def _language_of(text: str) -> str | None:
+    try:
+        reliable, _, languages = pycld2.detect(text, isPlainText=True)
+    except (pycld2.error, UnicodeError):  # it rejects code points that are never characters
+        return None
+    name = languages[0][0].title().replace("Chineset", "Chinese").replace("_", " ")
+    return name if reliable and name != "Unknown" else None
+
+
+def _bytes_by_language(segments: Sequence[str]) -> Counter[str]:
+    sizes: Counter[str] = Counter()
+    for segment in segments:
+        if language := _language_of(segment):
+            sizes[language] += len(segment.encode())
+    return sizes
+
+
+def without_translations(segments: tuple[str, ...]) -> tuple[str, ...]:
+    """Only the English, where other languages have about as much text each and so say the same."""
+    sizes = _bytes_by_language(segments)
+    english = sizes.pop(_ENGLISH, 0)
+    # Other scripts take two or three bytes a letter, so the nearest in size is the one to compare.
+    if not any(0.6 < english / size < 1.5 for size in sizes.values()) or english < max(sizes.values()) / 3:
+        return segments
+    return tuple(segment for segment in segments if _language_of(segment) in (_ENGLISH, None))

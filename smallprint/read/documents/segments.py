@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from data_prep.flows.units import CELL_SEPARATOR, Unit
+from smallprint.read.documents.block_kinds import with_kinds
 from smallprint.read.documents.document import Block, PlacedUnit
-from smallprint.read.documents.kinds import with_kinds
 from smallprint.read.documents.tables import join_cells
 from smallprint.read.sentences import ends_like_a_sentence, sentence_spans
 
@@ -20,18 +20,18 @@ _SHORT_CELL_WORDS = 12
 _LISTED = ("item", "header_row", "row")
 
 
-class Line(NamedTuple):
+class SegmentLine(NamedTuple):
     """A block or a piece of one, with the block's number. A line that is repeated for context has none."""
 
     block: Block
     number: int | None
 
 
-def text_of(lines: Sequence[Line]) -> str:
+def text_of(lines: Sequence[SegmentLine]) -> str:
     return "\n".join(line.block.text for line in lines)
 
 
-def units_of(segments: Sequence[Sequence[Line]]) -> Iterator[PlacedUnit]:
+def units_of(segments: Sequence[Sequence[SegmentLine]]) -> Iterator[PlacedUnit]:
     for segment_number, lines in enumerate(segments):
         offset = 0
         for block, number in lines:
@@ -43,13 +43,13 @@ def units_of(segments: Sequence[Sequence[Line]]) -> Iterator[PlacedUnit]:
             offset += len(block.text) + 1
 
 
-def segment(blocks: Iterable[Block]) -> Iterator[list[Line]]:
-    group: list[Line] = []
+def segment(blocks: Iterable[Block]) -> Iterator[list[SegmentLine]]:
+    group: list[SegmentLine] = []
     for number, block in enumerate(with_kinds(blocks)):
         if group and _starts_group(group[-1].block, block):
             yield from _fit(group)
             group = []
-        group.append(Line(block, number))
+        group.append(SegmentLine(block, number))
     if group:
         yield from _fit(group)
 
@@ -68,12 +68,12 @@ def _starts_group(previous: Block, block: Block) -> bool:
     return block.kind == "heading" or (block.kind == "header_row" and previous.kind == "row")
 
 
-def _fit(group: list[Line]) -> Iterator[list[Line]]:
+def _fit(group: list[SegmentLine]) -> Iterator[list[SegmentLine]]:
     """The group as one segment or, if it is long, as parts that each repeat what introduces their first line."""
     if sum(_size(block.text) for block, _ in group) <= MAX_WORDS:
         yield group
         return
-    lines: list[Line] = []
+    lines: list[SegmentLine] = []
     size = 0
     parents: list[Block] = []
     heading_only = True
@@ -89,9 +89,9 @@ def _fit(group: list[Line]) -> Iterator[list[Line]]:
             if lines and (number or size + _size(piece) > MAX_WORDS):
                 if [line.block.text for line in lines] != context:
                     yield lines
-                    lines = [Line(Block("paragraph", text), None) for text in context]
+                    lines = [SegmentLine(Block("paragraph", text), None) for text in context]
                 size = context_size
-            lines.append(Line(replace(block, text=piece), block_number))
+            lines.append(SegmentLine(replace(block, text=piece), block_number))
             size += _size(piece)
         heading_only &= block.kind == "heading"
         parents.append(lines[-1].block)

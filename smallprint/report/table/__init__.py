@@ -1,14 +1,16 @@
 """Many readings as a table, with a row for each document: CSV, Parquet, a workbook or a page."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from data_prep.errors import InputError
 from finetune.display.pages import may_replace
-from smallprint.report.table import data_files, page, workbook
-from smallprint.report.table.rows import AddRow
+from smallprint.read.sources import is_url
+from smallprint.report.table import data_files, table_page, table_workbook
+from smallprint.report.table.policy_row import AddRow
 
 # A workbook and a page are loaded whole, by programs that are slow long before this.
 MOST_ROWS_TO_BROWSE = 20_000
@@ -23,8 +25,8 @@ class _Format(NamedTuple):
 _FORMATS = {
     ".csv": _Format(data_files.csv_writer, data_files.is_our_csv),
     ".parquet": _Format(data_files.parquet_writer, data_files.is_our_parquet),
-    ".xlsx": _Format(workbook.workbook_writer, workbook.is_our_workbook, MOST_ROWS_TO_BROWSE),
-    ".html": _Format(page.page_writer, may_replace, MOST_ROWS_TO_BROWSE),
+    ".xlsx": _Format(table_workbook.workbook_writer, table_workbook.is_our_workbook, MOST_ROWS_TO_BROWSE),
+    ".html": _Format(table_page.page_writer, may_replace, MOST_ROWS_TO_BROWSE),
 }
 
 
@@ -48,3 +50,19 @@ def table_writer(path: Path) -> Iterator[AddRow]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def linked_reports_folder(tables: Sequence[Path]) -> Path | None:
+    """Named as browsers name what belongs to a page, so it is passed over when the folder around it is read."""
+    return next((each.with_name(f"{each.stem}_files") for each in tables if each.suffix.lower() == ".html"), None)
+
+
+def without_outputs(sources: Sequence[str], tables: Sequence[Path], reports: Path | None) -> list[str]:
+    """The same command, run again, must not take what it wrote for policies."""
+    written = {table.resolve() for table in tables}
+    folder = reports and reports.resolve()
+
+    def is_output(file: Path) -> bool:
+        return file in written or (file.parent == folder and file.is_file() and may_replace(file))
+
+    return [source for source in sources if is_url(source) or not is_output(Path(os.path.realpath(source)))]

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from data_prep.spreadsheet_text import as_text
-from smallprint.report.table.rows import COLUMNS, NUMBER_COLUMNS, AddRow, TableRow
+from smallprint.report.table.policy_row import COLUMNS, NUMBER_COLUMNS, AddRow, TableRow
 
 # Excel needs the byte-order mark to read UTF-8.
 _ENCODING = "utf-8-sig"

@@ -6,30 +6,30 @@ from itertools import pairwise
 from statistics import median
 
 from smallprint.read.documents.document import clean
-from smallprint.read.documents.lines import Line, words_in
-from smallprint.read.documents.pdf.columns import table_cells
 from smallprint.read.documents.pdf.geometry import Sheet, around
 from smallprint.read.documents.pdf.pieces import Piece, pieces_of, without_margins
-from smallprint.read.documents.pdf.rows import is_table, rows_of, runs_of_rows, without_repeated_headers
+from smallprint.read.documents.pdf.table_columns import table_cells
+from smallprint.read.documents.pdf.table_rows import is_table, rows_of, runs_of_rows, without_repeated_headers
+from smallprint.read.documents.wrapped_lines import WrappedLine, words_in
 from smallprint.read.sentences import ends_like_a_sentence
 
 # A column's right edge shows in this many lines on either side.
 _NEARBY_LINES = 12
 
 
-def running_lines(sheets: Sequence[Sheet]) -> list[Line]:
+def running_lines(sheets: Sequence[Sheet]) -> list[WrappedLine]:
     parts = list(_text_and_rows(without_margins(list(map(pieces_of, sheets)))))
     text = [part for part in parts if isinstance(part, Piece)]
     measured = _measured(text) if text else iter(())
     return [next(measured) if isinstance(part, Piece) else part for part in parts]
 
 
-def _text_and_rows(pages: list[list[Piece]]) -> Iterator[Piece | Line]:
+def _text_and_rows(pages: list[list[Piece]]) -> Iterator[Piece | WrappedLine]:
     vocabulary = words_in(piece.text for page in pages for piece in page)
     for run in runs_of_rows(list(without_repeated_headers(list(map(rows_of, pages))))):
         if is_table(run):
             table = table_cells(run, vocabulary)
-            yield from (Line("", 0, 0, apart=number == 0, cells=cells) for number, cells in enumerate(table))
+            yield from (WrappedLine("", 0, 0, apart=number == 0, cells=cells) for number, cells in enumerate(table))
             continue
         lines: list[Piece] = []
         for piece in (piece for row in run for stack in row for piece in stack.pieces):
@@ -42,7 +42,7 @@ def _text_and_rows(pages: list[list[Piece]]) -> Iterator[Piece | Line]:
         yield from (line for line in lines if clean(line.text))
 
 
-def _measured(text: list[Piece]) -> Iterator[Line]:
+def _measured(text: list[Piece]) -> Iterator[WrappedLine]:
     height = median(line.height for line in text for _ in range(0, len(line.text), 20))
     character = max(0.1, median(line.box.width / len(line.text) for line in text))
     margin = min(line.box.left - line.sheet.size.left for line in text)
@@ -62,7 +62,7 @@ def _measured(text: list[Piece]) -> Iterator[Line]:
         room = (max([box.right, *rights]) - box.right) / character / scale
         # Short lines, such as an address, fill no column, unless the sentence goes on.
         goes_on = number + 1 < len(text) and text[number + 1].text[0].islower()
-        yield Line(
+        yield WrappedLine(
             "• " + line.text if line.has_dot else line.text,
             (box.left - line.sheet.size.left - margin) / character,
             room if box.width > 25 * character or goes_on else max(room, 30),

@@ -15,10 +15,10 @@ import pypdfium2.raw as raw
 from data_prep.errors import InputError
 from smallprint.read.documents import pdf
 from smallprint.read.documents.document import MAX_CHARACTERS, Content, NotAPolicy, limit
-from smallprint.read.documents.lines import join_lines
 from smallprint.read.documents.pdf.geometry import Sheet
 from smallprint.read.documents.pdf.running_text import running_lines
-from smallprint.read.documents.pdf.words import read_sheets
+from smallprint.read.documents.pdf.visible_words import read_sheets
+from smallprint.read.documents.wrapped_lines import join_lines
 
 _WATCH_SECONDS = 0.01
 # With fewer characters than this, a page that pictures cover a quarter of is a scan.

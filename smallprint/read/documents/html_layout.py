@@ -8,12 +8,22 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from data_prep.flows.units import Kind
-from smallprint.read.documents.appearance import Appearance, label_of, size_of, symbol_of
 from smallprint.read.documents.document import MAX_BLOCKS, MAX_CHARACTERS, Block, clean, limit
-from smallprint.read.documents.lines import text_blocks
-from smallprint.read.documents.table_markup import holds_data, is_cell, is_header_cell, is_row, is_table, span_of
+from smallprint.read.documents.html_elements import (
+    Appearance,
+    holds_data,
+    is_cell,
+    is_header_cell,
+    is_row,
+    is_table,
+    label_of,
+    size_of,
+    span_of,
+    symbol_of,
+)
 from smallprint.read.documents.tables import Cell, table_blocks
 from smallprint.read.documents.ticks import icon_words
+from smallprint.read.documents.wrapped_lines import text_blocks
 from smallprint.read.sentences import ends_like_a_sentence
 
 FRAME_TAGS = ("iframe", "frame", "embed", "object")
@@ -33,7 +43,7 @@ _MOST_HIDDEN_WORDS = 20
 
 
 @dataclass(frozen=True)
-class Shown:
+class RenderedBlock:
     """A block, the element that holds it, and the share of its characters that link to other pages.
 
     A picture or a frame is a block with no text.
@@ -65,7 +75,7 @@ _Run = tuple[str, _Style]
 
 @dataclass
 class _Page:
-    shown: list[Shown] = field(default_factory=list)
+    rendered: list[RenderedBlock] = field(default_factory=list)
     characters: int = 0
     # What is still open: the line or cell, the pictures and frames in it, the row, and the table.
     runs: list[_Run] = field(default_factory=list)
@@ -108,15 +118,15 @@ class _Page:
             limit(self.characters, MAX_CHARACTERS, "characters of text")
             block = Block("heading" if is_heading else style.kind, clean(text), style.level)
             blocks, linked = text_blocks(text) if style.preformatted else [block], _linked_share(runs)
-            self.shown += [Shown(block, style.element, linked) for block in blocks if block.text]
-        self.shown += [Shown(Block("paragraph", ""), element) for element in self.embedded]
+            self.rendered += [RenderedBlock(block, style.element, linked) for block in blocks if block.text]
+        self.rendered += [RenderedBlock(Block("paragraph", ""), element) for element in self.embedded]
         self.embedded = []
-        limit(len(self.shown), MAX_BLOCKS, "paragraphs")
+        limit(len(self.rendered), MAX_BLOCKS, "paragraphs")
 
     def end_table(self) -> None:
         rows, self.rows = self.rows, []
         for number, block in table_blocks([cells for cells, _, _ in rows]) if rows else ():
-            self.shown.append(Shown(block, *rows[number][1:]))
+            self.rendered.append(RenderedBlock(block, *rows[number][1:]))
             self.characters += len(block.text)
             limit(self.characters, MAX_CHARACTERS, "characters of text")
 
@@ -149,7 +159,7 @@ def _without_hidden_words(runs: list[_Run]) -> list[_Run]:
     return kept
 
 
-def lay_out(root: HtmlElement, appearance: Appearance) -> list[Shown]:
+def lay_out(root: HtmlElement, appearance: Appearance) -> list[RenderedBlock]:
     page, styles = _Page(), [_Style(root)]
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
@@ -190,7 +200,7 @@ def lay_out(root: HtmlElement, appearance: Appearance) -> list[Shown]:
             else:
                 page.write(element.text, style)
     page.end_table()
-    return page.shown
+    return page.rendered
 
 
 def _style(element: HtmlElement, style: _Style) -> _Style:

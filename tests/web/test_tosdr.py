@@ -2,7 +2,7 @@ import pytest
 from loopback import serving
 from tosdr_stand_in import ToSDR
 
-from smallprint.read.tosdr import API_VARIABLE, look_up
+from smallprint.web.tosdr import API_VARIABLE, look_up
 
 
 @pytest.fixture(autouse=True)
@@ -36,8 +36,8 @@ def test_the_most_specific_entry_wins_and_may_have_no_grade():
     ],
 )
 def test_no_rating_is_an_answer_and_not_an_error(site, status):
-    crowd = look_up(site)
-    assert crowd["status"] == status and "ToS;DR" in crowd["message"] and "rating" not in crowd
+    tosdr_result = look_up(site)
+    assert tosdr_result["status"] == status and "ToS;DR" in tosdr_result["message"] and "rating" not in tosdr_result
 
 
 @pytest.mark.parametrize("site", ["", "intranet", "http://10.0.0.5/privacy", "http://app.localhost/"])

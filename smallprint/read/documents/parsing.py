@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from data_prep.errors import InputError
-from smallprint.read.documents.appearance import Appearance
 from smallprint.read.documents.document import (
     MAX_BLOCKS,
     MAX_CHARACTERS,
@@ -18,15 +17,16 @@ from smallprint.read.documents.document import (
     limit,
     printable,
 )
-from smallprint.read.documents.embedded import ReadFrame, with_embedded
-from smallprint.read.documents.languages import without_translations
-from smallprint.read.documents.layout import lay_out
-from smallprint.read.documents.lines import text_blocks
-from smallprint.read.documents.markup import decode, limit_size, parse_html
+from smallprint.read.documents.docx_text import word_content
+from smallprint.read.documents.html_elements import Appearance
+from smallprint.read.documents.html_embedded import ReadFrame, with_embedded
+from smallprint.read.documents.html_layout import lay_out
+from smallprint.read.documents.html_main_text import page_content
+from smallprint.read.documents.html_tree import decode, limit_size, parse_html
 from smallprint.read.documents.pdf import pdf_content
+from smallprint.read.documents.screening import without_translations
 from smallprint.read.documents.segments import segment, text_of, units_of
-from smallprint.read.documents.webpage import page_content
-from smallprint.read.documents.word import word_content
+from smallprint.read.documents.wrapped_lines import text_blocks
 
 # The content of a frame and its content type, given its address as the page writes it. None if it cannot be had.
 LoadFrame = Callable[[str], tuple[bytes, str | None] | None]
@@ -178,5 +178,5 @@ def _markdown_content(text: str, read_frame: ReadFrame) -> Content:
     tokens = parser.parse(re.sub(r"(?m)^([ \t]{0,20})•", r"\1- ", text))
     limit(max((token.level for token in tokens), default=0), _MAX_MARKDOWN_DEPTH, "levels of nesting")
     root = parse_html(parser.renderer.render(tokens, parser.options, {}))
-    shown = lay_out(root, appearance := Appearance(root))
-    return with_embedded(shown, [line for line in shown if line.block.text], appearance, read_frame)
+    rendered = lay_out(root, appearance := Appearance(root))
+    return with_embedded(rendered, [line for line in rendered if line.block.text], appearance, read_frame)

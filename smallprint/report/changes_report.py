@@ -1,16 +1,22 @@
-"""The changes between two versions of a policy, for a terminal."""
+"""The changes between two versions of a policy, as a page and for a terminal."""
 
 from rich.console import Console
-from rich.padding import Padding
 
-from finetune.display.terminal import plain
+from finetune.display.pages import templates
+from finetune.display.terminal import indented, plain
 from smallprint.read.changes import Changes
-from smallprint.report import wording
+from smallprint.read.reading import Reading
+from smallprint.report import READING_TEMPLATES, wording
 from smallprint.report.changes_view import Edit, changes_view
 
 # Each version's sign, colour, and the brackets that mark changed words where there is no colour, as git's do.
 _SIDES = {"old": ("-", "red", "[-{}-]"), "new": ("+", "green", "{{+{}+}}")}
 _OTHERS_SHOWN = 20
+
+
+def render_changes(changes: Changes, old: Reading, new: Reading) -> str:
+    page = templates(READING_TEMPLATES).get_template("changes.html.jinja")
+    return page.render(view=changes_view(changes), changes=changes, old=old, new=new, wording=wording)
 
 
 def print_changes(changes: Changes, console: Console, everything: bool = False) -> None:
@@ -40,4 +46,4 @@ def _print_edit(edit: Edit, console: Console) -> None:
         for text, is_changed in side.stretches:
             marked = text if console.color_system and not console.no_color else brackets.format(text)
             line += plain(marked, f"{colour} reverse") if is_changed else plain(text, colour)
-        console.print(Padding(line, (0, 0, 0, 2), expand=False))
+        console.print(indented(line))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from smallprint.read.documents.document import clean, limit
-from smallprint.read.documents.lines import unbroken
 from smallprint.read.documents.pdf.geometry import UNKNOWN_ICON, Box, Sheet
-from smallprint.read.documents.pdf.rows import Row, Stack
+from smallprint.read.documents.pdf.table_rows import Row, Stack
 from smallprint.read.documents.tables import MAX_COLUMNS, Cell
 from smallprint.read.documents.ticks import is_answer, is_mark
+from smallprint.read.documents.wrapped_lines import unbroken
 from smallprint.read.sentences import ends_like_a_sentence
 
 _Span = tuple[float, float]

@@ -7,9 +7,9 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from smallprint.read.documents.appearance import Appearance, label_of, size_of
 from smallprint.read.documents.document import PICTURE, Block, Content, clean
-from smallprint.read.documents.layout import Shown
+from smallprint.read.documents.html_elements import Appearance, label_of, size_of
+from smallprint.read.documents.html_layout import RenderedBlock
 
 # What the frame with this address and this `srcdoc` holds, or None if it cannot be had.
 ReadFrame = Callable[[str, str | None], Content | None]
@@ -55,14 +55,16 @@ def _as_elements(host: HtmlElement) -> list[HtmlElement]:
     return children
 
 
-def with_embedded(shown: list[Shown], policy: list[Shown], appearance: Appearance, read_frame: ReadFrame) -> Content:
-    """The policy's blocks, with the frames and pictures of `shown` that belong to it."""
+def with_embedded(
+    rendered: list[RenderedBlock], policy: list[RenderedBlock], appearance: Appearance, read_frame: ReadFrame
+) -> Content:
+    """The policy's blocks, with the frames and pictures of `rendered` that belong to it."""
     own = set(map(id, policy))
     words = sum(len(line.block.text.split()) for line in policy)
     content, blocks = Content(), (line.block for line in policy)
     # The policy's blocks on either side. Before its start and past its end, `before` is None.
     before, after = None, next(blocks, None)
-    for line in shown:
+    for line in rendered:
         if line.block.text:
             before, after = (line.block, next(blocks, None)) if id(line) in own else (None, after)
             content.blocks += [before] if before else []

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from finetune.display.pages import templates
 from smallprint.read.sources import is_url
 from smallprint.read.vocabulary import DATA_TYPES, RIGHTS
-from smallprint.report import checklist, wording
-from smallprint.report.html import page_templates
-from smallprint.report.table.rows import SEPARATOR, AddRow, TableRow
+from smallprint.report import READING_TEMPLATES, checklist, wording
+from smallprint.report.table.policy_row import SEPARATOR, AddRow, TableRow
 
 _FOLDER = Path(__file__).parent
 _QUESTIONS = {
@@ -43,7 +43,7 @@ def page_writer(path: Path) -> Iterator[AddRow]:
     folder = _common_folder([each["source"] for each in policies])
     policies.sort(key=lambda each: (each["grade"] or "", each["severity"]), reverse=True)
     script = (_FOLDER / "table.js").read_text(encoding="utf-8")
-    page = page_templates(_FOLDER).get_template("table.html.jinja")
+    page = templates(_FOLDER, READING_TEMPLATES).get_template("table.html.jinja")
     page.stream(
         policies=policies,
         folder=folder,

@@ -3,23 +3,23 @@
 from textwrap import shorten
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
-from finetune.display.terminal import plain
+from finetune.display.terminal import TONES, indented, plain
 from smallprint.read.answers import answer_text
 from smallprint.read.reading import Reading
-from smallprint.read.tosdr import Crowd
 from smallprint.read.vocabulary import PRIVEE_QUESTIONS
 from smallprint.report import checklist, wording
 from smallprint.report.excerpts import Excerpt
 from smallprint.report.view import View, view
+from smallprint.web.tosdr import TosdrResult
 
-_TONES = {"good": "bold green", "mixed": "bold yellow", "bad": "bold red", "silent": "bold"}
 _SUMMARY_REASONS = 3
 
 
-def print_reading(reading: Reading, crowd: Crowd | None, console: Console, everything: bool = False) -> None:
+def print_reading(
+    reading: Reading, tosdr_result: TosdrResult | None, console: Console, everything: bool = False
+) -> None:
     shown = view(reading)
     console.rule(plain(reading["source"], "bold"), align="left")
     notes = shown["notes"]
@@ -31,8 +31,8 @@ def print_reading(reading: Reading, crowd: Crowd | None, console: Console, every
     else:
         _print_summary(shown, console)
     _print_own_labels(reading, console)
-    if crowd:
-        _print_crowd(crowd, console, everything)
+    if tosdr_result:
+        _print_tosdr_result(tosdr_result, console, everything)
     hint = "A model read this, and makes mistakes. Use --all for every sentence."
     console.print(plain(shown["caveat"] if everything else hint, "dim"))
 
@@ -48,7 +48,7 @@ def _print_summary(shown: View, console: Console) -> None:
     console.print()
     for each in shown["questions"]:
         detail = plain(f". {each['detail']}" if each["detail"] else "")
-        print_line(plain(f"{each['question']} ") + plain(each["answer"], _TONES[each["tone"]]) + detail)
+        print_line(plain(f"{each['question']} ") + plain(each["answer"], TONES[each["tone"]]) + detail)
         if each["evidence"]:
             print_line(plain(f'  "{_key_words(each["evidence"], console.width - 4)}"', "dim"))
 
@@ -64,24 +64,24 @@ def _key_words(excerpt: Excerpt, width: int) -> str:
 
 def _print_everything(shown: View, reading: Reading, console: Console) -> None:
     for reason in shown["reasons"]:
-        _print_indented(plain(reason["text"]), 2, console)
+        console.print(indented(plain(reason["text"])))
         _print_quote(reason["evidence"], console)
     for each in shown["questions"]:
         console.print()
-        console.print(plain(f"{each['question']} ") + plain(each["answer"], _TONES[each["tone"]]))
+        console.print(plain(f"{each['question']} ") + plain(each["answer"], TONES[each["tone"]]))
         if each["detail"]:
-            _print_indented(plain(each["detail"]), 2, console)
+            console.print(indented(plain(each["detail"])))
         if each["evidence"]:
             _print_quote(each["evidence"], console)
     for row in shown["rows"]:
         console.print()
         console.print(plain(row["label"], "bold"))
         for cell in row["cells"]:
-            _print_indented(plain(cell["label"]), 2, console)
+            console.print(indented(plain(cell["label"])))
             for evidence in cell["evidence"]:
                 _print_quote(evidence, console, evidence["note"])
         for denial in row["denials"]:
-            _print_indented(plain(denial["text"]), 2, console)
+            console.print(indented(plain(denial["text"])))
             _print_quote(denial["evidence"], console)
             if denial["conflict"]:
                 _print_quote(denial["conflict"], console, "But another sentence says otherwise:")
@@ -100,11 +100,11 @@ def _print_checklist(shown: View, console: Console) -> None:
         console.print()
         console.print(plain(f"{law} checklist", "bold"))
         for each in (each for each in shown["checklist"] if each["law"] == law):
-            result = plain(each["result"], "" if each["evidence"] else _TONES["mixed"])
-            _print_indented(plain(f"{each['text']}, {each['article']}: ") + result, 2, console)
+            result = plain(each["result"], "" if each["evidence"] else TONES["mixed"])
+            console.print(indented(plain(f"{each['text']}, {each['article']}: ") + result))
             for evidence in each["evidence"]:
                 _print_quote(evidence, console)
-        _print_indented(plain(f"Not checked. {'. '.join(not_checked)}.", "dim"), 2, console)
+        console.print(indented(plain(f"Not checked. {'. '.join(not_checked)}.", "dim")))
     console.print(plain(checklist.NOTE, "dim"))
 
 
@@ -114,9 +114,9 @@ def _print_own_labels(reading: Reading, console: Console) -> None:
         console.print(plain(f"Your model's label {label}: segments {', '.join(numbers)}"))
 
 
-def _print_crowd(crowd: Crowd, console: Console, everything: bool) -> None:
-    if not (rating := crowd.get("rating")):
-        console.print(plain(crowd["message"]))
+def _print_tosdr_result(tosdr_result: TosdrResult, console: Console, everything: bool) -> None:
+    if not (rating := tosdr_result.get("rating")):
+        console.print(plain(tosdr_result["message"]))
         return
     extent = "" if rating["comprehensive"] else " (not fully reviewed)"
     console.print(plain(f"ToS;DR on {rating['name']}: grade {rating['grade'] or 'not given'}{extent}", "bold"))
@@ -129,8 +129,4 @@ def _print_crowd(crowd: Crowd, console: Console, everything: bool) -> None:
 
 def _print_quote(excerpt: Excerpt, console: Console, note: str = "") -> None:
     quote = f"{excerpt['lead']} {excerpt['text']}".strip()
-    _print_indented(plain(note and f"{note} ") + plain(f'"{quote}"', "dim"), 4, console)
-
-
-def _print_indented(text: Text, columns: int, console: Console) -> None:
-    console.print(Padding(text, (0, 0, 0, columns), expand=False))
+    console.print(indented(plain(note and f"{note} ") + plain(f'"{quote}"', "dim"), 4))

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TextIO
 from urllib.parse import quote
 
-from smallprint.audit.report import graph, groups, wording
+from finetune.display.pages import templates
+from smallprint.audit.report import audit_wording, graph, groups
 from smallprint.audit.result import SiteAudit
 from smallprint.audit.rules import SEEN_BY_A_SCRIPT
 from smallprint.read.vocabulary import DATA_TYPES
-from smallprint.report.html import page_templates
 from smallprint.web.domains import host_of
 
 # A browser finds a long sentence by its first and last words, whatever markup lies between.
@@ -38,13 +38,13 @@ class Overview:
 def write_html(sites: Sequence[int], audit_of: Callable[[int], SiteAudit], file: TextIO) -> None:
     """The worst sites come first. Only one site's audit is held at a time."""
     rows = [_overview(site, audit_of(site)) for site in sites]
-    rows.sort(key=lambda row: (list(wording.VERDICTS).index(row.verdict), -row.contradictions, -row.gaps))
-    template = page_templates(Path(__file__).parent).get_template("audit.html.jinja")
+    rows.sort(key=lambda row: (list(audit_wording.VERDICTS).index(row.verdict), -row.contradictions, -row.gaps))
+    template = templates(Path(__file__).parent).get_template("audit.html.jinja")
     file.writelines(
         template.generate(
             rows=rows,
             audit_of=audit_of,
-            wording=wording,
+            audit_wording=audit_wording,
             graph=graph,
             groups=groups,
             host_of=host_of,
@@ -73,7 +73,7 @@ def _overview(site: int, audit: SiteAudit) -> Overview:
         ended_at=audit["ended_at"],
         verdict=audit["verdict"],
         error=audit["error"],
-        changed=wording.has_changed(audit["changes"]),
+        changed=audit_wording.has_changed(audit["changes"]),
         has_policy=bool(audit["policy"]),
         contradictions=kinds.count("contradiction"),
         gaps=kinds.count("gap"),

@@ -12,7 +12,7 @@ from smallprint.read.reading import Reading
 from smallprint.read.vocabulary import DATA_TYPES, MARKS, PRACTICES, PURPOSES, RECIPIENTS
 from smallprint.report.checklist import ITEMS, NOT_CHECKED, NOTE
 from smallprint.report.excerpts import excerpt
-from smallprint.report.table.rows import SEPARATOR, SUMMARY_COLUMNS, AddRow, TableRow, sentence_of
+from smallprint.report.table.policy_row import SEPARATOR, SUMMARY_COLUMNS, AddRow, TableRow, sentence_of
 from smallprint.report.wording import CAVEAT
 
 # Excel's limit, less the header.

@@ -18,7 +18,7 @@ _DANGLING = re.compile(r"\b(?:we|do|will|not|never|the|your|our|any)$", re.IGNOR
 
 
 @dataclass(frozen=True)
-class Line:
+class WrappedLine:
     """Positions are in characters. `room` is what was left of the width, and `apart` says that a gap precedes it."""
 
     text: str
@@ -42,7 +42,7 @@ def text_blocks(text: str) -> list[Block]:
         if has_text:
             indent = len(row.expandtabs(4)) - len(row.expandtabs(4).lstrip())
             room = width - len(row) if len(row) <= _WIDEST_WRAP else float("inf")
-            lines.append(Line(row.strip(), indent, room, gap > double_spaced, cells=_typed_cells(row)))
+            lines.append(WrappedLine(row.strip(), indent, room, gap > double_spaced, cells=_typed_cells(row)))
         # The rule between two rows of a table does not part them.
         gap = 0 if has_text else gap + (not (row.strip() and lines and lines[-1].cells))
     return join_lines(_in_columns(lines))
@@ -57,7 +57,7 @@ def _typed_cells(row: str) -> tuple[Cell, ...]:
     return tuple(map(Cell, row.split("\t"))) if "\t" in text[marker.end() if marker else 0 :] else ()
 
 
-def _in_columns(lines: list[Line]) -> Iterator[Line]:
+def _in_columns(lines: list[WrappedLine]) -> Iterator[WrappedLine]:
     """A spreadsheet puts one tab after each cell, even an empty one, but a person types as many as line them up."""
     for is_table, group in groupby(lines, lambda line: bool(line.cells)):
         rows = list(group)
@@ -87,8 +87,8 @@ def _wrap_width(rows: list[str]) -> float:
     return width if longer < max(len(filled) / 5, len(broken)) else float("inf")
 
 
-def join_lines(lines: Iterable[Line]) -> list[Block]:
-    paragraphs: list[list[Line]] = []
+def join_lines(lines: Iterable[WrappedLine]) -> list[Block]:
+    paragraphs: list[list[WrappedLine]] = []
     for line in lines:
         if paragraphs and _continues(paragraphs[-1][-1], line):
             paragraphs[-1].append(line)
@@ -119,7 +119,7 @@ def join_lines(lines: Iterable[Line]) -> list[Block]:
     return blocks
 
 
-def _continues(line: Line, after: Line) -> bool:
+def _continues(line: WrappedLine, after: WrappedLine) -> bool:
     if line.cells or after.cells:
         return bool(line.cells and after.cells) and not (after.apart and len(line.cells) != len(after.cells))
     finished = ends_like_a_sentence(line.text) or line.text.endswith((":", ";", "; and", "; or"))
@@ -144,7 +144,7 @@ def _continues(line: Line, after: Line) -> bool:
     return line.room < needed + slack or (after.text[0].islower() and bool(_DANGLING.search(line.text[-7:])))
 
 
-def _is_marked(line: Line) -> bool:
+def _is_marked(line: WrappedLine) -> bool:
     return bool(BULLET.match(line.text) or NUMBER.match(line.text))
 
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from lxml import etree
 
 from smallprint.read.documents.document import MAX_BLOCKS, PICTURE, Block, Content, clean, limit
+from smallprint.read.documents.docx_package import Package, Styles, setting
 from smallprint.read.documents.tables import LONGEST_CELL, Cell, table_blocks
 from smallprint.read.documents.ticks import CROSS, TICK, icon_words, in_symbol_font, symbol_named
-from smallprint.read.documents.word_package import Package, Styles, setting
 
 # What a file within the document holds, given its bytes and its name, or None if it cannot be read.
 ReadPart = Callable[[bytes, str], Content | None]

@@ -32,7 +32,7 @@ class Rating(TypedDict):
     credit: str
 
 
-class Crowd(TypedDict):
+class TosdrResult(TypedDict):
     status: Literal["found", "not_found", "rate_limited", "unavailable"]
     # Why there is no rating, as a sentence.
     message: NotRequired[str]
@@ -62,7 +62,7 @@ class _Search(BaseModel):
     services: list[_Service]
 
 
-def look_up(site: str) -> Crowd:
+def look_up(site: str) -> TosdrResult:
     """`site` is a URL or a host. Whatever goes wrong is in the answer, so that the local reading still comes."""
     host = host_of(site)
     if "." not in host or is_plainly_private(host):

@@ -2,7 +2,6 @@
 
 import re
 from base64 import b64encode
-from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Request
@@ -11,30 +10,30 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
 
 from data_prep.errors import InputError
+from finetune.display.pages import templates
 from smallprint.read.documents import SUFFIXES, NotAPolicy
 from smallprint.read.reading import Reading
-from smallprint.read.tosdr import Crowd
-from smallprint.report.html import page_templates
-from smallprint.report.page import page_values
-from smallprint.server.problems import STATUS, code_of
+from smallprint.report import READING_TEMPLATES
+from smallprint.report.reading_page import page_values
+from smallprint.server.problems import SERVICE_TEMPLATES, STATUS, code_of
 from smallprint.server.service import Policy, Service
 from smallprint.web.links import is_of_site
+from smallprint.web.tosdr import TosdrResult
 
-_FOLDER = Path(__file__).parent
 _LINKS_OFFERED = 3
 
 
-def pages(service: Service) -> APIRouter:
+def page_routes(service: Service) -> APIRouter:
     router = APIRouter(include_in_schema=False)
 
     def render(name: str, status: int = 200, **values: Any) -> HTMLResponse:
-        template = page_templates(_FOLDER).get_template(f"{name}.html.jinja")
+        template = templates(SERVICE_TEMPLATES, READING_TEMPLATES).get_template(f"{name}.html.jinja")
         return HTMLResponse(template.render(limits=service.limits, suffixes=SUFFIXES, **values), status)
 
-    def render_report(reading: Reading, crowd: Crowd | None) -> HTMLResponse:
+    def render_report(reading: Reading, tosdr_result: TosdrResult | None) -> HTMLResponse:
         """The download is inside the page, so the service need not keep the report."""
-        values = page_values(reading, crowd)
-        report = page_templates().get_template("reading.html.jinja").render(values)
+        values = page_values(reading, tosdr_result)
+        report = templates(READING_TEMPLATES).get_template("reading.html.jinja").render(values)
         name = "-".join(re.findall(r"\w+", values["view"]["title"].lower()))[:60]
         download = {"name": f"{name}-report.html", "base64": b64encode(report.encode()).decode()}
         return render("served", **values, download=download)
@@ -60,12 +59,12 @@ def pages(service: Service) -> APIRouter:
             except InputError as error:
                 offered = links[:_LINKS_OFFERED]
                 return render("form", STATUS[code_of(error)], given=given, error=str(error), links=offered)
-        crowd = await service.crowd(url) if url and "tosdr" in given else None
-        return await run_in_threadpool(render_report, reading, crowd)
+        tosdr_result = await service.tosdr_result(url) if url and "tosdr" in given else None
+        return await run_in_threadpool(render_report, reading, tosdr_result)
 
     @router.get("/form.js")
     def script() -> FileResponse:
-        return FileResponse(_FOLDER / "form.js", media_type="text/javascript")
+        return FileResponse(SERVICE_TEMPLATES / "form.js", media_type="text/javascript")
 
     @router.get("/docs")
     def reference(request: Request) -> HTMLResponse:
