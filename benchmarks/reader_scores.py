@@ -23,7 +23,7 @@ from data_prep.flows.vocabulary import DETAIL_SIGNS, TOPIC_SIGN, TYPE_SIGN, Flow
 from data_prep.rows import label_matrix
 from smallprint.read.assembly import reading_of
 from smallprint.read.documents import Document, PlacedUnit, parse_document
-from smallprint.read.model import ScoredFlow, UnitFindings
+from smallprint.read.assembly import ScoredFlow, UnitFindings
 from smallprint.read.reader import Reader
 from smallprint.read.reading import Quote, Reading, quoted
 from smallprint.read.vocabulary import DENIALS

@@ -17,8 +17,8 @@ from typing import Any
 
 from benchmarks.archives import archived_documents, company_splits
 from data_prep.download import CORPORA_VARIABLE
+from smallprint.read.assembly import UnitFindings
 from smallprint.read.documents import Document, NotAPolicy, parse_document, require_policy
-from smallprint.read.model import UnitFindings
 from smallprint.read.reader import Reader
 from smallprint.read.refusal import require_findings
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from filelock import FileLock, Timeout
 
 from data_prep.errors import InputError
 
@@ -139,6 +138,8 @@ def _require_vacant(target: Path) -> None:
 
 @contextmanager
 def _sole_writer(target: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout  # Slow to import, and reading a policy does not need it.
+
     target.parent.mkdir(parents=True, exist_ok=True)
     lock = target.with_name(f".{target.name}.lock")
     try:

@@ -11,9 +11,7 @@ from data_prep.jsonl import parse_object, read_lines
 from data_prep.readers.cells import as_json, identifier
 from data_prep.readers.columns import POLICY, Columns, Hints, bare, by_column, hinted, named, text_column
 from smallprint.read.documents import MAX_BYTES
-from smallprint.read.sources import is_url
 
-_SUFFIXES = (".parquet", ".jsonl", ".ndjson")
 # JSON's escapes make a line longer than the document in it.
 _LONGEST_LINE = 2 * MAX_BYTES
 # Few, as each may hold megabytes.
@@ -32,10 +30,6 @@ class CrawlRow(NamedTuple):
     name: str = ""
     content: bytes | str | None = None
     problem: str = ""
-
-
-def is_crawl(source: str) -> bool:
-    return source.lower().endswith(_SUFFIXES) and not is_url(source)
 
 
 class Crawl:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from data_prep.errors import InputError
 from data_prep.readers.columns import NO_HINTS, Hints
-from smallprint.batch.crawls import Crawl, is_crawl
-from smallprint.read.sources import STANDARD_INPUT, is_url, name_of, read_bytes
+from smallprint.batch.crawls import Crawl
+from smallprint.read.sources import STANDARD_INPUT, is_crawl, is_url, name_of, read_bytes
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Protocol, TextIO
 
 import typer
-from rich.console import Console
-from rich.table import Table
 
 RecipeName = Annotated[str, typer.Argument(metavar="RECIPE", help="A YAML file, or the name of a shipped recipe.")]
 Overrides = Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Changes to the recipe.")]
@@ -19,7 +17,14 @@ Resolve = Annotated[
     list[str] | None,
     typer.Option(metavar="HOST=ADDRESS:PORT", help="Reach HOST (* for all) at this address, even a private one."),
 ]
-Result = dict[str, Any] | Path | Table | Callable[[Console], None]
+
+
+class _Renderable(Protocol):
+    def __rich_console__(self, console: Any, options: Any) -> Any: ...
+
+
+# JSON, a path, something that rich can print, or a function that prints to the rich Console that it is given.
+Result = dict[str, Any] | Path | _Renderable | Callable[[Any], None]
 
 
 def command(results: Callable[..., Iterator[Result]]) -> Callable[..., None]:
@@ -27,14 +32,21 @@ def command(results: Callable[..., Iterator[Result]]) -> Callable[..., None]:
 
     @wraps(results)
     def run(**arguments: Any) -> None:
-        console = Console(file=sys.stdout)
+        stdout = sys.stdout
         with redirect_stdout(sys.stderr):
             for result in results(**arguments):
-                if isinstance(result, Table):
-                    console.print(result)
-                elif callable(result):
-                    result(console)
-                else:
-                    print(json.dumps(result) if isinstance(result, dict) else result, file=console.file, flush=True)
+                _print(result, stdout)
 
     return run
+
+
+def _print(result: Result, file: TextIO) -> None:
+    if isinstance(result, dict | Path):
+        print(json.dumps(result) if isinstance(result, dict) else result, file=file, flush=True)
+        return
+    from rich.console import Console
+
+    if callable(result):
+        result(Console(file=file))
+    else:
+        Console(file=file).print(result)

@@ -1,4 +1,4 @@
-"""The commands that read policies."""
+"""The `read` command. A library is imported only by the option that needs it, as imports take longer than a policy."""
 
 import logging
 import sys
@@ -76,9 +76,7 @@ def read(
     ] = None,
 ) -> Iterator[Result]:
     """Say what a privacy policy collects and shares, with its grade and the sentences that say so."""
-    from data_prep.readers.columns import Hints
-    from smallprint.batch.crawls import is_crawl
-    from smallprint.read.sources import STANDARD_INPUT, expand
+    from smallprint.read.sources import STANDARD_INPUT, expand, is_crawl
 
     if not sources and sys.stdin.isatty():
         raise InputError("name a file, a folder or a URL, or pipe a policy in")
@@ -86,6 +84,7 @@ def read(
     expanded = expand(named)
     output = _Output(as_json, everything, html, list(dict.fromkeys(table or [])), tosdr, site)
     if table or cluster or expanded != named[:1] or is_crawl(expanded[0]):
+        from data_prep.readers.columns import Hints
         from smallprint.batch.running import BatchOptions
 
         options = BatchOptions(model, jobs, cluster, timeout, resolve or [])
@@ -104,28 +103,32 @@ class _Output:
     site: str | None
 
     def tosdr_result(self, source: str) -> "TosdrResult | None":
+        if not self.tosdr:
+            return None
         from smallprint.read.sources import is_url
         from smallprint.web.tosdr import look_up
 
-        return look_up(source if is_url(source) else self.site or "") if self.tosdr else None
+        return look_up(source if is_url(source) else self.site or "")
 
     def printed(self, reading: "Reading", tosdr_result: "TosdrResult | None") -> Result:
-        from smallprint.report.checklist import checklist
+        if self.as_json:
+            from smallprint.report.checklist import checklist
+
+            return {**({"tosdr": tosdr_result} if tosdr_result else {}), **reading, "checklist": checklist(reading)}
         from smallprint.report.reading_terminal import print_reading
 
-        if self.as_json:
-            return {**({"tosdr": tosdr_result} if tosdr_result else {}), **reading, "checklist": checklist(reading)}
         return partial(print_reading, reading, tosdr_result, everything=self.everything)
 
 
 def _read_one(source: str, model: Path | None, jobs: int | None, resolve: list[str], output: _Output) -> Result:
     from smallprint.read.reader import Reader
     from smallprint.read.sources import load_document
-    from smallprint.report.reading_page import report_path, write_report
 
     reading = Reader(model, jobs).read(load_document(source, resolve))
     tosdr_result = output.tosdr_result(source)
     if output.html:
+        from smallprint.report.reading_page import report_path, write_report
+
         page = report_path(output.html, 1, source) if output.html.is_dir() else output.html
         write_report(page, reading, tosdr_result)
         log.info("Report: %s", page)

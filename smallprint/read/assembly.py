@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
-from data_prep.flows.units import Spans
+from data_prep.flows.units import Flow, Spans
 from smallprint.read.answers import answer_questions, privee_grade
 from smallprint.read.documents import Document, PlacedUnit
 from smallprint.read.grade import grade_policy
-from smallprint.read.model import ScoredFlow, UnitFindings
 from smallprint.read.predicates import purposes_of
 from smallprint.read.readability import readability
 from smallprint.read.reading import Disclosure, Phrase, Practice, Reading, Segment, Sentence, Statement, place_of
@@ -15,6 +15,21 @@ from smallprint.read.vocabulary import PHRASE_LABELS, PRACTICES, TYPES, as_pract
 
 # One sale forces a D. So a policy's sales stand only if the model is this sure of one, which is above its threshold.
 _SURE_OF_A_SALE = 0.6
+
+
+class ScoredFlow(Flow):
+    """A flow of one type of data."""
+
+    score: float
+
+
+@dataclass
+class UnitFindings:
+    """Offsets count from the start of the unit."""
+
+    flows: list[ScoredFlow] = field(default_factory=list)
+    # Each topic's score, and the words that give its period.
+    topics: dict[str, tuple[float, Spans]] = field(default_factory=dict)
 
 
 def reading_of(document: Document, findings: Sequence[UnitFindings]) -> Reading:

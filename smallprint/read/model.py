@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
@@ -15,29 +15,15 @@ from data_prep.errors import InputError
 from data_prep.files import read_versioned
 from data_prep.flows.passages import Passage, passages
 from data_prep.flows.tokens import PassageTokenizer, PassageWindow, model_inputs
-from data_prep.flows.units import Flow, Spans, Unit
+from data_prep.flows.units import Spans, Unit
 from data_prep.flows.vocabulary import DETAIL_SIGNS, NAME_TAG, PERIOD_TAG, PRACTICES, TOPIC_SIGN, TYPE_SIGN, Outputs
+from smallprint.read.assembly import ScoredFlow, UnitFindings
 
 EXPORT_FILES = ("model.onnx", "tokenizer.json", "config.json")
 _EXPORT_VERSION = 1
 
 # A passage's inputs by name, to the outputs of `finetune.models.flow_head` by name.
 Network = Callable[[dict[str, NDArray]], dict[str, NDArray]]
-
-
-class ScoredFlow(Flow):
-    """A flow of one type of data."""
-
-    score: float
-
-
-@dataclass
-class UnitFindings:
-    """Offsets count from the start of the unit."""
-
-    flows: list[ScoredFlow] = field(default_factory=list)
-    # Each topic's score, and the words that give its period.
-    topics: dict[str, tuple[float, Spans]] = field(default_factory=dict)
 
 
 class FlowModel:

@@ -13,9 +13,9 @@ from data_prep.flows.vocabulary import PRACTICES, TYPES
 from data_prep.tasks import load_task
 from finetune.predict import find_model, with_predictions
 from finetune.spec import ModelSpec, load_thresholds
-from smallprint.read.assembly import reading_of
+from smallprint.read.assembly import ScoredFlow, UnitFindings, reading_of
 from smallprint.read.documents import Document, PlacedUnit
-from smallprint.read.model import FlowModel, ScoredFlow, UnitFindings
+from smallprint.read.model import FlowModel
 from smallprint.read.reading import Reading
 from smallprint.read.vocabulary import PHRASES
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from smallprint.read.assembly import UnitFindings
 from smallprint.read.documents import Document, NotAPolicy
 from smallprint.read.documents.screening import COOKIE_WALL, PRIVACY_TITLE, stand_in_problem
-from smallprint.read.model import UnitFindings
 from smallprint.read.vocabulary import VAGUE_TYPES
 
 _SILENT = "this is no privacy policy: it says little or nothing about how personal data is handled"

@@ -14,12 +14,18 @@ if TYPE_CHECKING:
     from smallprint.web.fetch import Fetcher
 
 STANDARD_INPUT = "-"
+_CRAWL_SUFFIXES = (".parquet", ".jsonl", ".ndjson")
 # Documents in a folder that should be refused aloud, not passed over.
 _REFUSED = (".doc", ".odt", ".rtf")
 
 
 def is_url(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
+
+
+def is_crawl(source: str) -> bool:
+    """Whether it is a file with a document in each row."""
+    return source.lower().endswith(_CRAWL_SUFFIXES) and not is_url(source)
 
 
 def expand(sources: Sequence[str]) -> list[str]:

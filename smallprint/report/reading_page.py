@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from data_prep.errors import InputError
 from data_prep.files import write_text
@@ -13,14 +13,16 @@ from smallprint.read.reading import Reading
 from smallprint.report import READING_TEMPLATES, checklist, wording
 from smallprint.report.policy_text import policy_blocks
 from smallprint.report.view import view
-from smallprint.web.tosdr import TosdrResult
+
+if TYPE_CHECKING:
+    from smallprint.web.tosdr import TosdrResult
 
 
-def render_page(reading: Reading, tosdr_result: TosdrResult | None = None) -> str:
+def render_page(reading: Reading, tosdr_result: "TosdrResult | None" = None) -> str:
     return templates(READING_TEMPLATES).get_template("reading.html.jinja").render(page_values(reading, tosdr_result))
 
 
-def page_values(reading: Reading, tosdr_result: TosdrResult | None) -> dict[str, Any]:
+def page_values(reading: Reading, tosdr_result: "TosdrResult | None") -> dict[str, Any]:
     """What `reading.html.jinja` and the templates that extend it are given."""
     return {
         "view": view(reading),
@@ -40,7 +42,7 @@ def report_path(folder: Path, number: int, source: str) -> Path:
     return folder / f"{number}-{name[:80].encode()[:200].decode(errors='ignore').strip('-')}.html"
 
 
-def write_report(page: Path, reading: Reading, tosdr_result: TosdrResult | None) -> None:
+def write_report(page: Path, reading: Reading, tosdr_result: "TosdrResult | None") -> None:
     if not may_replace(page):
         raise InputError(f"{page} exists and is not a smallprint report: give --html another name")
     page.parent.mkdir(parents=True, exist_ok=True)

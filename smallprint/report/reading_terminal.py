@@ -1,6 +1,7 @@
 """A reading for a terminal: a summary that fits one screen, and the rest on request."""
 
 from textwrap import shorten
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.text import Text
@@ -12,13 +13,15 @@ from smallprint.read.vocabulary import PRIVEE_QUESTIONS
 from smallprint.report import checklist, wording
 from smallprint.report.excerpts import Excerpt
 from smallprint.report.view import View, view
-from smallprint.web.tosdr import TosdrResult
+
+if TYPE_CHECKING:
+    from smallprint.web.tosdr import TosdrResult
 
 _SUMMARY_REASONS = 3
 
 
 def print_reading(
-    reading: Reading, tosdr_result: TosdrResult | None, console: Console, everything: bool = False
+    reading: Reading, tosdr_result: "TosdrResult | None", console: Console, everything: bool = False
 ) -> None:
     shown = view(reading)
     console.rule(plain(reading["source"], "bold"), align="left")
@@ -114,7 +117,7 @@ def _print_own_labels(reading: Reading, console: Console) -> None:
         console.print(plain(f"Your model's label {label}: segments {', '.join(numbers)}"))
 
 
-def _print_tosdr_result(tosdr_result: TosdrResult, console: Console, everything: bool) -> None:
+def _print_tosdr_result(tosdr_result: "TosdrResult", console: Console, everything: bool) -> None:
     if not (rating := tosdr_result.get("rating")):
         console.print(plain(tosdr_result["message"]))
         return

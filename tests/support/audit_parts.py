@@ -10,9 +10,8 @@ from benchmarks.local_web.definition import Domain
 from smallprint.audit.report.audit_terminal import print_audit
 from smallprint.audit.traffic.signs import observe
 from smallprint.audit.traffic.visit import Exchange, Visit
-from smallprint.read.assembly import reading_of
+from smallprint.read.assembly import UnitFindings, reading_of
 from smallprint.read.documents import NotAPolicy
-from smallprint.read.model import UnitFindings
 
 SITE = "http://site.test/"
 NO_TRACKING = "We do not allow third parties to track you."

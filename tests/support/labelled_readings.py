@@ -1,8 +1,7 @@
 """Readings made from labels and not by the model, for testing what works from a reading."""
 
-from smallprint.read.assembly import reading_of
+from smallprint.read.assembly import UnitFindings, reading_of
 from smallprint.read.documents import parse_document, require_policy
-from smallprint.read.model import UnitFindings
 from smallprint.read.refusal import require_findings
 
 

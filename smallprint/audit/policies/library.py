@@ -10,9 +10,8 @@ from smallprint.audit.policies.finder import Located
 from smallprint.audit.result import HasPolicy, Policy
 from smallprint.audit.sharing import Once
 from smallprint.audit.store import Store, digest
-from smallprint.read.assembly import reading_of
+from smallprint.read.assembly import UnitFindings, reading_of
 from smallprint.read.documents import Document, NotAPolicy
-from smallprint.read.model import UnitFindings
 from smallprint.read.reading import Reading
 
 _MODELS_KEPT = 64
