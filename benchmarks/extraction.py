@@ -1,6 +1,6 @@
 """How much of a policy is kept from its saved page, and how little else, beside trafilatura; and what is refused.
 
-python -m benchmarks.extraction [--json]
+python -m benchmarks.extraction [--most N] [--json]
 
 Needs saved_pages.zip, OPP-115_v1_0.zip, MAPP_Corpus.zip and privee_policies.jsonl in the folder SMALLPRINT_CORPORA.
 """
@@ -13,6 +13,7 @@ import re
 import time
 import zipfile
 from collections.abc import Callable, Mapping
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from statistics import mean
 from typing import Any
@@ -77,8 +78,8 @@ def extraction(saved: dict[str, bytes], wanted: dict[str, str]) -> dict[str, Any
         scores = {name: score(texts[name], wanted[name]) for name in pages}
         results[system] = {part: summary({name: scores[name] for name in names}) for part, names in parts.items()}
         results[system]["all"]["cpu_seconds_a_page"] = round(seconds, 3)
-    pdfs = {name: EXTRACTORS["smallprint"](saved[name], name) for name in wanted if name not in pages}
-    results["smallprint"]["pdf"] = summary({name: score(text, wanted[name]) for name, text in pdfs.items()})
+    if pdfs := {name: EXTRACTORS["smallprint"](saved[name], name) for name in wanted if name not in pages}:
+        results["smallprint"]["pdf"] = summary({name: score(text, wanted[name]) for name, text in pdfs.items()})
     return results
 
 
@@ -110,35 +111,39 @@ def screen(
     return counts | {"refused_names": sorted(set(documents) - set(passed)), "words_a_segment": round(mean(words))}
 
 
-def screening(corpora: Path, saved: dict[str, bytes], wanted: dict[str, str]) -> dict[str, Any]:
+def screening(corpora: Path, saved: dict[str, bytes], wanted: dict[str, str], most: int | None) -> dict[str, Any]:
     opp115 = members(corpora / "OPP-115_v1_0.zip", "sanitized_policies/[!.]*.html")
     privee = map(json.loads, (corpora / "privee_policies.jsonl").read_bytes().splitlines())
     mapp = corpora / "MAPP_Corpus.zip"
+    german = members(mapp, "German_sanitized_policies/[!.]*.txt")
     emptied = {name: without_policy(saved[name], wanted[name]) for name in wanted if name.endswith(".html")}
-    return {
-        "saved pages": screen(saved, True),
-        "OPP-115": screen({name: page.decode().replace("|||", "") for name, page in opp115.items()}, True),
-        "Privee": screen({policy["policy_id"]: policy["text"] for policy in privee}, True),
-        "MAPP, English": screen(members(mapp, "English_sanitized_policies/[!.]*.txt"), True),
-        "MAPP, German": screen(members(mapp, "German_sanitized_policies/[!.]*.txt"), False),
+    policies: dict[str, Mapping[str, bytes | str]] = {
+        "saved pages": saved,
+        "OPP-115": {name: page.decode().replace("|||", "") for name, page in opp115.items()},
+        "Privee": {policy["policy_id"]: policy["text"] for policy in privee},
+        "MAPP, English": members(mapp, "English_sanitized_policies/[!.]*.txt"),
+    }
+    return {name: screen(dict(islice(each.items(), most)), True) for name, each in policies.items()} | {
+        "MAPP, German": screen(dict(islice(german.items(), most)), False),
         "saved pages with the policy cut out": screen(emptied, False, Reader().read),
     }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--most", type=int, help="take only this many documents of each corpus, and at least 2")
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
-    as_json = parser.parse_args().json
+    options = parser.parse_args()
     if CORPORA_VARIABLE not in os.environ:
         parser.error(f"set {CORPORA_VARIABLE}")
     corpora = Path(os.environ[CORPORA_VARIABLE])
 
     policies = sanitized_policies(corpora)
-    saved = members(corpora / "saved_pages.zip", "saved_pages/[!.]*")
+    saved = dict(islice(members(corpora / "saved_pages.zip", "saved_pages/[!.]*").items(), options.most))
     wanted = {name: policies[name.split("_")[0]] for name in saved if name.split("_")[0] not in LACKING}
-    results = {"extraction": extraction(saved, wanted), "screening": screening(corpora, saved, wanted)}
+    results = {"extraction": extraction(saved, wanted), "screening": screening(corpora, saved, wanted, options.most)}
 
-    if as_json:
+    if options.json:
         print(json.dumps(results, indent=2))
         return
     for system, by_part in results["extraction"].items():

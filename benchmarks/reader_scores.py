@@ -21,9 +21,8 @@ from data_prep.flows.corpus import labelled_units, policy_files, read_flows
 from data_prep.flows.units import LabelledUnit
 from data_prep.flows.vocabulary import DETAIL_SIGNS, TOPIC_SIGN, TYPE_SIGN, FlowLabel, all_labels
 from data_prep.rows import label_matrix
-from smallprint.read.assembly import reading_of
+from smallprint.read.assembly import ScoredFlow, UnitFindings, reading_of
 from smallprint.read.documents import Document, PlacedUnit, parse_document
-from smallprint.read.assembly import ScoredFlow, UnitFindings
 from smallprint.read.reader import Reader
 from smallprint.read.reading import Quote, Reading, quoted
 from smallprint.read.vocabulary import DENIALS

@@ -1,6 +1,6 @@
 """What the reader refuses: of the archives' policies, of their terms of service, and of files wrongly named policies.
 
-python -m benchmarks.refusals [--half design|held-out] [--policies N] [--cache FOLDER] [--json]
+python -m benchmarks.refusals [--half design|held-out] [--policies N] [--others N] [--cache FOLDER] [--json]
 
 Needs the Open Terms Archive's zips and flows/companies.csv in the folder SMALLPRINT_CORPORA. The rules were chosen on
 the design half: the training companies' policies, and every other one of the rest in sorted order. The held-out half
@@ -26,15 +26,18 @@ from smallprint.read.refusal import require_findings
 UNLISTED_POLICIES = ("contrib/SponsorBlock",)
 
 
-def documents_of(corpora: Path, half: str, most_policies: int | None) -> Iterator[tuple[str, str, str]]:
-    """The group, name and text of each. If policies are limited they are the shortest, which are the hardest."""
+def documents_of(
+    corpora: Path, half: str, most_policies: int | None, most_others: int | None
+) -> Iterator[tuple[str, str, str]]:
+    """The group, name and text of each. A group that is limited keeps its shortest, which are the hardest."""
     splits, named = company_splits(corpora), dict(archived_documents(corpora, "Privacy Policy.md"))
     own = [name for name in named if name in splits and (splits[name] == "train") == (half == "design")]
     for name in [*sorted(own, key=lambda name: len(named[name]))[:most_policies], *UNLISTED_POLICIES]:
         yield "policies", name, named[name]
     others = {name: text for name, text in named.items() if name not in splits}
     for group, texts in (("terms", dict(archived_documents(corpora, "Terms of Service.md"))), ("others", others)):
-        for name in sorted(texts)[half != "design" :: 2]:
+        own = sorted(texts)[half != "design" :: 2]
+        for name in sorted(own, key=lambda name: len(texts[name]))[:most_others]:
             if group == "terms" or name not in UNLISTED_POLICIES:
                 yield group, name, texts[name]
 
@@ -45,6 +48,7 @@ def findings_of(document: Document, reader: Reader, cache: Path | None) -> list[
         return pickle.loads(file.read_bytes())
     findings = reader.load()(document.units)
     if file:
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(pickle.dumps(findings))
     return findings
 
@@ -53,6 +57,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--half", default="held-out", choices=["design", "held-out"])
     parser.add_argument("--policies", type=int, help="read only this many policies, the shortest")
+    parser.add_argument("--others", type=int, help="and only this many of the terms, and of the other files")
     parser.add_argument("--cache", type=Path, help="a folder that keeps one model's findings between runs")
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
     options = parser.parse_args()
@@ -61,7 +66,8 @@ def main() -> None:
 
     reader = Reader()
     results: dict[str, dict[str, Any]] = {}
-    for group, name, text in documents_of(Path(os.environ[CORPORA_VARIABLE]), options.half, options.policies):
+    corpora = Path(os.environ[CORPORA_VARIABLE])
+    for group, name, text in documents_of(corpora, options.half, options.policies, options.others):
         result = results.setdefault(group, {"read": [], "refused": {}})
         try:
             require_policy(document := parse_document(text, f"{group}/{name}.md"))

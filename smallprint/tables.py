@@ -6,14 +6,13 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import IO, TYPE_CHECKING, Any
 
-from rich import box
-from rich.table import Column, Table
-from rich.text import Text
+from rich.table import Table
 
 from data_prep.errors import InputError
 from data_prep.prepare import Prepared
 from data_prep.rows import label_matrix, policy_groups
 from data_prep.spreadsheet_text import as_text
+from finetune.display.terminal import plain, plain_table
 
 if TYPE_CHECKING:
     from finetune.plan import Plan
@@ -21,19 +20,18 @@ if TYPE_CHECKING:
 
 def counts_table(data: Prepared, labels: Sequence[str]) -> Table:
     parts = [*data.splits.values(), [row for rows in data.splits.values() for row in rows]]
-    columns = (Column(name, justify="right") for name in [*data.splits, "all"])
-    table = Table(Column(f"split by {data.split_by}", overflow="fold"), *columns, box=box.SIMPLE)
+    table = plain_table([f"split by {data.split_by}", *data.splits, "all"], right_aligned=range(1, len(parts) + 1))
     if any(row["policy_id"] for row in parts[-1]):
         table.add_row("policies", *(str(policy_groups(rows).max() + 1) for rows in parts))
     table.add_row("segments", *(str(len(rows)) for rows in parts), end_section=True)
     positives = [label_matrix(rows, labels).sum(axis=0) for rows in parts]
     for index, label in enumerate(labels):
-        table.add_row(Text(label), *(str(counts[index]) for counts in positives))
+        table.add_row(plain(label), *(str(counts[index]) for counts in positives))
     return table
 
 
 def plan_table(plan: "Plan") -> Table:
-    table = Table(show_header=False, box=box.SIMPLE)
+    table = plain_table(["", ""])
     table.add_row("parameters", f"{plan.parameters:,}")
     table.add_row("trainable parameters", f"{plan.trainable_parameters:,}")
     table.add_row("weights", f"{plan.weights_gib:.2f} GiB")

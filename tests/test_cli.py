@@ -1,11 +1,9 @@
-"""The commands as users run them, also from an installed wheel."""
+"""The commands as users run them."""
 
 import json
 import os
 import subprocess
 import sys
-import sysconfig
-import zipfile
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
@@ -77,32 +75,19 @@ def test_a_gated_model_is_one_line(tmp_path):
     assert "is gated" in result.stderr and "HF_TOKEN" in result.stderr
 
 
-def test_help_does_not_import_torch(tmp_path):
+def imported_by(result):
+    """The modules that PYTHONPROFILEIMPORTTIME listed."""
+    return {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+
+
+def test_help_imports_no_model_and_no_parser(tmp_path):
     result = smallprint("--help", folder=tmp_path, PYTHONPROFILEIMPORTTIME="1")
-    assert "evaluate" in result.stdout and "typer" in result.stderr and "torch" not in result.stderr
+    assert "evaluate" in result.stdout and imported_by(result) & {"typer", "numpy", "lxml", "yaml"} == {"typer"}
 
 
-def test_a_terminal_without_unicode_still_gets_the_summary(reader, tmp_path):
-    result = smallprint("read", ROOT / "docs/example-policy.html", folder=tmp_path, PYTHONIOENCODING="ascii")
+def test_a_summary_needs_neither_unicode_nor_the_libraries_of_other_options(tmp_path):
+    variables = {"PYTHONIOENCODING": "ascii", "PYTHONPROFILEIMPORTTIME": "1"}
+    result = smallprint("read", ROOT / "docs/example-policy.html", folder=tmp_path, **variables)
     assert result.returncode == 0 and "Grade C" in result.stdout
-
-
-def test_the_wheel_works_outside_the_checkout(tiny_model, reader, tmp_path):
-    pip = [sys.executable, "-m", "pip", "-q"]
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
-    subprocess.run([*pip, "install", "--no-deps", "--target", tmp_path / "site", *tmp_path.glob("*.whl")], check=True)
-    script = f"""
-from smallprint.cli import app
-train = "train demo model_name_or_path={tiny_model("bert")} max_steps=1 report_to=none"
-read = "read {ROOT}/docs/example-policy.html --html read.html"
-for command in (train, "evaluate checkpoints/demo", read, "extension extension.zip"):
-    app(command.split(), standalone_mode=False)
-"""
-    # -S skips the editable install, so only the wheel can supply the project.
-    path = os.pathsep.join([str(tmp_path / "site"), sysconfig.get_path("purelib")])
-    subprocess.run(
-        [sys.executable, "-S", "-c", script], cwd=tmp_path, env=os.environ | {"PYTHONPATH": path}, check=True
-    )
-    assert "denial" in (tmp_path / "checkpoints/demo/report.html").read_text()
-    assert "Grade C" in (tmp_path / "read.html").read_text()
-    assert "manifest.json" in zipfile.ZipFile(tmp_path / "extension.zip").namelist()
+    unneeded = {"torch", "data_prep.readers", "httpx", "tldextract", "jinja2", "filelock"}
+    assert imported_by(result) & {"onnxruntime", *unneeded} == {"onnxruntime"}

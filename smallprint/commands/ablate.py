@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.console import Console
 
 from data_prep.errors import InputError
 from smallprint.commands import AsJson, Result, command
@@ -31,6 +30,8 @@ def ablate(
     as_json: AsJson = False,
 ) -> Iterator[Result]:
     """Compare prompts and models on validation rows, and score each model's best on test rows."""
+    from rich.console import Console
+
     from finetune.ablation.definition import load_definition, open_cache
     from finetune.endpoints.batch import import_results
 

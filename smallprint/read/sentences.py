@@ -12,7 +12,9 @@ _BEFORE_A_NUMBER = re.compile(
     r"nos?|arts?|secs?|para|pp?|ch|tel|ext|fig|vol|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec", re.I
 )
 # These end a sentence only if the next word is one that opens sentences: "... Acme Inc. We collect ...".
-_TRAILING = re.compile(r"inc|ltd|corp|co|llc|plc|bros|etc|jr|sr|ave|blvd|rd|al|seq|(?:[a-z]{1,2}\.){0,4}[a-z]", re.I)
+_TRAILING = re.compile(
+    r"inc|ltd|corp|co|llc|plc|bros|etc|jr|sr|ave|blvd|rd|al|seq|(?:[a-z]{1,2}\.){0,4}[a-z]|[a-z]{2,5}-U\.S", re.I
+)
 _OPENS_SENTENCES = re.compile(
     r"(?:We|Our|You|Your|The|This|These|Those|That|They|It|If|In|By|For|To|When|Please|However|Any|All|Such|Some|As"
     r"|There|An?)(?![\w.&-])"

@@ -17,6 +17,7 @@ from smallprint.read.sentences import sentence_spans
         ["You must be 13.", "Children may not join."],
         ['We call it "Usage Data."', "iOS sends it."],
         ["See Art. 6 GDPR, or write to Dr. Lee at P.O. Box 7."],
+        ["We follow the EU-U.S. DPF (and the Swiss-U.S. DPF)."],
         ["Yahoo! Mail is covered."],
     ],
 )
