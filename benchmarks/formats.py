@@ -20,8 +20,9 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from benchmarks.archives import archived_documents, company_splits
+from benchmarks.archives import archived_documents
 from data_prep.download import CORPORA_VARIABLE
+from data_prep.flows.corpus import company_splits
 from smallprint.read.documents import Document, parse_document
 from smallprint.read.reading import Reading, quoted
 
@@ -37,7 +38,7 @@ STYLES = (
 
 def archived_policies(corpora: Path, split: str) -> Iterator[tuple[str, str]]:
     """The name and the Markdown of each policy of the Open Terms Archive whose company is in a split."""
-    splits = company_splits(corpora)
+    splits = company_splits()
     for name, markdown in archived_documents(corpora, "Privacy Policy.md"):
         if splits.get(name) == split:
             yield re.sub(r"\W+", "-", name), markdown

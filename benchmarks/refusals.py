@@ -15,8 +15,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from benchmarks.archives import archived_documents, company_splits
+from benchmarks.archives import archived_documents
 from data_prep.download import CORPORA_VARIABLE
+from data_prep.flows.corpus import company_splits
 from smallprint.read.assembly import UnitFindings
 from smallprint.read.documents import Document, NotAPolicy, parse_document, require_policy
 from smallprint.read.reader import Reader
@@ -30,7 +31,7 @@ def documents_of(
     corpora: Path, half: str, most_policies: int | None, most_others: int | None
 ) -> Iterator[tuple[str, str, str]]:
     """The group, name and text of each. A group that is limited keeps its shortest, which are the hardest."""
-    splits, named = company_splits(corpora), dict(archived_documents(corpora, "Privacy Policy.md"))
+    splits, named = company_splits(), dict(archived_documents(corpora, "Privacy Policy.md"))
     own = [name for name in named if name in splits and (splits[name] == "train") == (half == "design")]
     for name in [*sorted(own, key=lambda name: len(named[name]))[:most_policies], *UNLISTED_POLICIES]:
         yield "policies", name, named[name]

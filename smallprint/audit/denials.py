@@ -1,16 +1,18 @@
-"""What a site's policy says of a flow that was seen: whether it owns up to it, and whether a denial covers it."""
+"""What a site's policy says of a flow that was seen: whether it discloses it, and whether a denial covers it."""
 
 import re
 from dataclasses import dataclass
 
 from smallprint.audit.result import Purpose
+from smallprint.audit.traffic.visit import Consent
 from smallprint.read.predicates import TRACKING_TYPES, best_of, is_handed_over, is_tracking
-from smallprint.read.reading import Reading, Statement
+from smallprint.read.reading import Reading, Statement, place_of
 from smallprint.read.vocabulary import DENIALS, PURPOSES, RECIPIENTS, TYPES
 
 _RECIPIENT_FOR: dict[Purpose, str] = {"advertising": "advertisers", "analytics": "analytics_providers"}
 # An advertising or analytics company may be called either of these.
 _LOOSE_RECIPIENTS = {"partners", "service_providers"}
+_GENERIC = "generic_personal"
 
 
 @dataclass(frozen=True)
@@ -22,15 +24,20 @@ class SeenFlow:
     purpose: Purpose | None
     domain: str
     owner: str | None
-    only_after_accepting: bool
+    # The visits in which it was seen. None stands for a HAR file, whose consent is not known.
+    visits: frozenset[Consent | None]
 
     @property
     def is_tracking(self) -> bool:
         return self.data_types == TRACKING_TYPES
 
+    @property
+    def possible_purposes(self) -> list[Purpose]:
+        return [self.purpose] if self.purpose else list(_RECIPIENT_FOR)
+
 
 @dataclass(frozen=True)
-class Excuse:
+class NotCovered:
     """Why a denial does not cover a flow, and the sentence that outweighs it, if that is why."""
 
     reason: str
@@ -41,7 +48,7 @@ def denials_about(site: Reading, flow: SeenFlow, in_general: bool) -> list[State
     """The denials of the flow's types, and with `in_general` those of all personal information."""
     types = {*flow.data_types, *(TYPES[each].part_of for each in flow.data_types)}
     if in_general:
-        types.add("generic_personal")
+        types.add(_GENERIC)
 
     def is_meant(statement: Statement) -> bool:
         # "We do not track you" denies a tracker too. "We do not log IP addresses" speaks only for the site.
@@ -52,22 +59,23 @@ def denials_about(site: Reading, flow: SeenFlow, in_general: bool) -> list[State
     return [each for each in site["statements"] if each["data_type"] in types and is_meant(each)]
 
 
-def excuse_for(denial: Statement, flow: SeenFlow, site: Reading) -> Excuse | None:
+def why_not_covered(denial: Statement, flow: SeenFlow, site: Reading) -> NotCovered | None:
     """The one rule for whether a denial covers a flow. None means that it does."""
-    if denial["practice"] == "not_sold":
-        return Excuse("it only promises not to sell")
+    # California's "sharing" for targeted advertising is read as a sale, and is what an advertising tracker does.
+    if denial["practice"] == "not_sold" and not (flow.purpose == "advertising" and flow.purpose in denial["purposes"]):
+        return NotCovered("it only promises not to sell")
     if "open_exception" in denial["marks"]:
-        return Excuse("it has an open-ended exception")
-    if (denial["recipients"] or denial["purposes"]) and not _speaks_of(denial, flow):
+        return NotCovered("it has an open-ended exception")
+    if _is_limited(denial) and not _is_about(denial, flow):
         limits = [RECIPIENTS[each].lower() for each in denial["recipients"]]
         limits += [PURPOSES[each] for each in denial["purposes"]]
-        return Excuse(f"it is only about {', '.join(limits)}")
+        return NotCovered(f"it is only about {', '.join(limits)}")
     if denial["qualified"] and not flow.is_tracker:
-        return Excuse("it has an exception, which may be for those who work for the site")
-    if denial["qualified"] and flow.only_after_accepting:
-        return Excuse("it has an exception, and the party was loaded only after consent")
-    if admission := best_of(each for each in site["statements"] if _outweighs(each, denial, flow)):
-        return Excuse("the policy also owns up to this", admission)
+        return NotCovered("it has an exception, which may be for those who work for the site")
+    if denial["qualified"] and flow.visits == {"accepted"}:
+        return NotCovered("it has an exception, and the party was loaded only after consent")
+    if other := best_of(each for each in site["statements"] if _outweighs(each, denial, flow)):
+        return NotCovered("the policy also allows for this", other)
     return None
 
 
@@ -77,53 +85,113 @@ def disclosure_of(site: Reading, flow: SeenFlow) -> Statement | None:
 
 
 def _discloses(statement: Statement, flow: SeenFlow) -> bool:
-    if statement["practice"] not in ("shared", "sold"):
+    return _discloses_plainly(statement, flow) or _discloses_in_general(statement, flow)
+
+
+def _discloses_plainly(statement: Statement, flow: SeenFlow) -> bool:
+    """It names the party or its kind of recipient, or says that others track for its purpose."""
+    if not _passes_on(statement, flow):
         return False
+    if not flow.is_tracker:
+        return _names(statement, flow) or _is_about(statement, flow)
+    is_of_its_kind = any(_RECIPIENT_FOR[each] in statement["recipients"] for each in flow.possible_purposes)
+    is_for_its_purpose = is_tracking(statement) and _may_be_about(statement, flow)
+    is_sale_by_cookies = (statement["practice"], statement["data_type"]) == ("sold", "cookies")
+    return (
+        is_of_its_kind
+        or is_for_its_purpose
+        or (is_sale_by_cookies and "advertising" in flow.possible_purposes)
+        or _names(statement, flow)
+    )
+
+
+def _discloses_in_general(statement: Statement, flow: SeenFlow) -> bool:
+    """Some data goes to others for the tracker's purpose, as in a list of what vendors are hired for."""
+    if not (flow.is_tracker and _passes_on(statement, flow) and _may_be_about(statement, flow)):
+        return False
+    if "advertising" in statement["purposes"] and "advertising" in flow.possible_purposes:
+        return True
+    # The purpose `analytics` takes in all research, such as a partner's own or a named vendor's surveys.
+    recipients = statement["recipients"]
+    return (not recipients or "service_providers" in recipients) and not statement["names"]
+
+
+def _passes_on(statement: Statement, flow: SeenFlow) -> bool:
     # "Google Analytics gathers anonymous statistics" discloses analytics. Aggregates for advertisers hide ad tracking.
-    if not is_handed_over(statement) and flow.purpose != "analytics":
-        return False
-    # In California, letting advertisers track is a sale.
-    is_sale_of_tracking = statement["practice"] == "sold" and is_tracking(statement) and flow.purpose != "analytics"
-    return _names(statement, flow) or _speaks_of(statement, flow, vaguely=True) or is_sale_of_tracking
+    return is_handed_over(statement) or (statement["practice"] == "shared" and flow.purpose == "analytics")
 
 
 def _outweighs(statement: Statement, denial: Statement, flow: SeenFlow) -> bool:
-    """Whether the statement shows that the denial was not meant for this flow."""
-    if statement["practice"] == "collected":
-        if denial["practice"] != "not_collected" or not is_tracking(statement):
-            return False
-        return denial["data_type"] == "generic_personal" or flow.purpose in statement["purposes"]
-    is_exception = (statement["segment"], statement["start"]) == (denial["segment"], denial["start"])
-    if is_exception and statement["practice"] == "shared" and flow.purpose != "advertising":
-        # "...except with our service providers" leaves room for analytics, and "...with our carrier" does not.
-        return _discloses(statement, flow) or (
-            "service_providers" in statement["recipients"] and not statement["purposes"]
-        )
-    if not (flow.is_tracking or statement["data_type"] in flow.data_types):
+    """Whether it shows that the denial was not meant for this flow. It must be as specific as the denial."""
+    if "by_choice" in statement["marks"] and not flow.visits.isdisjoint({"before", "refused"}):
         return False
-    to_anyone = is_handed_over(statement) and not (statement["recipients"] or statement["purposes"])
-    # "Third parties may set cookies" owns up to trackers, and "others may see your IP address" does not.
-    fitting = ("cookies", "online_activities") if flow.is_tracking else flow.data_types
-    return _discloses(statement, flow) or (to_anyone and statement["data_type"] in fitting)
+    if statement["practice"] == "collected":
+        return denial["practice"] == "not_collected" and _collects_what_is_denied(statement, denial, flow)
+    is_its_exception = place_of(statement) == place_of(denial)
+    if not (flow.is_tracking or is_its_exception or statement["data_type"] in flow.data_types):
+        return False
+    if _discloses_plainly(statement, flow):
+        return True
+    if _is_limited(denial) or not _passes_on(statement, flow):
+        return False
+    if not _is_limited(statement):
+        # "Third parties may set cookies" allows for trackers, and "others may see your IP address" does not.
+        allowing = {denial["data_type"], *(["cookies"] if flow.is_tracking else flow.data_types)} - {_GENERIC}
+        return statement["data_type"] in allowing
+    if flow.is_tracking and denial["data_type"] != _GENERIC and not is_its_exception:
+        return False
+    # An analytics company may be one of "those who help us run the site", and an ad network works for itself.
+    return _discloses_in_general(statement, flow) or (_goes_to_any_vendor(statement) and flow.purpose != "advertising")
 
 
-def _speaks_of(statement: Statement, flow: SeenFlow, vaguely: bool = False) -> bool:
-    """Whether its recipients or purposes are the party's. A tracker of unknown purpose `vaguely` fits either kind."""
-    recipients, purposes = set(statement["recipients"]), set(statement["purposes"])
-    if not flow.is_tracker:
-        return "service_providers" in recipients or (not recipients and "basic_service" in purposes)
-    may_be_any = not recipients or bool(recipients & _LOOSE_RECIPIENTS)
-    fits = [
-        recipient in recipients or (purpose in purposes and may_be_any)
-        for purpose, recipient in _RECIPIENT_FOR.items()
-        if flow.purpose in (purpose, None)
-    ]
-    return any(fits) if vaguely else all(fits)
+def _goes_to_any_vendor(statement: Statement) -> bool:
+    is_for_the_service = not statement["purposes"] or "basic_service" in statement["purposes"]
+    is_open = statement["data_type"] == _GENERIC and not statement["names"]
+    return "service_providers" in statement["recipients"] and is_for_the_service and is_open
+
+
+def _collects_what_is_denied(statement: Statement, denial: Statement, flow: SeenFlow) -> bool:
+    """A login's cookie does not take back "we do not track you". Counting visits shows that it is about ads."""
+    is_general = denial["data_type"] == _GENERIC
+    is_its_opposite = statement["data_type"] == denial["data_type"] and not denial["qualified"]
+    # A policy that both affirms and flatly denies one thing means the denial for a part of its service.
+    if is_its_opposite and (is_general or (place_of(statement) == place_of(denial) and not statement["purposes"])):
+        return True
+    is_denied_type = is_tracking(statement) if is_general else statement["data_type"] == denial["data_type"]
+    is_for_its_purpose = any(each in statement["purposes"] for each in flow.possible_purposes)
+    return is_denied_type and is_for_its_purpose and not denial["recipients"]
+
+
+def _is_limited(statement: Statement) -> bool:
+    return bool(statement["recipients"] or statement["purposes"])
+
+
+def _is_about(statement: Statement, flow: SeenFlow) -> bool:
+    """Whether its recipients or purposes are the party's. For a tracker of unknown purpose, both kinds must be."""
+    if flow.is_tracker:
+        return all(_is_about_kind(statement, each) for each in flow.possible_purposes)
+    recipients = statement["recipients"]
+    return "service_providers" in recipients or (not recipients and "basic_service" in statement["purposes"])
+
+
+def _may_be_about(statement: Statement, flow: SeenFlow) -> bool:
+    if flow.is_tracker:
+        return any(_is_about_kind(statement, each) for each in flow.possible_purposes)
+    return _is_about(statement, flow)
+
+
+def _is_about_kind(statement: Statement, purpose: Purpose) -> bool:
+    recipients = statement["recipients"]
+    may_be_any = not recipients or not _LOOSE_RECIPIENTS.isdisjoint(recipients)
+    return _RECIPIENT_FOR[purpose] in recipients or (purpose in statement["purposes"] and may_be_any)
 
 
 def _names(statement: Statement, flow: SeenFlow) -> bool:
     """By its domain or its owner. "Google Fonts", or Google as a mail provider, does not name Google's advertising."""
-    is_about_another = (statement["recipients"] or statement["purposes"]) and not _speaks_of(statement, flow, True)
+    if _is_limited(statement):
+        is_about_another = not _may_be_about(statement, flow)
+    else:
+        is_about_another = statement["data_type"] not in (*flow.data_types, _GENERIC)
     label, owner = "".join(_words(flow.domain)), _beginnings(_words(flow.owner or ""))
     for words in map(_words, statement["names"]):
         names_domain, names_owner = label in _beginnings(words), "".join(words) in owner

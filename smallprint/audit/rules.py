@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from smallprint.audit.denials import Excuse, SeenFlow, denials_about, disclosure_of, excuse_for
+from smallprint.audit.denials import NotCovered, SeenFlow, denials_about, disclosure_of, why_not_covered
 from smallprint.audit.parties import Party
 from smallprint.audit.result import Rule
 from smallprint.audit.roles import Classified
@@ -16,7 +16,7 @@ from smallprint.read.vocabulary import TYPES, VAGUE_TYPES
 # A party's policy covers all of its products. Only these types, and what was seen to be sent, can come from this page.
 _SENT_WITH_ANY_REQUEST = ("ip_and_device_ids", "computer_information")
 SEEN_BY_A_SCRIPT = (*_SENT_WITH_ANY_REQUEST, "cookies", "online_activities", "location")
-_OUT_OF_REACH = Excuse("the party was not seen to get such data from this page, though its policy names it")
+_OUT_OF_REACH = NotCovered("the party was not seen to get such data from this page, though its policy names it")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Suspect:
             purpose=self.classified.purpose,
             domain=self.party.domain,
             owner=self.owner,
-            only_after_accepting=all(each.consent == "accepted" for each in requests),
+            visits=frozenset(each.consent for each in requests),
         )
 
 
@@ -58,7 +58,7 @@ class Inquiry:
 
     site: Reading | None
     suspect: Suspect
-    set_aside: list[tuple[Statement, Excuse]] = field(default_factory=list)
+    set_aside: list[tuple[Statement, NotCovered]] = field(default_factory=list)
 
     def leads(self) -> Iterator[Lead]:
         suspect, tracking = self.suspect, self.suspect.classified.tracking
@@ -101,7 +101,7 @@ class Inquiry:
         """The clearest of the site's denials that cover the flow."""
         if not self.site:
             return None
-        judged = [(each, excuse_for(each, flow, self.site)) for each in denials_about(self.site, flow, in_general)]
+        judged = [(each, why_not_covered(each, flow, self.site)) for each in denials_about(self.site, flow, in_general)]
         if not (broken := best_of(denial for denial, excuse in judged if not excuse)):
             self.set_aside += [(denial, excuse) for denial, excuse in judged if excuse]
         return broken

@@ -38,6 +38,10 @@ def found(site, exchange, party_reading=None, **details):
     return [(each["rule"], *each["data_types"]) for each in findings]
 
 
+def sharing(recipients=(), purposes=(), **details):
+    return flow("shared", "generic_personal", recipients=recipients, purposes=purposes, **details)
+
+
 def script(path="t.js", **details):
     return Exchange(f"http://other.test/{path}", kind="script", status=200, **details)
 
@@ -160,6 +164,11 @@ def test_sending_personal_data_contradicts_only_a_denial_of_it():
             True,
         ),
         ("Our cookies may count as a sale.", flow("sold", "cookies"), False, True),
+        ("We sell lists of what you read.", flow("sold", "online_activities"), True, True),
+        ("Vendors help with our statistics.", sharing(["service_providers"], ["analytics"]), True, False),
+        ("Publishers get data to improve their games.", sharing(["partners"], ["analytics"]), True, True),
+        ("Askly runs our surveys.", sharing(["service_providers"], ["analytics"], names=["Askly"]), True, True),
+        ("Google's store counts installs.", flow("shared", "aggregated", names=["Google"]), True, True),
     ],
 )
 def test_which_trackers_a_policy_leaves_undisclosed(sentence, said, advertising, analytics):
@@ -203,8 +212,13 @@ def denying(*types, practice="not_shared", **details):
     return flow(practice, *types or ["generic_personal"], **details)
 
 
+def contradicted(site, consent="before"):
+    """Whether an advertising tracker, and one for analytics, contradict the policy."""
+    return [("tracker_despite_denial",) in found(site, PIXEL, each, consent=consent) for each in (ADVERTISER, COUNTER)]
+
+
 def excepting(**details):
-    return [denying(marks=["qualified"]), flow("shared", "generic_personal", **details)]
+    return [denying(marks=["qualified"]), sharing(**details)]
 
 
 @pytest.mark.parametrize(
@@ -218,12 +232,8 @@ def excepting(**details):
         ("We use no third-party analytics.", denying("cookies", recipients=["analytics_providers"]), False, True),
         ("We do not share your data for direct marketing.", denying(purposes=["marketing"]), False, False),
         ("We do not share your data without your consent.", denying(marks=["qualified"]), True, True),
-        (
-            "Only our carrier gets it.",
-            excepting(recipients=["service_providers"], purposes=["basic_service"]),
-            True,
-            True,
-        ),
+        ("Only Parcelo gets your data.", excepting(recipients=["service_providers"], names=["Parcelo"]), True, True),
+        ("We do not share data for targeted ads.", denying(practice="not_sold", purposes=["advertising"]), True, False),
         ("Only service providers get your data.", excepting(recipients=["service_providers"]), True, False),
         ("We do not share your data except as described below.", denying(marks=["open_exception"]), False, False),
         ("We log no IP addresses.", denying("ip_and_device_ids", practice="not_collected"), False, False),
@@ -232,8 +242,7 @@ def excepting(**details):
 )
 def test_which_trackers_a_denial_covers(sentence, flows, advertiser, counter):
     site = reading({sentence: flows})
-    for party_reading, expected in ((ADVERTISER, advertiser), (COUNTER, counter)):
-        assert (("tracker_despite_denial",) in found(site, PIXEL, party_reading)) == expected
+    assert contradicted(site) == [advertiser, counter]
     assert found(site, FONT, ADVERTISER) == []
 
 
@@ -257,12 +266,45 @@ def test_a_contradiction_quotes_both_sides_and_the_request():
         ("Third parties may set cookies here.", flow("shared", "cookies"), False, False),
         ("Advertisers get totals.", flow("shared", "aggregated", recipients=["advertisers"]), True, True),
         ("Our bank sets cookies.", flow("shared", "cookies", purposes=["basic_service"]), True, True),
+        ("An embedded video learns which page you are on.", flow("shared", "online_activities"), True, True),
+        ("Vendors help us run the site.", sharing(["service_providers"], ["basic_service"]), True, False),
+        ("Vendors check for fraud.", sharing(["service_providers"], ["operation_and_security"]), True, True),
     ],
 )
-def test_owning_up_outweighs_a_general_denial(sentence, disclosure, advertiser, counter):
+def test_what_outweighs_a_general_denial(sentence, disclosure, advertiser, counter):
     site = reading({"We do not share personal information.": denying(), sentence: disclosure})
-    broken = [("tracker_despite_denial",) in found(site, PIXEL, each) for each in (ADVERTISER, COUNTER)]
-    assert broken == [advertiser, counter]
+    assert contradicted(site) == [advertiser, counter]
+
+
+def collecting(data_type, *purposes):
+    return flow("collected", data_type, purposes=purposes)
+
+
+NO_PERSONAL_DATA = denying(practice="not_collected")
+ONLY_WHAT_YOU_GIVE = denying(practice="not_collected", marks=["qualified"])
+
+
+@pytest.mark.parametrize(
+    ("denial", "other", "advertiser", "counter"),
+    [
+        (denying("cookies"), sharing(["service_providers"], ["analytics"]), True, True),
+        (denying("cookies"), flow("shared", "cookies", recipients=["analytics_providers"]), True, False),
+        (denying("cookies", purposes=["advertising"]), flow("shared", "cookies"), True, False),
+        (denying("cookies", practice="not_collected"), collecting("cookies", "basic_service"), True, True),
+        (denying("cookies", practice="not_collected"), collecting("online_activities", "analytics"), True, True),
+        (NO_PERSONAL_DATA, collecting("cookies", "basic_service"), True, True),
+        (NO_PERSONAL_DATA, collecting("online_activities", "analytics"), True, False),
+        (NO_PERSONAL_DATA, collecting("generic_personal"), False, False),
+        (ONLY_WHAT_YOU_GIVE, collecting("generic_personal"), True, True),
+    ],
+)
+def test_only_a_statement_as_specific_as_a_denial_outweighs_it(denial, other, advertiser, counter):
+    assert contradicted(reading({"We do not.": denial, "We do.": other})) == [advertiser, counter]
+
+
+def test_sharing_with_consent_does_not_excuse_a_tracker_before_it():
+    site = reading({"We do not.": denying(), "Unless you agree.": sharing(["advertisers"], marks=["by_choice"])})
+    assert [contradicted(site, consent)[0] for consent in ("before", "accepted", None)] == [True, False, False]
 
 
 def test_only_data_that_the_party_could_get_from_the_page_is_denied_or_unmentioned():
