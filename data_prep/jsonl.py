@@ -1,7 +1,8 @@
-"""Reading JSON Lines a line at a time, and rows from it."""
+"""Reading JSON Lines a line at a time, a JSON array an item at a time, and rows from them."""
 
 import io
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,8 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from data_prep.errors import InputError, first_problem, unknown
 from data_prep.rows import Row
-
-MAX_LINE_CHARACTERS = 2_000_000
+from data_prep.table_files import MAX_LINE_CHARACTERS
 
 # An object or a table's row, after its place in the file for error messages.
 Record = tuple[str, dict[str, Any]]
@@ -20,6 +20,7 @@ Record = tuple[str, dict[str, Any]]
 # pandas and Python write NaN for a missing value.
 DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 _ROW = TypeAdapter(Row)
+_SPACE = re.compile(r"\s*")
 
 
 @contextmanager
@@ -34,6 +35,39 @@ def opened_json(path: Path) -> Iterator[TextIO]:
 def read_objects(path: Path) -> Iterator[Record]:
     for place, line in read_lines(path):
         yield place, parse_object(line, place)
+
+
+def read_array(path: Path) -> Iterator[Record]:
+    """A JSON array, an item at a time."""
+    with opened_json(path) as file:
+        text, at = "", 0
+
+        def next_character() -> str:
+            """Skips space, and leaves the longest item allowed in `text`."""
+            nonlocal text, at
+            while True:
+                at = _SPACE.match(text, at).end()  # type: ignore[union-attr]
+                if len(text) - at > MAX_LINE_CHARACTERS or not (more := file.read(MAX_LINE_CHARACTERS)):
+                    return text[at : at + 1]
+                text, at = text[at:] + more, 0
+
+        number = 0
+        while next_character() == ("," if number else "["):
+            at, number = at + 1, number + 1
+            place = f"{path}, item {number}"
+            if next_character() == "]":
+                break
+            try:
+                item, at = DECODER.raw_decode(text, at)
+            except (ValueError, RecursionError) as error:
+                cause = getattr(error, "msg", "nested too deeply, or too long a number")
+                raise InputError(f"{place}: not JSON ({cause}), or over {MAX_LINE_CHARACTERS:,} characters") from None
+            if not isinstance(item, dict):
+                raise InputError(f'{place}: expected an object, like {{"text": "..."}}')
+            yield place, item
+        closing, at = next_character(), at + 1
+        if closing != "]" or next_character():
+            raise InputError(f"{path}: expected one JSON array, but it is cut off or goes on after item {number}")
 
 
 def read_lines(path: Path, limit: int = MAX_LINE_CHARACTERS) -> Iterator[tuple[str, str]]:

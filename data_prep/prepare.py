@@ -114,7 +114,7 @@ def training_rows(source: str, labels: Sequence[str], by: SplitBy, seed: int) ->
 def _load_parts(source: str, labels: Sequence[str], hints: Hints) -> tuple[Splits, str]:
     path = Path(source).expanduser()
     if hints != NO_HINTS and (source in CORPORA or (path / MANIFEST).exists()):
-        raise InputError(f"{source} is already made of rows, so it has no columns or sheets to name")
+        raise InputError(f"{source} is already made of rows, so the options for reading a file do not apply")
     if corpus := CORPORA.get(source):
         if not corpus.bundled:
             log.info(corpus.licence)

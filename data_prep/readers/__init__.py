@@ -1,1 +1,1 @@
-"""Users' own files: `formats` turns any of them into records, and `dataset` turns labelled records into rows."""
+"""Users' own files: `records` names the cells of any file, and `dataset` turns labelled records into rows."""

@@ -1,8 +1,6 @@
 """What a cell says, however it was typed or stored."""
 
 import ast
-import datetime
-import math
 import re
 import unicodedata
 from collections import Counter
@@ -18,9 +16,12 @@ SPLITS = {
     **dict.fromkeys(["validation", "valid", "val", "dev", "development"], "validation"),
     **dict.fromkeys(["test", "testing"], "test"),
 }
+# German and French spreadsheets save TRUE and FALSE in their own words.
 _VERDICTS = {
     **dict.fromkeys(["yes", "y", "true", "t", "x", "✓", "✔", "ja", "wahr", "oui", "vrai"], True),
     **dict.fromkeys(["no", "n", "false", "f", "-", "nein", "falsch", "non", "faux"], False),
+    **dict.fromkeys(["present", "applies", "accept"], True),
+    **dict.fromkeys(["absent", "not present", "does not apply", "reject"], False),
 }
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2013\u2014", "''\"\"---")
 _WORD_BREAK = re.compile(r"[\s_]+|(?<=[^\W\d])-(?=[^\W\d])")
@@ -54,7 +55,7 @@ def verdict(value: Any) -> bool | None:
     return _VERDICTS.get(word)
 
 
-def holds_marks(values: Sequence[Any]) -> bool:
+def holds_yes_no(values: Sequence[Any]) -> bool:
     """Mostly yes and no: one mistyped cell must be reported, and not cost the data a label."""
     kinds = Counter(verdict(value) is not None for value in values if written(value))
     return kinds[True] > 2 * kinds[False]
@@ -65,28 +66,23 @@ def split_named(value: Any) -> str | None:
 
 
 def unpacked(value: Any) -> Any:
-    """The list or object in a cell that holds one as JSON or as Python prints it. Any other cell as it is."""
+    """The list or object in a cell that holds one as JSON, Python or NumPy prints it. Any other cell as it is."""
     if isinstance(value, str) and (text := value.strip())[:1] in ("[", "{"):
         with suppress(ValueError, RecursionError):
             return DECODER.decode(text)
         if len(text) <= _LONGEST_LITERAL:
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                # NumPy prints no commas, and Python would join the strings into one.
-                literal = ast.literal_eval(re.sub(r"""(['"])\s+(['"])""", r"\1, \2", text))
+                literal = ast.literal_eval(_with_commas(text))
                 return sorted(literal) if isinstance(literal, set) else literal
     return value
 
 
-def as_json(value: Any) -> Any:
-    """A workbook's or a Parquet file's value in a type that JSON has."""
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, dict):
-        return {str(key): as_json(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [as_json(item) for item in value]
-    if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
-    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
+def _with_commas(printed: str) -> str:
+    """NumPy prints `[0 1]` and `['a' 'b']`, and Python would join the two strings into one."""
+    if re.fullmatch(r"\[[-\d.\s]*\]", printed):
+        return f"[{', '.join(printed[1:-1].split())}]"
+    return re.sub(r"""(['"])\s+(['"])""", r"\1, \2", printed)
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]

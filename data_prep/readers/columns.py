@@ -1,45 +1,41 @@
-"""Telling which column holds the text, the policy and the split."""
+"""Telling which column holds the text, the labels, the policy and the split, and asking where that is open."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from data_prep.errors import InputError
-from data_prep.readers.cells import folded, holds_marks, identifier, split_named, written
-
-MAX_COLUMNS = 1000
+from data_prep.readers.cells import folded, holds_yes_no, identifier, split_named, written
+from data_prep.table_files import MAX_COLUMNS
 
 # The values of each column, by its name.
 Columns = dict[str, list[Any]]
 
+
+def _names(words: str) -> set[str]:
+    return set(words.split())
+
+
 # Names as `bare` leaves them. An earlier group wins over a later one.
-TEXT = (
-    {"text"},
-    {
-        "segmenttext",
-        "policytext",
-        "segment",
-        "sentence",
-        "paragraph",
-        "passage",
-        "excerpt",
-        "clause",
-        "content",
-        "body",
-    },
-)
+TEXT = ({"text"}, _names("segmenttext policytext segment sentence paragraph passage excerpt clause content body"))
 POLICY = (
     {"policyid"},
-    {"policy", "policyname", "policyurl", "document", "documentid", "doc", "docid"},
-    {"site", "website", "domain", "url", "company", "service", "app", "file", "filename"},
+    _names("policy policyname policyurl document documentid doc docid"),
+    _names("site website domain url company service app file filename"),
 )
 LABELS = (
     {"label", "labels"},
-    {"category", "categories", "class", "classes", "tag", "tags", "attribute", "attributes", "practice", "practices"},
+    _names("category categories class classes tag tags attribute attributes practice practices topic topics"),
 )
-SEGMENT = {"segmentid", "segmentnumber", "segmentno", "segment"}
-ANNOTATOR = {"annotator", "annotatorid", "coder", "rater"}
+SEGMENT = _names("segmentid segmentnumber segmentno segment")
+ANNOTATOR = _names("annotator annotatorid coder rater ranumb")
 KNOWN = {"split", "id"}.union(*TEXT, *POLICY, *LABELS, SEGMENT, ANNOTATOR)
+# With a row per label, the column that says whether that label holds.
+ANSWER = _names("value answer applies applicable present holds positive")
+# Columns that are labels only if the user says so: those of words, and those of yes and no.
+_NOTES = _names("note notes comment comments remark remarks title heading section date language source").union(*POLICY)
+_PROGRESS = _names("checked reviewed verified approved annotated done")
 
 
 @dataclass(frozen=True)
@@ -51,6 +47,11 @@ class Hints:
     policy: str | None = None
     split: str | None = None
     sheet: str | None = None
+    encoding: str | None = None
+    # For labels that are numbers, in their order.
+    class_names: tuple[str, ...] = ()
+    # A label needs more than half of a segment's annotators, and not just one.
+    majority: bool = False
 
     @property
     def columns(self) -> set[str]:
@@ -84,11 +85,6 @@ def bare(name: str) -> str:
 def _spellings(hint: str | None) -> set[str]:
     """A column with no name is given by its number."""
     return {f"column{hint}" if hint.isdecimal() else bare(hint), bare(hint)} if hint else set()
-
-
-def numbered(index: int) -> str:
-    """The name of a column that has none."""
-    return f"column {index + 1}"
 
 
 def by_column(records: Sequence[dict[str, Any]], origin: str) -> Columns:
@@ -142,17 +138,17 @@ def find_roles(columns: Columns, hints: Hints, origin: str) -> Roles:
 def text_column(columns: Columns, hints: Hints, origin: str) -> str:
     if hints.text:
         return hinted(columns, hints.text, origin)
-    lengths = {name: _prose_length(values) for name, values in columns.items()}
-    found = named(columns, TEXT[0]) or named([name for name in lengths if lengths[name]], TEXT[1])
+    lengths = {name: prose_length(values) for name, values in columns.items()}
+    found = named(columns, TEXT[0]) or named(filter(lengths.get, columns), TEXT[1])
     if not found:
-        longest = max((lengths[name] for name in lengths if bare(name) not in KNOWN), default=0)
-        found = [name for name in lengths if lengths[name] > longest / 2 and bare(name) not in KNOWN]
+        lengths = {name: length for name, length in lengths.items() if bare(name) not in KNOWN}
+        found = [name for name in lengths if lengths[name] > max(lengths.values()) / 2]
     if len(found) != 1:
         raise undecided(origin, "the text", found or columns, "--text-column")
     return found[0]
 
 
-def _prose_length(values: list[Any]) -> int:
+def prose_length(values: Iterable[Any]) -> int:
     """Characters in values of several words. Each counts once, as texts differ and labels repeat."""
     return sum(map(len, {value for value in values if isinstance(value, str) and " " in value.strip()}))
 
@@ -160,9 +156,9 @@ def _prose_length(values: list[Any]) -> int:
 def _policy_column(columns: Columns, hints: Hints, origin: str) -> str:
     if hints.policy:
         return hinted(columns, hints.policy, origin)
-    used = [name for name, values in columns.items() if any(map(written, values))]
     # `website` or `service` may also be a label.
-    found = named([name for name in used if not (bare(name) in POLICY[-1] and holds_marks(columns[name]))], *POLICY)
+    flags = [name for name in named(columns, POLICY[-1]) if holds_yes_no(columns[name])]
+    found = named([name for name in _used(columns) if name not in flags], *POLICY)
     if len({_grouping(columns[name]) for name in found}) > 1:
         raise undecided(origin, "the policy", found, "--policy-column")
     return found[0] if found else ""
@@ -177,9 +173,42 @@ def _split_column(columns: Columns, hints: Hints, origin: str) -> str:
     """The column named `split`, or else one that mostly names splits."""
     if hints.split:
         return hinted(columns, hints.split, origin)
-    found = [name for name in named(columns, {"split"}) if any(map(written, columns[name]))] or [
+    found = named(_used(columns), {"split"}) or [
         name for name, values in columns.items() if 2 * sum(bool(split_named(each)) for each in values) > len(values)
     ]
     if len(found) > 1:
         raise undecided(origin, "the split", found, "--split-column")
     return found[0] if found else ""
+
+
+def label_columns(columns: Columns, hints: Hints, origin: str) -> list[str]:
+    """Of the columns that have no other role: those named as labels, or else all of yes and no, or the only one."""
+    if hints.labels:
+        return [hinted(columns, hint, origin) for hint in hints.labels]
+    stems = {name: bare(name).rstrip("0123456789") for name in columns}  # `label 1`, `label 2`
+    if found := [name for name in columns if stems[name] in LABELS[0]]:
+        if len(named(found, LABELS[0])) > 1:
+            raise undecided(origin, "the labels", found, "--label-column")
+        return found
+    yes_no = [name for name in _used(columns) if holds_yes_no(columns[name])]
+    others = [name for name in _used(columns) if name not in yes_no and stems[name] not in _NOTES]
+    others = [name for name in others if not _numbers_the_rows(columns[name])]
+    others = [name for name in others if stems[name] in LABELS[1]] or others
+    yes_no = [name for name in yes_no if bare(name) not in _PROGRESS and not (others and bare(name) in ANSWER)]
+    if not (found := [*others, *yes_no]):
+        raise InputError(f"{origin} has no column of labels; if it is one of {listed(columns)}, use --label-column")
+    has_names = not any(re.fullmatch(r"column \d+|Unnamed: \d+", name) for name in found)
+    is_one_family = len({stems[name] for name in found}) == 1  # `tag 1`, `tag 2`
+    if (others and len(found) == 1) or (has_names and (is_one_family or not others)):
+        return found
+    raise undecided(origin, "the labels", found, "--label-column, once for each")
+
+
+def _used(columns: Columns) -> list[str]:
+    return [name for name, values in columns.items() if any(map(written, values))]
+
+
+def _numbers_the_rows(values: list[Any]) -> bool:
+    """As an index or a timestamp does."""
+    cells = set(map(written, values))
+    return len(cells) == len(values) and all(cell[:1].isdigit() and " " not in cell[:10] for cell in cells)

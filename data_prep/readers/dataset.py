@@ -1,7 +1,6 @@
-"""A user's labelled file, or folder of splits, as rows and as the labels that it uses."""
+"""A user's labelled file or folder as rows, and as the labels that it uses."""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -9,31 +8,29 @@ from functools import lru_cache
 from pathlib import Path
 
 from data_prep.errors import InputError, unknown
-from data_prep.readers.cells import SPLITS, folded
-from data_prep.readers.columns import Hints, listed
+from data_prep.readers.cells import folded, split_named
+from data_prep.readers.columns import LABELS, Hints, listed, named
 from data_prep.readers.entries import UNNUMBERED, Entry, read_entries
-from data_prep.readers.formats import SUFFIXES, format_of
-from data_prep.readers.label_names import Tally, Vocabulary, is_slip, names_in_cells
-from data_prep.readers.workbook import split_sheets
+from data_prep.readers.folders import data_files
+from data_prep.readers.label_names import LabelCounts, Vocabulary, is_slip, names_in_cells
 from data_prep.rows import Row, Span
 from data_prep.split import Splits
+from data_prep.table_files import format_of, visible_sheets
 
 # Each file with its split, if its name gives one, and what tells this state of it from any other.
 Files = tuple[tuple[Path, str | None, Hashable], ...]
-
-_SHARD = re.compile(r"-\d+-of-\d+")
 
 log = logging.getLogger(__name__)
 
 
 def find_labels(source: Path, hints: Hints, known: Sequence[str]) -> list[str]:
     """The labels in the data. A name that is nearly one of the others, or of `known`, is refused as a typo."""
-    return list(_find_labels(_files(source), hints, tuple(known)))
+    return list(_find_labels(source, _files(source), hints, tuple(known)))
 
 
 def read_splits(source: Path, labels: Sequence[str], hints: Hints) -> Splits:
     """Rows by the split that the user gave them. Those with none are under "train"."""
-    entries = _entries(_files(source), hints)
+    entries = _entries(source, _files(source), hints)
     vocabulary = Vocabulary(labels)
     ignored = _columns_beyond_the_task(entries, vocabulary, source)
     _require_the_same_columns(entries, vocabulary)
@@ -42,6 +39,8 @@ def read_splits(source: Path, labels: Sequence[str], hints: Hints) -> Splits:
         segments.setdefault(number if entry.key is None else (entry.split, entry.key), []).append(entry)
     if len(segments) < len(entries):
         log.info("%s: %d rows are about %d segments.", source, len(entries), len(segments))
+    if hints.majority and len({entry.annotation.annotator for entry in entries}) < 2:
+        raise InputError(f"{source}: a majority needs several annotators, in a column named 'annotator'")
     policies: dict[str, str] = {}
     for policy, _ in Counter(entry.row["policy_id"] or "" for entry in entries).most_common():
         policies.setdefault(folded(policy), policy)
@@ -50,22 +49,28 @@ def read_splits(source: Path, labels: Sequence[str], hints: Hints) -> Splits:
     for number, (first, *others) in enumerate(segments.values()):
         row = first.row.copy()
         if first.key is None:
-            row["labels"] = vocabulary.of_names(first.marks.names, first.place)
+            row["labels"] = vocabulary.of_names(first.annotation.names, first.place)
         else:
             row["policy_id"] = policies[folded(row["policy_id"] or "")] or None
             row["segment_id"] = number if row["segment_id"] == UNNUMBERED else row["segment_id"]
-            _combine(row, [first, *others], vocabulary, ignored)
+            _count_votes(row, [first, *others], vocabulary, ignored, hints.majority)
         splits.setdefault(first.split, []).append(row)
     if "train" not in splits:
         raise InputError(f"{source} has no rows for training, only for {' and '.join(splits)}")
-    has_all = (len(row["labels"]) == len(labels) > 1 for rows in splits.values() for row in rows)
-    if 1 < len(segments) < len(entries) and all(has_all):
+    label_counts = {len(row["labels"]) for rows in splits.values() for row in rows}
+    if 1 < len(segments) < len(entries) and label_counts == {len(labels)} and len(labels) > 1:
         raise InputError(f"{source}: every text has every label; if a column says which hold, rename it to 'value'")
+    if 0 not in label_counts:
+        log.warning(
+            "%s: every row has a label, so a model will not learn that a text can have none. "
+            "If it is to read whole policies, add segments with no label.",
+            source,
+        )
     return splits
 
 
 def _files(source: Path) -> Files:
-    files = _split_files(source) if source.is_dir() else {source: None}
+    files = data_files(source) if source.is_dir() else {source: None}
     states = {path: path.stat() for path in files}
     return tuple(
         (path, files[path], (state.st_dev, state.st_ino, state.st_size, state.st_mtime_ns, state.st_ctime_ns))
@@ -73,64 +78,65 @@ def _files(source: Path) -> Files:
     )
 
 
-def _split_files(folder: Path) -> dict[Path, str]:
-    """`train.csv` wins over `my_train.csv`, and the shards of one split belong together."""
-    found: dict[str, list[Path]] = {}
-    for path in sorted(folder.iterdir()):
-        splits = {SPLITS[word] for word in re.findall("[a-z]+", path.stem.lower()) if word in SPLITS}
-        if len(splits) == 1 and path.suffix.lower() in SUFFIXES and path.is_file() and path.name[0] not in ".~":
-            found.setdefault(splits.pop(), []).append(path)
-    if "train" not in found:
-        raise InputError(f"{folder} has no file of training rows, such as train.csv or train.jsonl")
-    exact = {split: [path for path in paths if path.stem.lower() in SPLITS] for split, paths in found.items()}
-    if len(own := [folder / f"{split}.jsonl" for split in found]) == 3 and all(map(Path.is_file, own)):
-        return {path: path.stem for path in own}
-    files: dict[Path, str] = {}
-    for split, paths in found.items():
-        paths = exact[split] or paths
-        if len({_SHARD.sub("", path.name) for path in paths}) > 1:
-            raise InputError(
-                f"{folder}: {listed(path.name for path in paths)} could each be the {split} split; keep one"
-            )
-        files |= dict.fromkeys(paths, split)
-    return files
-
-
 @lru_cache(maxsize=1)
-def _entries(files: Files, hints: Hints) -> list[Entry]:
+def _entries(source: Path, files: Files, hints: Hints) -> list[Entry]:
     """Kept, since the labels are asked for first and the rows next."""
     entries = []
-    for path, split, _ in files:
-        sheets = split_sheets(path) if format_of(path) == "xlsx" and not (split or hints.sheet) else {}
-        for sheet, part in sheets.items() or [(hints.sheet, split)]:
-            entries += read_entries(path, replace(hints, sheet=sheet), part)
+    if len(files) > 1 and not any(split for _, split, _ in files):
+        entries = _entries_of_policies(source, [path for path, _, _ in files], hints)
+    else:
+        for path, split, _ in files:
+            for sheet, part in ({} if split or hints.sheet else _split_sheets(path)).items() or [(hints.sheet, split)]:
+                entries += read_entries({path: None}, str(path), replace(hints, sheet=sheet), part)
+    if not entries:
+        raise InputError(f"{source} has no row with a text that somebody has annotated")
+    return entries
+
+
+def _split_sheets(path: Path) -> dict[str, str]:
+    """The split of each sheet that is named after one, if there is one for training."""
+    sheets = visible_sheets(path) if format_of(path) == "xlsx" else []
+    splits = {sheet: split for sheet in sheets if (split := split_named(sheet))}
+    return splits if "train" in splits.values() else {}
+
+
+def _entries_of_policies(folder: Path, paths: list[Path], hints: Hints) -> list[Entry]:
+    log.info("%s: %d files. A row that names no policy belongs to that of its file.", folder, len(paths))
+    names: dict[Path, str | None] = {path: path.relative_to(folder).with_suffix("").as_posix() for path in paths}
+    entries = read_entries(names, str(folder), hints)
+    # With a file for each annotator, every test text would also be trained on.
+    policies = set(names.values())
+    pairs = {(entry.row["text"], entry.row["policy_id"]) for entry in entries if entry.row["policy_id"] in policies}
+    copies = Counter(text for text, _ in pairs)
+    if 2 * sum(count > 1 for count in copies.values()) > len(copies):
+        raise InputError(
+            f"{folder}: most texts are in several files, so the files are not policies. "
+            "If each is an annotator's, join them, with a column named 'annotator'"
+        )
     return entries
 
 
 @lru_cache(maxsize=32)
-def _find_labels(files: Files, hints: Hints, known: tuple[str, ...]) -> tuple[str, ...]:
-    entries, vocabulary, tally = _entries(files, hints), Vocabulary(known), Tally()
-    typed = [(entry.place, cell) for entry in entries for cell in entry.marks.cells]
-    for (place, _), names in zip(typed, names_in_cells([cell for _, cell in typed], vocabulary), strict=True):
-        for name in names:
-            tally.add(name, place)
-    chosen: dict[str, str] = {}
+def _find_labels(source: Path, files: Files, hints: Hints, known: tuple[str, ...]) -> tuple[str, ...]:
+    entries, vocabulary, counts = _entries(source, files, hints), Vocabulary(known), LabelCounts()
+    typed = names_in_cells([cell for entry in entries for cell in entry.annotation.cells], vocabulary)
     for entry in entries:
-        for name in entry.marks.names:
-            tally.add(name, entry.place)
-        for name in entry.marks.chosen:
-            chosen.setdefault(name, entry.place)
+        annotation = entry.annotation
+        for name in [*(name for cell in annotation.cells for name in typed[cell]), *annotation.names]:
+            counts.add(name, entry.place)
+    chosen = {name: entry.place for entry in reversed(entries) for name in entry.annotation.chosen}
     for name, place in chosen.items():
-        tally.add(name, place)
-    if not tally.names and any(entry.key is not None for entry in entries):
-        raise InputError(f"{files[0][0]}: no row has a label")
-    tally.refuse_typos(chosen, vocabulary)
-    return tuple(tally.names)
+        counts.add(name, place)
+    # A split that happens to have only the classes 0 and 1 reads as no and yes.
+    if named(chosen, LABELS[0]) and any(map(str.isdecimal, chosen)):
+        raise InputError(f"{source}: one split has only 0 and 1, and another more classes: name them with --class-name")
+    counts.refuse_typos(chosen, vocabulary)
+    return tuple(counts.names)
 
 
 def _columns_beyond_the_task(entries: Sequence[Entry], vocabulary: Vocabulary, source: Path) -> set[str]:
     """A task may ask about some of the columns or choices only, but not miss one by a typo, or miss them all."""
-    chosen = dict.fromkeys(name for entry in entries for name in entry.marks.chosen)
+    chosen = dict.fromkeys(name for entry in entries for name in entry.annotation.chosen)
     beyond = [name for name in chosen if not vocabulary.find(name)]
     absent = set(vocabulary.labels) - set(map(vocabulary.find, chosen))
     for name in beyond:
@@ -143,30 +149,31 @@ def _columns_beyond_the_task(entries: Sequence[Entry], vocabulary: Vocabulary, s
 
 def _require_the_same_columns(entries: Sequence[Entry], vocabulary: Vocabulary) -> None:
     """A label whose column one split lacks would be a no on each of its rows."""
-    tables = {entry.marks.columns: entry for entry in reversed(entries) if entry.marks.columns}
-    for name in {name for entry in tables.values() for name in entry.marks.chosen if vocabulary.find(name)}:
+    tables = {entry.annotation.columns: entry for entry in reversed(entries) if entry.annotation.columns}
+    for name in {name for entry in tables.values() for name in entry.annotation.chosen if vocabulary.find(name)}:
         for columns, entry in tables.items():
             if folded(name) not in columns:
                 raise InputError(f"{entry.place}: has no column {name!r}, as another split has")
 
 
-def _combine(row: Row, entries: Sequence[Entry], vocabulary: Vocabulary, ignored: set[str]) -> None:
-    """A label holds if any annotator gave it, as in OPP-115. How many did is kept as its votes."""
+def _count_votes(row: Row, entries: Sequence[Entry], vocabulary: Vocabulary, ignored: set[str], majority: bool) -> None:
+    """A label holds if any annotator gave it, as in OPP-115, or if most did. How many did is kept as its votes."""
     by_annotator: dict[Hashable, set[str]] = {}
-    spans: set[tuple[int, int, str]] = set()
     for entry in entries:
-        marks = entry.marks
-        names = [name for cell in marks.cells for name in vocabulary.names_in(cell)] + marks.names
-        names += [name for name, holds in marks.chosen.items() if holds and name not in ignored]
-        by_annotator.setdefault(marks.annotator, set()).update(vocabulary.of_names(names, entry.place))
-        spans |= {
-            (span["start"], span["end"], label)
-            for span in marks.spans or []
-            if (label := vocabulary.find(span["label"]))
-        }
+        annotation = entry.annotation
+        names = [name for cell in annotation.cells for name in vocabulary.names_in(cell)] + annotation.names
+        names += [name for name, holds in annotation.chosen.items() if holds and name not in ignored]
+        by_annotator.setdefault(annotation.annotator, set()).update(vocabulary.of_names(names, entry.place))
     votes = Counter(label for labels in by_annotator.values() for label in labels)
-    row["labels"] = [label for label in vocabulary.labels if votes[label]]
+    needed = len(by_annotator) // 2 + 1 if majority else 1
+    row["labels"] = [label for label in vocabulary.labels if votes[label] >= needed]
     if len(by_annotator) > 1:
-        row["votes"] = {label: votes[label] for label in row["labels"]}
-    if entries[0].marks.spans is not None:
+        row["votes"] = {label: votes[label] for label in vocabulary.labels if votes[label]}
+    if entries[0].annotation.spans is not None:
+        spans = {
+            (span["start"], span["end"], label)
+            for entry in entries
+            for span in entry.annotation.spans or []
+            if (label := vocabulary.find(span["label"])) and label in row["labels"]
+        }
         row["spans"] = [Span(start=start, end=end, label=label) for start, end, label in sorted(spans)]

@@ -1,4 +1,4 @@
-"""One labelled file as entries: a row each, with its labels still as they were written."""
+"""Labelled files as entries: one for each record, with its labels still as they were written."""
 
 import logging
 import unicodedata
@@ -10,12 +10,13 @@ from typing import Any
 
 from data_prep.errors import InputError
 from data_prep.jsonl import Record, as_row
-from data_prep.readers import label_studio
+from data_prep.readers import annotation_tools, label_studio, layouts
 from data_prep.readers.cells import folded, identifier, split_named, unpacked, written
 from data_prep.readers.columns import POLICY, Hints, Roles, by_column, find_roles, hinted, listed, named
-from data_prep.readers.formats import format_of, read_records
-from data_prep.readers.layouts import Marks, read_marks
+from data_prep.readers.layouts import Annotation
+from data_prep.readers.records import read_records
 from data_prep.rows import Row
+from data_prep.table_files import format_of
 
 UNNUMBERED = -1
 
@@ -26,48 +27,117 @@ log = logging.getLogger(__name__)
 class Entry:
     place: str
     row: Row
-    marks: Marks
+    annotation: Annotation
     split: str
     # Entries with the same key are one segment. One with none is a finished row, and is kept as it is.
     key: Hashable = None
 
 
-def read_entries(path: Path, hints: Hints, split: str | None = None) -> list[Entry]:
-    """With `split`, the file's name has already said which split it is."""
-    if not (records := list(read_records(path, hints))):
-        raise InputError(f"{path} has no rows")
-    if format_of(path) == "jsonl" and _is_row(records[0][1]) and not (hints.text or hints.labels):
-        return list(_finished_rows(records, hints, split, str(path)))
-    if len(records) > 1 and _is_total(records[-1][1]):
-        records.pop()
-    if not (entries := list(_table_entries(records, hints, split, str(path)))):
-        raise InputError(f"{path} has no row with a text that somebody has annotated")
-    return entries
+def read_entries(files: dict[Path, str | None], origin: str, hints: Hints, split: str | None = None) -> list[Entry]:
+    """The files are read as one table. Each comes with the policy of its rows that name none, if it stands for one."""
+    by_file = {path: _without_total(list(read_records(path, hints))) for path in files}
+    records = [record for each in by_file.values() for record in each]
+    policies = [files[path] for path, each in by_file.items() for _ in each]
+    if not records:
+        raise InputError(f"{origin} has no rows")
+    formats = {path: format_of(path) for path in files if by_file[path]}
+    if set(formats.values()) == {"jsonl"} and _are_rows(records) and not (hints.text or hints.labels):
+        return list(_finished_rows(records, policies, hints, split, origin))
+    headers = {frozenset(by_file[path][0][1]): path for path in formats if formats[path] not in ("json", "jsonl")}
+    if len(headers) > 1:
+        first, second, *_ = headers
+        raise InputError(f"{headers[first]} and {headers[second]} differ in the columns {listed(first ^ second)}")
+    stored = [annotation_tools.stored_class_names(path) for path in formats if formats[path] == "parquet"] or [{}]
+    if any(each != stored[0] for each in stored):
+        raise InputError(f"{origin}: its files give their class numbers different names")
+    return list(_table_entries(records, policies, stored[0], hints, split, origin))
 
 
-def _is_row(record: dict[str, Any]) -> bool:
-    labels = record.get("labels")
-    return "text" in record and isinstance(labels, list) and not label_studio.is_flat_export(record)
+def _without_total(records: list[Record]) -> list[Record]:
+    cells = map(written, records[-1][1].values()) if len(records) > 1 else ()
+    words = [folded(cell).rstrip(":") for cell in cells if any(map(str.isalpha, cell))]
+    return records[:-1] if words in (["total"], ["totals"], ["sum"]) else records
 
 
-def _is_total(record: dict[str, Any]) -> bool:
-    words = [folded(text).rstrip(":") for value in record.values() if any(map(str.isalpha, text := written(value)))]
-    return words in (["total"], ["totals"], ["sum"])
+def _are_rows(records: Sequence[Record]) -> bool:
+    """The project's own form has a `text`, and a list of names as `labels`."""
+    first = records[0][1]
+    if not ("text" in first and isinstance(first.get("labels"), list)) or label_studio.is_flat_export(first):
+        return False
+    return isinstance(next((each["labels"][0] for _, each in records if _is_filled_list(each.get("labels"))), ""), str)
 
 
-def _finished_rows(records: Sequence[Record], hints: Hints, split: str | None, origin: str) -> Iterator[Entry]:
-    """Rows in the project's own form are never tidied or merged: runs recognise their data by its bytes."""
+def _is_filled_list(value: Any) -> bool:
+    return isinstance(value, list) and bool(value)
+
+
+def _finished_rows(
+    records: Sequence[Record], policies: Sequence[str | None], hints: Hints, split: str | None, origin: str
+) -> Iterator[Entry]:
+    """They are never tidied or merged: runs recognise their data by its bytes."""
+    if hints.majority:
+        raise InputError(f"{origin} holds finished rows, which do not say how many annotators each had")
     keys = dict.fromkeys(name for _, record in records for name in record)
     policy = hinted(keys, hints.policy, origin) if hints.policy else "policy_id"
     if policy not in keys and (similar := named(keys, *POLICY)):
         log.warning('%s has no "policy_id". To split by %s, name it with --policy-column.', origin, listed(similar))
-    parts = hinted(keys, hints.split, origin) if hints.split else ""
-    for name in [] if parts else named(keys, {"split"}):
-        if any(split_named(record.get(name)) == "train" for _, record in records):
-            parts = name
+    has_splits = any(
+        split_named(record.get(name)) == "train" for name in named(keys, {"split"}) for _, record in records
+    )
+    splits = hinted(keys, hints.split or "split", origin) if hints.split or has_splits else ""
     for number, (place, record) in enumerate(records):
-        row = as_row(record | {"policy_id": record.get(policy)}, place, number)
-        yield Entry(place, row, Marks(names=row["labels"]), split or _split(record, parts, place))
+        row = as_row(record | {"policy_id": record.get(policy, policies[number])}, place, number)
+        yield Entry(place, row, Annotation(names=row["labels"]), split or _split(record, splits, place))
+
+
+def _table_entries(
+    records: Sequence[Record],
+    policies: Sequence[str | None],
+    class_names: dict[str, list[str]],
+    hints: Hints,
+    split: str | None,
+    origin: str,
+) -> Iterator[Entry]:
+    policy_at = {place: policy for (place, _), policy in zip(records, policies, strict=True)}
+    records, controls = label_studio.flattened(records) if label_studio.is_task(records[0][1]) else (records, None)
+    records = [(place, annotation_tools.plain_fields(record)) for place, record in records]
+    columns = by_column([record for _, record in records], origin)
+    roles = find_roles({name: columns[name] for name in columns if name not in (controls or ())}, hints, origin)
+    _require_filled_down(records, roles.policy)
+    found = {"texts": roles.text, "policies": roles.policy, "splits": "" if split else roles.split}
+    log.info("%s: %s.", origin, ", ".join(f"{what} in {name!r}" for what, name in found.items() if name))
+
+    others = {name: values for name, values in columns.items() if name not in roles}
+    names_another_column = not {"label", "labels"}.issuperset(hints.labels)
+    annotations: Iterator[Annotation | str]
+    if is_label_studio := label_studio.is_flat_export(columns):
+        annotations = label_studio.read_annotations(records, others, controls, roles.text, hints, origin)
+    elif not names_another_column and annotation_tools.is_prodigy(records):
+        annotations, roles = annotation_tools.read_prodigy(records, roles.text, origin), roles._replace(spans="")
+    elif not names_another_column and (column := annotation_tools.doccano_spans_column(others)):
+        annotations = annotation_tools.read_doccano_spans(records, column, roles.text, origin)
+    else:
+        annotations = layouts.read_annotations(records, others, class_names, hints, origin)
+
+    left_out: dict[str, list[str]] = {}
+    for (place, record), annotation in zip(records, annotations, strict=True):
+        if isinstance(annotation, str):
+            left_out.setdefault(annotation, []).append(place)
+            continue
+        row = _row(record, roles, place, keep_offsets=is_label_studio or annotation.spans is not None)
+        if not row["text"].strip() or not (annotation.has_labels or any(map(str.isalnum, row["text"]))):
+            left_out.setdefault("no text", []).append(place)
+            continue
+        row["policy_id"] = row["policy_id"] or policy_at[place]
+        if not is_label_studio:
+            annotation.annotator = folded(identifier(record.get(roles.annotator)))
+        # With a row per label an `id` may count rows, so only Label Studio's tells segments apart.
+        segment = _id(record.get(roles.id if is_label_studio else roles.segment))
+        text = row["text"] if annotation.spans is not None else " ".join(row["text"].split())
+        key = folded(row["policy_id"] or ""), segment, text
+        yield Entry(place, row, annotation, split or _split(record, roles.split, place), key)
+    for reason, places in left_out.items():
+        log.warning("Rows left out for having %s: %d. The first is %s.", reason, len(places), places[0])
 
 
 def _split(record: dict[str, Any], column: str, place: str) -> str:
@@ -75,36 +145,6 @@ def _split(record: dict[str, Any], column: str, place: str) -> str:
         return split
     value = written(record.get(column))[:40]
     raise InputError(f"{place}: column {column!r} needs train, validation or test, not {value!r}")
-
-
-def _table_entries(records: Sequence[Record], hints: Hints, split: str | None, origin: str) -> Iterator[Entry]:
-    controls = None
-    if label_studio.is_task(records[0][1]):
-        records, controls = label_studio.flattened(records)
-    columns = by_column([record for _, record in records], origin)
-    roles = find_roles({name: columns[name] for name in columns if name not in (controls or ())}, hints, origin)
-    _require_filled_down(records, roles.policy)
-    others = {name: values for name, values in columns.items() if name not in roles}
-    if is_export := label_studio.is_flat_export(columns):
-        all_marks = label_studio.read_annotations(records, others, controls, roles.text, hints, origin)
-    else:
-        all_marks = read_marks(records, others, roles.annotator, hints, origin)
-    left_out = 0
-    for (place, record), marks in zip(records, all_marks, strict=True):
-        row = _row(record, roles, place, keep_offsets=is_export)
-        if marks is None or not (marks.any or any(map(str.isalnum, row["text"]))):
-            left_out += 1
-            continue
-        if not row["text"].strip():
-            raise InputError(f"{place}: has labels, but no text in column {roles.text!r}")
-        # With a row per label an `id` may count rows, so only Label Studio's tells segments apart.
-        segment = _id(record.get(roles.id if is_export else roles.segment))
-        key = folded(row["policy_id"] or ""), segment, " ".join(row["text"].split())
-        yield Entry(place, row, marks, split or _split(record, roles.split, place), key)
-    found = {"texts": roles.text, "policies": roles.policy, "splits": "" if split else roles.split}
-    log.info("%s: %s.", origin, ", ".join(f"{what} in {name!r}" for what, name in found.items() if name))
-    if left_out:
-        log.info("%s: rows left out for having no text or no annotation: %d.", origin, left_out)
 
 
 def _row(record: dict[str, Any], roles: Roles, place: str, keep_offsets: bool) -> Row:

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
-from itertools import combinations, pairwise, zip_longest
+from itertools import combinations, pairwise
 
 from data_prep.errors import InputError, unknown
 from data_prep.readers.cells import folded
@@ -14,10 +14,10 @@ MAX_LABELS = 200
 MAX_NAME_CHARACTERS = 200
 
 _NO_LABEL = {"", "-", "none", "n/a", "na", "nan", "null"}
-_SEPARATOR = re.compile(r"[;|\r\n]")
+# doccano joins labels with #, as in `sale#retention`.
+_SEPARATOR = re.compile(r"[;|\r\n]|(?<=\S)#(?=\S)")
+_SEPARATOR_OR_COMMA = re.compile(f"({_SEPARATOR.pattern}|,)")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
-# Two names that stand together this often, and never apart, are one name with a comma.
-_ALWAYS_TOGETHER = 3
 
 
 class Vocabulary:
@@ -27,7 +27,7 @@ class Vocabulary:
         self.labels = labels
         self._spellings = {folded(label): label for label in labels} | {label.casefold(): label for label in labels}
         self._spellings |= {label: label for label in labels}
-        self._most_pieces = 1 + max((label.count(",") for label in labels), default=0)
+        self._most_pieces = max((len(_SEPARATOR_OR_COMMA.split(label)) for label in labels), default=1)
 
     def find(self, name: str) -> str | None:
         spellings = self._spellings
@@ -44,46 +44,41 @@ class Vocabulary:
 
     def names_in(self, cell: str) -> list[str]:
         """A separator separates unless it is inside a label's name."""
-        if self.find(cell):
-            return [cell]
-        names = []
-        for part in _SEPARATOR.split(cell):
-            pieces, start = part.split(","), 0
-            while start < len(pieces):
-                ends = range(min(start + self._most_pieces, len(pieces)), start, -1)
-                end = next((end for end in ends if self.find(",".join(pieces[start:end]))), start + 1)
-                names.append(",".join(pieces[start:end]))
-                start = end
+        pieces, names, start = _SEPARATOR_OR_COMMA.split(cell), [], 0  # Every second piece is a separator.
+        while start < len(pieces):
+            ends = range(min(start + self._most_pieces, len(pieces)), start, -2)
+            end = next((end for end in ends if self.find("".join(pieces[start:end]))), start + 1)
+            names.append("".join(pieces[start:end]))
+            start = end + 1
         return names
 
 
-def names_in_cells(cells: Sequence[str], known: Vocabulary) -> list[list[str]]:
-    """The names in each cell, where no task says which commas separate names and which are part of one."""
-    parts = [[part.split(",") for part in _SEPARATOR.split(cell) if part.strip()] for cell in cells]
-    runs = [[folded(piece) for piece in pieces] for cell in parts for pieces in cell]
-    positions = defaultdict(set)
-    for run in runs:
-        for index, piece in enumerate(run):
-            positions[piece].add("alone" if len(run) == 1 else "later" if index else "first")
-    counts = Counter(piece for run in runs for piece in run)
-    pairs = Counter(pair for run in runs for pair in pairwise(run))
-    # Commas separate where a piece turns up in different positions, and nothing else does the separating.
-    by_commas = all(len(cell) < 2 for cell in parts) and any(len(found) > 1 for found in positions.values())
+def names_in_cells(cells: Iterable[str], known: Vocabulary) -> dict[str, list[str]]:
+    """The names in each cell, where no task says which commas are part of one, as in `Access, Edit and Deletion`.
 
-    def separates(left: str, right: str) -> bool:
-        pair = folded(left), folded(right)
-        if all(known.find(piece) or "alone" in positions[piece] for piece in pair) or not right.startswith(" "):
-            return True
-        return by_commas and not counts[pair[0]] == counts[pair[1]] == pairs[pair] >= _ALWAYS_TOGETHER
+    A comma separates if no space follows it, or if elsewhere a list ends with the words before it or starts with
+    those after it. Where cells have another separator, it takes both.
+    """
+    lists = {cell: [part.split(",") for part in _SEPARATOR.split(cell) if part.strip()] for cell in cells}
+    starts, ends = (
+        {folded(pieces[at]) for each in lists.values() for pieces in each} | set(map(folded, known.labels))
+        for at in (0, -1)
+    )
+    is_enough = all if any(len(each) > 1 for each in lists.values()) else any
 
     def names(pieces: list[str]) -> list[str]:
-        marked = (("\n" if separates(left, right) else ",") + right for left, right in pairwise(pieces))
-        return "".join([pieces[0], *marked]).split("\n")
+        found = pieces[:1]
+        for left, right in pairwise(pieces):
+            if not right.startswith(" ") or is_enough([folded(left) in ends, folded(right) in starts]):
+                found.append(right)
+            else:
+                found[-1] += f",{right}"
+        return found
 
-    return [[name for pieces in cell for name in names(pieces)] for cell in parts]
+    return {cell: [name for pieces in each for name in names(pieces)] for cell, each in lists.items()}
 
 
-class Tally:
+class LabelCounts:
     """The labels in some data: each under its commonest spelling, with its count and where it first stands."""
 
     def __init__(self) -> None:
@@ -131,14 +126,16 @@ class Tally:
 
 def is_slip(one: str, other: str) -> bool:
     """Whether two folded names differ only in punctuation, or by one keystroke in a word of four letters or more."""
-    words, others = re.findall(r"\w+", one), re.findall(r"\w+", other)
-    if re.findall(r"[\d<>+]+|-\d", one) != re.findall(r"[\d<>+]+|-\d", other):
+    if any(map(str.isdigit, one + other)):
         return False
+    words, others = re.findall(r"\w+", one), re.findall(r"\w+", other)
+    left = "".join(word for word in words if word not in others)
+    right = "".join(word for word in others if word not in words)
     if "".join(words) == "".join(others):
         return bool(words)
-    changed = [pair for pair in zip(words, others, strict=False) if pair[0] != pair[1]]
-    if len(words) != len(others) or len(changed) != 1 or max(map(len, changed[0])) < 4:
-        return False
-    same = next(at for at, (a, b) in enumerate(zip_longest(*changed[0])) if a != b)
-    left, right = (word[same:] for word in changed[0])
-    return left[1:] in (right[1:], right) or left == right[1:] or left[1::-1] + left[2:] == right
+    return max(len(left), len(right)) >= 4 and not _less_a_letter(left).isdisjoint(_less_a_letter(right))
+
+
+def _less_a_letter(word: str) -> set[str]:
+    """Two words that differ by a letter added, changed or swapped have one of these in common."""
+    return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}

@@ -7,13 +7,14 @@ from typing import Any
 
 from data_prep.errors import InputError
 from data_prep.jsonl import Record
-from data_prep.readers.cells import identifier, unpacked, verdict, written
-from data_prep.readers.columns import LABELS, Columns, Hints, bare, hinted, listed, named
-from data_prep.readers.layouts import Marks, label_columns
+from data_prep.readers.cells import as_list, folded, holds_yes_no, identifier, unpacked, verdict, written
+from data_prep.readers.columns import LABELS, Columns, Hints, bare, hinted, label_columns, listed, named, undecided
+from data_prep.readers.layouts import NOT_ANNOTATED, Annotation
 from data_prep.rows import Span
 
 _BOOKKEEPING = {"annotationid", "createdat", "updatedat", "leadtime", "agreement", "history"}
 _LABELLING = ("choices", "labels", "taxonomy", "hypertextlabels", "paragraphlabels")
+_UNSURE = {"unsure", "not sure", "unclear", "uncertain", "unknown", "maybe", "don't know", "?"}
 
 log = logging.getLogger(__name__)
 
@@ -52,79 +53,88 @@ def flattened(tasks: Sequence[Record]) -> tuple[list[Record], set[str]]:
 
 def read_annotations(
     records: Sequence[Record], columns: Columns, controls: set[str] | None, text: str, hints: Hints, origin: str
-) -> Iterator[Marks | None]:
-    """Each record's marks, or None for a task that nobody annotated."""
-    annotations = columns[named(columns, {"annotationid"})[0]]
+) -> Iterator[Annotation | str]:
+    """Each record's annotation, or why it has none."""
+    ids = columns[named(columns, {"annotationid"})[0]]
     columns = {name: columns[name] for name in columns if name in (controls or ()) or bare(name) not in _BOOKKEEPING}
     if hints.labels:
         found = [hinted(sorted(controls or columns), hint, origin) for hint in hints.labels]
     else:
-        found = _controls(columns, origin) if controls is None else sorted(controls)
-    log.info("%s: a Label Studio export, with labels in %s.", origin, listed(name.strip() for name in found))
+        found = _flat_controls(columns, origin) if controls is None else sorted(controls)
+    log.info("%s: a Label Studio export, with labels in %s.", origin, listed(map(str.strip, found)))
+    choices = {name: frozenset(choice for cell in columns[name] for choice in _choices(cell)) for name in found}
     # With the choices Yes and No, the control's name is the label.
-    questions = {name for name in found if all(verdict(choice) is not None for choice in _choices(columns[name]))}
-    has_regions = any(_is_region(result) for name in found for cell in columns[name] for result in _results(cell))
+    questions = [name for name in found if _are_answers(choices[name])]
+    if not hints.labels:
+        _refuse_shared_answers({name: choices[name] for name in found if name not in questions}, origin)
+    has_regions = any(_regions(cell) for name in found for cell in columns[name])
     for number, (place, record) in enumerate(records):
-        if not written(annotations[number]):
-            yield None
-            continue
-        spans: list[Span] = []
-        marks = Marks(annotator=number, spans=spans if has_regions else None)
-        for name in found:
-            for choice in _choices([record.get(name)]):
-                marks.chosen |= {name.strip(): bool(verdict(choice))} if name in questions else {choice: True}
-            for region in filter(_is_region, _results(record.get(name))):
-                spans += _spans(region, str(record.get(text) or ""), place)
-        marks.chosen |= {span["label"]: True for span in spans}
-        yield marks
+        answers = [(name.strip(), choice) for name in questions for choice in _choices(record.get(name))]
+        if not written(ids[number]):
+            yield NOT_ANNOTATED
+        elif unsure := [choice for _, choice in answers if verdict(choice) is None]:
+            yield f"the answer {unsure[0][:40]!r}, which is neither yes nor no"
+        else:
+            regions = [region for name in found for region in _regions(record.get(name))]
+            spans = [span for region in regions for span in region_spans(region, str(record.get(text) or ""), place)]
+            labels = [choice for name in found if name not in questions for choice in _choices(record.get(name))]
+            chosen = {name: bool(verdict(choice)) for name, choice in answers}
+            chosen |= dict.fromkeys([*labels, *(span["label"] for span in spans)], True)
+            yield Annotation(chosen=chosen, spans=spans if has_regions else None, annotator=number)
 
 
-def _controls(columns: Columns, origin: str) -> list[str]:
+def _are_answers(choices: frozenset[str]) -> bool:
+    verdicts = {verdict(choice) for choice in choices if folded(choice) not in _UNSURE}
+    return {True, False} <= verdicts or None not in verdicts
+
+
+def _refuse_shared_answers(choices: dict[str, frozenset[str]], origin: str) -> None:
+    """Controls with the same two or three choices may be questions, with other words for yes and no."""
+    for words in choices.values():
+        if len(words) <= 3 and len(alike := [name.strip() for name in choices if choices[name] == words]) > 1:
+            raise InputError(
+                f"{origin}: the controls {listed(alike)} all offer {listed(sorted(words))}. If the controls are the "
+                "labels, replace those words with Yes and No; if the choices are, name each control with --label-column"
+            )
+
+
+def _flat_controls(columns: Columns, origin: str) -> list[str]:
     """A flat export writes a single choice as bare text, which looks like a field of the task's data."""
-    certain = [name for name, values in columns.items() if any(map(_is_structured, values))]
-    if certain:
-        return list(dict.fromkeys([*certain, *named(columns, *LABELS)]))
-    return label_columns(columns, Hints(), origin)
-
-
-def _is_structured(cell: Any) -> bool:
-    return any(isinstance(item, dict) for item in _items(cell))
+    certain = [
+        name for name in columns if any(isinstance(item, dict) for each in columns[name] for item in _items(each))
+    ]
+    if not certain:
+        return label_columns(columns, Hints(), origin)
+    found = list(dict.fromkeys([*certain, *named(columns, *LABELS)]))
+    if doubtful := [name for name in columns if name not in found and holds_yes_no(columns[name])]:
+        raise undecided(origin, "the labels", [*found, *doubtful], "--label-column, once for each")
+    return found
 
 
 def _items(cell: Any) -> list[Any]:
-    value = unpacked(cell)
-    items = value if isinstance(value, list) else [value]
+    """A control's results, and its choices where they are bare text."""
+    items = as_list(unpacked(cell))
     return [item for item in items if (item.keys() & _LABELLING if isinstance(item, dict) else written(item))]
 
 
-def _results(cell: Any) -> list[dict[str, Any]]:
-    return [item if isinstance(item, dict) else {"choices": [item]} for item in _items(cell)]
+def _regions(cell: Any) -> list[dict[str, Any]]:
+    return [item for item in _items(cell) if isinstance(item, dict) and item.keys().isdisjoint({"choices", "taxonomy"})]
 
 
-def _is_region(result: dict[str, Any]) -> bool:
-    return "choices" not in result and "taxonomy" not in result
+def _choices(cell: Any) -> Iterator[str]:
+    for item in _items(cell):
+        for choice in as_list(item.get("choices") or item.get("taxonomy")) if isinstance(item, dict) else [item]:
+            yield "/".join(map(written, as_list(choice)))
 
 
-def _choices(cells: Sequence[Any]) -> Iterator[str]:
-    for result in (result for cell in cells for result in _results(cell)):
-        for choice in _as_list(result.get("choices")) + _as_list(result.get("taxonomy")):
-            yield "/".join(map(written, _as_list(choice)))
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
-
-
-def _spans(region: dict[str, Any], text: str, place: str) -> list[Span]:
+def region_spans(region: dict[str, Any], text: str, place: str) -> list[Span]:
     offsets = identifier(region.get("start")), identifier(region.get("end"))
     if not (all(re.fullmatch("[0-9]{1,9}", offset) for offset in offsets) and "labels" in region):
-        raise InputError(f"{place}: a region has no character offsets; only regions of a Text element can be read")
+        raise InputError(f"{place}: a region has no offsets into a plain text")
     start, end = _located(text, int(offsets[0]), int(offsets[1]), written(region.get("text")), place)
     phrase = text[start:end]
     start, end = end - len(phrase.lstrip()), start + len(phrase.rstrip())
-    return [
-        {"start": start, "end": end, "label": written(label)} for label in _as_list(region["labels"]) if start < end
-    ]
+    return [{"start": start, "end": end, "label": written(label)} for label in as_list(region["labels"]) if start < end]
 
 
 def _located(text: str, start: int, end: int, quote: str, place: str) -> tuple[int, int]:

@@ -1,29 +1,28 @@
-"""Where a table keeps its labels: in columns of names, or in a column of yes and no for each label."""
+"""A table's labels: in columns of names or of class numbers, or in a column of yes and no for each label."""
 
 import logging
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from data_prep.errors import InputError
 from data_prep.jsonl import Record
-from data_prep.readers.cells import folded, holds_marks, identifier, unpacked, verdict, written
-from data_prep.readers.columns import LABELS, Columns, Hints, bare, hinted, listed, named, undecided
+from data_prep.readers.cells import as_list, folded, holds_yes_no, identifier, unpacked, verdict, written
+from data_prep.readers.columns import ANSWER, LABELS, Columns, Hints, bare, label_columns, listed, named
 from data_prep.rows import Span
 
-# With a row per label, the column that says whether that label holds.
-_ANSWER = {"value", "answer", "applies", "applicable", "present", "holds", "positive"}
-_UNNAMED = re.compile(r"column \d+|Unnamed: \d+")
-_HANDFUL = 10
+# Why a record is left out, in the words of the log.
+NOT_ANNOTATED = "no annotation"
+_CLASS_NUMBER = re.compile("-1|0|[1-9][0-9]{0,8}")
 
 log = logging.getLogger(__name__)
 
 
 @dataclass
-class Marks:
-    """What one record says about its text."""
+class Annotation:
+    """What one record says about its text, with the labels still as they were written."""
 
     # Typed cells, each with any number of names.
     cells: list[str] = field(default_factory=list)
@@ -37,80 +36,49 @@ class Marks:
     columns: frozenset[str] = frozenset()
 
     @property
-    def any(self) -> bool:
+    def has_labels(self) -> bool:
         return bool(self.cells or self.names or any(self.chosen.values()))
 
 
-def label_columns(columns: Columns, hints: Hints, origin: str) -> list[str]:
-    """Of the columns that have no other role."""
-    if hints.labels:
-        return [hinted(columns, hint, origin) for hint in hints.labels]
-    if found := [name for name in columns if bare(name).rstrip("0123456789") in LABELS[0]]:
-        if len(named(found, LABELS[0])) > 1:
-            raise undecided(origin, "the labels", found, "--label-column")
-        return found
-    used = {name: values for name, values in columns.items() if any(map(written, values))}
-    marked = [name for name, values in used.items() if holds_marks(values) and not _is_always_yes(values)]
-    of_names = [name for name in used if bare(name).rstrip("0123456789") in LABELS[1] and name not in marked]
-    others = [name for name, values in used.items() if name not in marked and not _never_repeats(values)]
-    others = [name for name in others if len(set(map(written, used[name]))) > 1] or others
-    if others and marked == named(marked, _ANSWER):
-        marked = []
-    if marked and not of_names and not any(map(_UNNAMED.fullmatch, marked)):
-        return marked
-    if not marked and len({bare(name).rstrip("0123456789") for name in of_names or others}) == 1:
-        found = of_names or others
-        if len(found) == 1 or not any(map(_UNNAMED.fullmatch, found)):
-            return found
-    if not (candidates := [*(of_names or others), *marked]):
-        raise InputError(f"{origin} has no column of labels")
-    raise undecided(origin, "the labels", candidates, "--label-column, once for each")
-
-
-def _is_always_yes(values: Sequence[Any]) -> bool:
-    """As a column named `reviewed` is."""
-    return len(values) >= _HANDFUL and all(map(verdict, values))
-
-
-def _never_repeats(values: Sequence[Any]) -> bool:
-    """As row numbers and titles do. In a handful of rows, labels may not either."""
-    is_telling = len(values) >= _HANDFUL or all(identifier(value).isdigit() for value in values)
-    return is_telling and len(set(map(written, values))) == len(values)
-
-
-def read_marks(
-    records: Sequence[Record], columns: Columns, annotator: str, hints: Hints, origin: str
-) -> Iterator[Marks | None]:
-    """Each record's marks, or None where nobody has filled it in."""
+def read_annotations(
+    records: Sequence[Record], columns: Columns, class_names: Mapping[str, Sequence[str]], hints: Hints, origin: str
+) -> Iterator[Annotation | str]:
+    """Each record's annotation, or why it has none. `class_names` are those that the file stores, by column."""
     found = label_columns(columns, hints, origin)
     log.info("%s: labels in %s.", origin, listed(found))
-    marked = [name for name in found if holds_marks(columns[name]) and not _are_classes(name, columns[name])]
-    answers = [name for name in named(columns, _ANSWER) if name not in found and holds_marks(columns[name])]
-    cells = Counter(verdict(value) for name in marked for value in columns[name])
+    names = hints.class_names or class_names.get(found[0], ())
+    if len(found) == 1 and _holds_class_numbers(found[0], columns[found[0]], names):
+        return _numbered_classes(records, found[0], names, origin)
+    if hints.class_names:
+        raise InputError(f"{origin}: --class-name is for one column of class numbers, which {listed(found)} is not")
+    return _named_labels(records, columns, found, hints)
+
+
+def _named_labels(
+    records: Sequence[Record], columns: Columns, found: list[str], hints: Hints
+) -> Iterator[Annotation | str]:
+    yes_no = [name for name in found if holds_yes_no(columns[name])]
+    answers = [name for name in named(columns, ANSWER) if name not in found and any(map(written, columns[name]))]
+    answers = [name for name in answers if holds_yes_no(columns[name]) or not hints.labels]
+    verdicts = Counter(verdict(value) for name in yes_no for value in columns[name])
     # Where people write out their noes, an empty cell is not one.
-    explicit = cells[False] > cells[None]
-    header = frozenset(map(folded, columns) if marked else ())
+    explicit = verdicts[False] > verdicts[None]
+    header = frozenset(map(folded, columns) if yes_no else ())
     for place, record in records:
-        if not marked and record.keys().isdisjoint(found):
+        if not yes_no and record.keys().isdisjoint(found):
             raise InputError(f"{place}: needs {found[0]!r}, which is empty for a text with no labels")
         if explicit and not any(written(record.get(name)) for name in found):
-            yield None
+            yield NOT_ANNOTATED
             continue
-        chosen = {name: _mark(record, name, place, explicit) for name in marked}
-        marks = Marks(chosen=chosen, annotator=folded(identifier(record.get(annotator))), columns=header)
-        if all(_mark(record, name, place, explicit=False) for name in answers):
+        annotation = Annotation(chosen={name: _holds(record, name, place, explicit) for name in yes_no}, columns=header)
+        if all(_holds(record, name, place, explicit=False) for name in answers):
             for name in found:
-                if name not in marked:
-                    _add_names(marks, record.get(name), f"{place}, column {name!r}")
-        yield marks
+                if name not in yes_no:
+                    _add_names(annotation, record.get(name), f"{place}, column {name!r}")
+        yield annotation
 
 
-def _are_classes(name: str, values: Sequence[Any]) -> bool:
-    """A column named `label` with the numbers 0, 1 and 2."""
-    return bare(name) in LABELS[0] and any(verdict(value) is None and written(value) for value in values)
-
-
-def _mark(record: dict[str, Any], name: str, place: str, explicit: bool) -> bool:
+def _holds(record: dict[str, Any], name: str, place: str, explicit: bool) -> bool:
     value = record.get(name)
     if (holds := verdict(value)) is None and (explicit or written(value)):
         raise InputError(
@@ -120,16 +88,58 @@ def _mark(record: dict[str, Any], name: str, place: str, explicit: bool) -> bool
     return bool(holds)
 
 
-def _add_names(marks: Marks, cell: Any, place: str) -> None:
+def _add_names(annotation: Annotation, cell: Any, place: str) -> None:
     value = unpacked(cell)
     if isinstance(value, dict) and all(verdict(each) is not None for each in value.values()):
-        marks.chosen |= {str(name): bool(verdict(each)) for name, each in value.items()}
-    elif isinstance(value, list) and not any(isinstance(item, list | dict) for item in value):
-        names = [identifier(item) for item in value]
-        if len(names) > 2 and set(names) <= {"0", "1"}:
-            raise InputError(f"{place}: expected names of labels, not a list of 0 and 1; give each label a column")
-        marks.names += names
+        annotation.chosen |= {str(name): bool(verdict(each)) for name, each in value.items()}
+    elif isinstance(value, list) and all(isinstance(item, str | None) for item in value):
+        annotation.names += map(identifier, value)
     elif isinstance(value, list | dict):
         raise InputError(f"{place}: expected names of labels, not {written(cell)[:40]!r}")
     elif text := identifier(value):
-        marks.cells.append(text[1:-1] if text[0] + text[-1] == "[]" else text)
+        annotation.cells.append(text[1:-1] if text[0] + text[-1] == "[]" else text)
+
+
+def _numbers(cell: Any) -> list[int] | None:
+    """The class numbers in a cell, or None if it holds anything else."""
+    items = [identifier(int(item) if isinstance(item, bool) else item) for item in as_list(unpacked(cell))]
+    items = list(filter(None, items))
+    return list(map(int, items)) if all(map(_CLASS_NUMBER.fullmatch, items)) else None
+
+
+def _holds_class_numbers(column: str, values: list[Any], names: Sequence[str]) -> bool:
+    """Bare zeros and ones are no and yes, unless the classes have names that say otherwise."""
+    if not all(_numbers(value) is not None for value in values) or not any(map(_numbers, values)):
+        return False
+    if names:
+        return not holds_yes_no(names)
+    if bare(column) in LABELS[0]:
+        return any(written(value) and verdict(value) is None for value in values)
+    return not holds_yes_no(values)
+
+
+def _numbered_classes(
+    records: Sequence[Record], column: str, names: Sequence[str], origin: str
+) -> Iterator[Annotation | str]:
+    """As `datasets` stores them: a class's number, a list of those, or a multi-hot vector. -1 hides the label."""
+    rows = [_numbers(record.get(column)) or [] for _, record in records]
+    seen = {number for numbers in rows for number in numbers}
+    lengths = {len(numbers) for numbers in rows if numbers and -1 not in numbers}
+    is_multi_hot = seen <= {-1, 0, 1} and len(lengths) == 1 and max(lengths) > 1
+    if is_multi_hot and names and lengths != {len(names)}:
+        raise InputError(f"{origin}: column {column!r} has vectors of {max(lengths)} classes, but {len(names)} names")
+    if not names and -1 in seen and max(seen) == 1 and not is_multi_hot:
+        raise InputError(
+            f"{origin}: cannot tell whether -1 in column {column!r} is a class or hides one: "
+            "write the classes' names in it or, if -1 hides a label, name classes 0 and 1 with --class-name"
+        )
+    if not names and seen != {-1}:
+        log.warning("%s: the classes have only numbers. Name them with --class-name, once for each.", origin)
+    for (place, _), numbers in zip(records, rows, strict=True):
+        if -1 in numbers or (is_multi_hot and not numbers):
+            yield "a hidden label (-1)" if numbers else NOT_ANNOTATED
+            continue
+        classes = [position for position, holds in enumerate(numbers) if holds] if is_multi_hot else numbers
+        if names and max(classes, default=0) >= len(names):
+            raise InputError(f"{place}: class {max(classes)} has no name; those of 0 onwards are {listed(names)}")
+        yield Annotation(chosen={names[number] if names else str(number): True for number in classes})

@@ -9,9 +9,9 @@ from typing import Any
 from data_prep.errors import InputError
 from data_prep.jsonl import text_in
 from data_prep.readers.columns import Hints, by_column, text_column
-from data_prep.readers.formats import format_of, read_records
-from data_prep.readers.grid import SAMPLE_ROWS
 from data_prep.readers.label_studio import is_task
+from data_prep.readers.records import SAMPLE_ROWS, read_records
+from data_prep.table_files import format_of
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit, urlunsplit
 
 from data_prep.errors import InputError
-from data_prep.readers.formats import read_grid
+from data_prep.table_files import read_table
 from smallprint.audit.files import read_limited
 from smallprint.web.addresses import WEB_PORTS, is_address
 from smallprint.web.domains import has_known_suffix, host_of
@@ -78,7 +78,8 @@ def _grid_of(path: Path) -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
         (copy := Path(folder, path.name)).write_bytes(read_limited(path, MAX_MIB))
         try:
-            return list(read_grid(copy))
+            rows = read_table(copy)
+            return [(number, ["" if cell is None else str(cell).strip() for cell in cells]) for number, cells in rows]
         except InputError as error:
             hint = ": pass a HAR file with --har" if "is JSON" in str(error) else ""
             raise InputError(str(error).replace(str(copy), str(path)) + hint) from None

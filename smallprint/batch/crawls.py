@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from data_prep.errors import InputError
 from data_prep.jsonl import parse_object, read_lines
-from data_prep.readers.cells import as_json, identifier
+from data_prep.readers.cells import identifier
 from data_prep.readers.columns import POLICY, Columns, Hints, bare, by_column, hinted, named, text_column
+from data_prep.table_files import as_json
 from smallprint.read.documents import MAX_BYTES
 
 # JSON's escapes make a line longer than the document in it.

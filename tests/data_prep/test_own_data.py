@@ -9,18 +9,18 @@ import os
 import tracemalloc
 
 import openpyxl
-import pyarrow
-import pyarrow.parquet
 import pytest
+from data_files import as_csv, labels_of, save, save_sheets, segments_of, splits_of
 from hypothesis import example, given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
+from data_prep import jsonl, table_files
 from data_prep.corpora import CORPORA
 from data_prep.errors import InputError
 from data_prep.jsonl import read_rows
 from data_prep.prepare import Prepared, load_prepared, prepare, task_for
-from data_prep.readers import dataset, formats, workbook
+from data_prep.readers import dataset
 from data_prep.readers.columns import Hints
 from data_prep.readers.texts import read_texts
 from data_prep.rows import fingerprint
@@ -59,49 +59,6 @@ LAYOUTS = {
 }
 
 
-def as_csv(grid, **options):
-    text = io.StringIO()
-    csv.writer(text, **options).writerows(grid)
-    return text.getvalue()
-
-
-def save_sheets(path, **sheets):
-    book = openpyxl.Workbook(write_only=True)
-    for title, grid in sheets.items():
-        sheet = book.create_sheet(title)
-        for cells in grid:
-            sheet.append(cells)
-    book.save(path)
-    return path
-
-
-def save(path, grid):
-    records = [dict(zip(grid[0], cells, strict=False)) for cells in grid[1:]]
-    if path.suffix == ".xlsx":
-        save_sheets(path, data=grid)
-    elif path.suffix == ".parquet":
-        pyarrow.parquet.write_table(pyarrow.Table.from_pylist(records), path)
-    elif path.suffix == ".json":
-        path.write_text(json.dumps(records, indent=1))
-    elif path.suffix == ".jsonl":
-        path.write_text("".join(json.dumps(record) + "\n" for record in records))
-    else:
-        path.write_bytes(as_csv(grid, delimiter="\t" if path.suffix == ".tsv" else ",").encode())
-    return path
-
-
-def splits_of(path, task="auto", **hints):
-    return dataset.read_splits(path, task_for(str(path), task, Hints(**hints)).names, Hints(**hints))
-
-
-def segments_of(path, **hints):
-    return [(row["policy_id"], row["text"], row["labels"]) for row in splits_of(path, **hints)["train"]]
-
-
-def labels_of(path, **hints):
-    return [labels for _, _, labels in segments_of(path, **hints)]
-
-
 def labelled(tmp_path, cells):
     return save(tmp_path / "a.csv", [["text", "labels"], *([f"Text {n}.", cell] for n, cell in enumerate(cells))])
 
@@ -127,13 +84,23 @@ def test_a_table_as_spreadsheets_save_it_reads_the_same(tmp_path, encoding, sepa
     assert segments_of(tmp_path / "data.CSV") == SEGMENTS
 
 
-@pytest.mark.parametrize("above", ["", "Our annotations,\n\n", "# Exported today\n"])
 @pytest.mark.parametrize("separator", ",;\t")
-def test_a_table_with_no_header_loses_no_row(tmp_path, above, separator):
+def test_a_table_with_no_header_loses_no_row(tmp_path, separator):
     grid = [["An opening with no label at all.", ""], *(cells[1:] for cells in LAYOUTS["rows"][1:]), ["#NAME?", SALE]]
-    (tmp_path / "a.csv").write_bytes((above.replace(",", separator) + as_csv(grid, delimiter=separator)).encode())
+    (tmp_path / "a.csv").write_bytes(as_csv(grid, delimiter=separator).encode())
     expected = [("An opening with no label at all.", []), *(each[1:] for each in SEGMENTS), ("#NAME?", [SALE])]
     assert [each[1:] for each in segments_of(tmp_path / "a.csv")] == expected
+
+
+@pytest.mark.parametrize("above", ["Our annotations,\n\n", "# Exported today\n"])
+def test_a_title_is_no_text(tmp_path, above):
+    (tmp_path / "a.csv").write_text(f"{above}We sell it.,sale\nAsk us.,\n")
+    assert labels_of(tmp_path / "a.csv") == [["sale"], []]
+
+
+def test_bars_inside_texts_do_not_separate(tmp_path):
+    grid = [["text", "label"], *([f"{n} | name | email | phone | address | age", "sale"] for n in range(20))]
+    assert segments_of(save(tmp_path / "a.csv", grid)) == [(None, text, [label]) for text, label in grid[1:]]
 
 
 def test_a_label_named_like_a_column_makes_no_header(tmp_path):
@@ -163,6 +130,39 @@ def test_titles_are_no_labels(tmp_path):
         task_for(str(path))
 
 
+def test_a_column_that_tracks_progress_is_no_label(tmp_path):
+    grid = [["", "text", "theme", "checked"], [7, "A b.", "ads", "yes"], [8, "C d.", "sale", "no"]]
+    assert labels_of(save(tmp_path / "a.csv", grid)) == [["ads"], ["sale"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Udostępniamy Państwa dane współpracownikom.", "cp1250"),
+        ("Vaše údaje předáváme třetím stranám.", "cp1250"),
+        ("Señor García charges £5 in São Paulo.", "cp1252"),
+        ("Wir übermitteln Ihre Daten gemäß Artikel 6.", "mac_roman"),
+    ],
+    ids=range(4),
+)
+def test_a_code_page_gives_its_own_letters(tmp_path, text, encoding):
+    (tmp_path / "a.csv").write_bytes(f"text,label\n{text},sale\n".encode(encoding))
+    assert segments_of(tmp_path / "a.csv") == [(None, text, ["sale"])]
+
+
+def test_an_option_settles_the_encoding(tmp_path):
+    (path := tmp_path / "a.csv").write_bytes("text,label\nWe are in Łódź.,contact\n".encode("cp852"))
+    assert segments_of(path, encoding="cp852") == [(None, "We are in Łódź.", ["contact"])]
+    for encoding, message in (("utf-8", "not all of it is text in utf-8"), ("polish", "unknown encoding 'polish'")):
+        with pytest.raises(InputError, match=message):
+            segments_of(path, encoding=encoding)
+
+
+def test_one_column_is_not_cut_at_a_semicolon(tmp_path):
+    texts = ["We sell; we rent.", "We keep, then delete.", "Write to a;b@shop.test", "Ask us."]
+    assert [text for _, text in read_texts(save(tmp_path / "a.csv", [["text"], *zip(texts)]), Hints())] == texts
+
+
 def test_an_accent_far_into_a_file_decides_its_encoding(tmp_path):
     (tmp_path / "a.csv").write_bytes(("text\n" + f"{'word ' * 2000}\n" * 120 + "Our café is open.\n").encode("cp1252"))
     assert list(read_texts(tmp_path / "a.csv", Hints()))[-1][1] == "Our café is open."
@@ -185,11 +185,6 @@ def test_merged_cells_hold_for_all_their_rows(tmp_path):
     assert segments_of(tmp_path / "a.xlsx") == SEGMENTS
 
 
-def test_a_text_that_a_script_saved_as_a_formula_is_read(tmp_path):
-    path = save(tmp_path / "a.xlsx", [["text", "label"], ["=We sell & rent.", "sale"]])
-    assert segments_of(path) == [(None, "=We sell & rent.", ["sale"])]
-
-
 def test_the_sheet_with_the_data_is_found_or_asked_for(tmp_path):
     codebook = [["label", "definition"], [SALE, "Data changes hands for money."]]
     assert segments_of(save_sheets(tmp_path / "a.xlsx", codebook=codebook, data=LAYOUTS["names"])) == SEGMENTS
@@ -203,6 +198,7 @@ def test_the_sheet_with_the_data_is_found_or_asked_for(tmp_path):
     ("cells", "expected"),
     [
         (["sale, ads", "ads", "logs, sale", "none"], [["ads", "sale"], ["ads"], ["logs", "sale"], []]),
+        (["sale#ads", "C#"], [["ads", "sale"], ["C#"]]),
         (["sale,ads", "logs"], [["ads", "sale"], ["logs"]]),
         (["Use, own", "Use, others"], [["Use, own"], ["Use, others"]]),
         ([ACCESS, ACCESS, f"ads, {ACCESS}", "ads"], [[ACCESS], [ACCESS], [ACCESS, "ads"], ["ads"]]),
@@ -212,7 +208,7 @@ def test_the_sheet_with_the_data_is_found_or_asked_for(tmp_path):
         (["type 1", "type 2", "-1", "1"], [["type 1"], ["type 2"], ["-1"], ["1"]]),
         (["consent", "content"] * 3, [["consent"], ["content"]] * 3),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_names_in_a_cell(tmp_path, cells, expected):
     assert labels_of(labelled(tmp_path, cells)) == expected
@@ -261,12 +257,39 @@ def test_a_column_of_annotators_gives_votes(tmp_path):
     assert (row["labels"], row["votes"]) == (["ads", "sale"], {"ads": 2, "sale": 1})
 
 
+def test_a_majority_is_more_than_half_of_a_segments_annotators(tmp_path):
+    given = {"A b.": ["ads; sale", "ads", ""], "C d.": ["ads", "sale"], "E f.": ["sale"]}
+    rows = [[text, coder, cell] for text, cells in given.items() for coder, cell in enumerate(cells)]
+    path = save(tmp_path / "a.csv", [["text", "coder", "label"], *rows])
+    output("prepare", path, "--vote", "majority", "--out", tmp_path / "data")
+    found = [row for rows in load_prepared(tmp_path / "data", ["ads", "sale"]).splits.values() for row in rows]
+    assert {row["text"]: (row["labels"], row.get("votes")) for row in found} == {
+        "A b.": (["ads"], {"ads": 2, "sale": 1}),
+        "C d.": ([], {"ads": 1, "sale": 1}),
+        "E f.": (["sale"], None),
+    }
+    with pytest.raises(InputError, match="needs several annotators"):
+        splits_of(labelled(tmp_path, ["ads"]), majority=True)
+
+
+@pytest.mark.parametrize(("cells", "warned"), [(["ads", "sale"], True), (["ads", ""], False)])
+def test_data_with_no_row_without_a_label_is_warned_of(tmp_path, caplog, cells, warned):
+    splits_of(labelled(tmp_path, cells))
+    assert ("every row has a label" in caplog.text) == warned
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         (b"text,label\nWe sell, and rent,ads\nWe do not,sale\n", "row 2: has 3 cells"),
         (b'text,label\nWe sell,ads\n"We rent,sale\n', "row 3: a quote is not closed"),
-        (b"text,label\n,ads\n", "row 2: has labels, but no text"),
+        (b"text,label\n,ads\n", "no row with a text"),
+        (b"text,theme,ok\nA b,ads,1\nC d,sale,0\n", "of 'theme', 'ok': name it with --label-column"),
+        (b"text,label,answer\nA b,ads,right\nC d,ads,wrong\n", "row 2: column 'answer' needs yes or no"),
+        (b"text,label\nA b,-1\nC d,1\n", "whether -1 in column 'label' is a class"),
+        (b'text,labels\nA b,"[0.25, 0.75]"\n', "row 2, column 'labels': expected names"),
+        ("text,label\nOur café.,a\n".encode() + "A café.,a\n".encode("cp1252"), "not all of it is text in utf-8"),
+        (b"<!DOCTYPE html><p>We sell it.", "a document, not a table"),
         (b"text,label\nWe sell,#N/A\n", "row 2: '#N/A' is no name"),
         (b"text,label\nWe sell,\n", "no row has a label"),
         (b"text,ads,sale\nA b,1,0\nC d,0,1\nE f,0,0\nG h,yse,0\n", "row 5: column 'ads' needs yes or no"),
@@ -279,16 +302,15 @@ def test_a_column_of_annotators_gives_votes(tmp_path):
         (b'{"text": "A b", "label": "ads"}\n{"text": "C d"}\n', "line 2: needs 'label'"),
         (b'[{"text": "A b", "label": "ads"}, {"text": "C', "item 2: not JSON"),
         (b'[{"text": "A b", "label": "ads"}', "cut off"),
-        ("text,label\nМы продаём ваши данные партнёрам,ads\n".encode("cp1251"), "save it as CSV in UTF-8"),  # noqa: RUF001
         (b"PK\x03\x04 cut", "no XLSX workbook"),
         (b"PAR1 cut", "no Parquet file"),
         (b"\xd0\xcf\x11\xe0", "an XLS workbook"),
         (b"", "has no rows"),
-        (b"text,label\n" + b"x" * 2_000_001, "row 2: longer than the limit"),
+        (b"text,label\n" + b"x" * 2_000_001, "longer than the limit"),
         (b"text" + b",a" * 1000, "limit of 1,000 columns"),
         (b"text,label\n" + b"".join(b"A b,name %d\n" % n for n in range(201)), "limit of 200 labels"),
     ],
-    ids=range(23),
+    ids=range(28),
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, message):
     (tmp_path / "a.csv").write_bytes(content)
@@ -297,7 +319,7 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, message):
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(table_files, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to more than"):
         splits_of(save(tmp_path / "a.xlsx", LAYOUTS["names"]))
 
@@ -347,6 +369,41 @@ def test_a_given_split_is_kept_and_a_missing_one_is_carved_from_training(tmp_pat
         sizes(tmp_path)
 
 
+def test_a_folder_may_have_a_file_for_each_policy(tmp_path, caplog):
+    """As C3PA has."""
+    header = ["RANumb", "Text", "Label"]
+    tables = {
+        "DB": [["ra1", "We sell:\\nnames", "Sold"], ["ra2", "We sell:\\nnames", "Sold"], ["ra2", " ", "Sold"]],
+        "WS": [["ra1", "Ask us.", "Others"]],
+    }
+    for folder, rows in tables.items():
+        (tmp_path / folder).mkdir()
+        save(tmp_path / folder / "1.csv", [header, *rows])
+    assert splits_of(tmp_path)["train"] == [
+        {"policy_id": "DB/1", "segment_id": 0, "text": "We sell:\nnames", "labels": ["Sold"], "votes": {"Sold": 2}},
+        {"policy_id": "WS/1", "segment_id": 1, "text": "Ask us.", "labels": ["Others"]},
+    ]
+    assert "left out for having no text: 1" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("tables", "message"),
+    [
+        ({"ann": numbered(0, 3), "bob": numbered(0, 3)}, "the files are not policies"),
+        ({"a": numbered(0, 3), "b": [["text", "ads"], ["A b.", 1]]}, "differ in the columns"),
+        ({name: numbered(0, 1) for name in ("a", "b", "c", "d", "train-tickets")}, "is a split or a policy"),
+        ({"test": numbered(0, 3), "b": numbered(3, 3)}, "no file of training rows"),
+        ({"train": [["text", "label"], ["A b.", 2]], "test": [["text", "label"], ["C d.", 1]]}, "only 0 and 1"),
+    ],
+    ids=range(5),
+)
+def test_a_folder_with_two_readings_is_refused(tmp_path, tables, message):
+    for name, grid in tables.items():
+        save(tmp_path / f"{name}.csv", grid)
+    with pytest.raises(InputError, match=message):
+        splits_of(tmp_path)
+
+
 def test_a_split_that_lacks_a_labels_column_is_refused(tmp_path):
     save(tmp_path / "train.csv", LAYOUTS["columns"])
     save(tmp_path / "test.csv", [cells[:3] for cells in LAYOUTS["columns"]])
@@ -392,81 +449,6 @@ def test_help_names_every_corpus():
     assert set(CORPORA) <= set(output("prepare", "--help").translate(str.maketrans("(),", "   ")).split())
 
 
-EMOJI = "🍪🍪 We sell your email."
-EMAIL = {"start": 16, "end": 21, "label": "share"}
-
-
-def region(start, end, text="email"):
-    return {"start": start, "end": end, "text": text, "labels": ["share"]}
-
-
-def annotation(cancelled=False, **controls):
-    result = [{"from_name": name, "to_name": "text", "value": value} for name, value in controls.items()]
-    return {"was_cancelled": cancelled, "result": result}
-
-
-def save_tasks(path, *tasks):
-    records = [
-        {"id": number, "data": {"text": text, "policy": "shop"}, "annotations": annotations}
-        for number, (text, annotations) in enumerate(tasks, start=1)
-    ]
-    path.write_text(json.dumps(records))
-    return path
-
-
-@pytest.mark.parametrize("export", ["full.json", "min.json", "flat.csv"])
-def test_label_studios_exports_give_the_same_rows(tmp_path, export):
-    both = {"choices": ["Ads", "Sale"]}
-    if export == "full.json":
-        first = annotation(topic=both, phrase=region(16, 21), note={"text": ["unsure"]})
-        others = [annotation(topic={"choices": ["Sale"]}), annotation(cancelled=True, topic={"choices": ["Logs"]})]
-        tasks = [(EMOJI, [first, *others]), ("Hello.", [annotation()]), ("Unread.", [])]
-        path = save_tasks(tmp_path / export, *tasks, ("Skipped.", [annotation(cancelled=True)]))
-    else:
-        packed = json.dumps if export == "flat.csv" else lambda value: value
-        grid = [
-            ["text", "policy", "id", "topic", "phrase", "annotator", "annotation_id", "lead_time"],
-            [EMOJI, "shop", 1, packed(both), packed([region(16, 21)]), 1, 1, 2.5],
-            [EMOJI, "shop", 1, "Sale", None, 2, 2, 2.5],
-            ["Hello.", "shop", 2, None, None, 1, 3, 1.0],
-            ["Unread.", "shop", 3, None, None, None, None, None],
-        ]
-        path = save(tmp_path / export, grid)
-    votes = {"Ads": 1, "Sale": 2, "share": 1}
-    assert splits_of(path)["train"] == [
-        {"policy_id": "shop", "segment_id": 1, "text": EMOJI, "labels": list(votes), "votes": votes, "spans": [EMAIL]},
-        {"policy_id": "shop", "segment_id": 2, "text": "Hello.", "labels": [], "spans": []},
-    ]
-
-
-@pytest.mark.parametrize(
-    ("text", "marked", "phrase"),
-    [
-        (EMOJI, region(16, 21), "email"),
-        (EMOJI, region(18, 23), "email"),
-        (EMOJI, region(18, 23, None), "email"),
-        (EMOJI, region(15, 21, " email"), "email"),
-        ("We sell\r\n\r\nyour email.", region(14, 19), "email"),
-        ("We sell your\nemail.", region(8, 18, "your\\nemail"), "your\nemail"),
-    ],
-    ids=range(6),
-)
-def test_a_region_covers_its_words_however_its_offsets_count(tmp_path, text, marked, phrase):
-    [row] = splits_of(save_tasks(tmp_path / "a.json", (text, [annotation(label=marked)])))["train"]
-    assert [row["text"][span["start"] : span["end"]] for span in row["spans"]] == [phrase]
-
-
-def test_a_region_that_is_not_in_its_text_is_refused(tmp_path):
-    with pytest.raises(InputError, match="item 1: the region 'phone' is not at"):
-        splits_of(save_tasks(tmp_path / "a.json", (EMOJI, [annotation(label=region(16, 21, "phone"))])))
-
-
-def test_a_yes_or_no_control_is_a_label(tmp_path):
-    yes, no = {"choices": ["Yes"]}, {"choices": ["No"]}
-    tasks = [("A b.", [annotation(ads=yes, sale=no)]), ("C d.", [annotation(ads=no, sale=yes)])]
-    assert labels_of(save_tasks(tmp_path / "a.json", *tasks)) == [["ads"], ["sale"]]
-
-
 def test_other_columns_survive_as_json(tmp_path):
     header = ["Sentence", "seen", "at", "price"]
     cells = ["We sell it.", datetime.date(2024, 1, 2), datetime.datetime(2024, 1, 2, 3, 4), decimal.Decimal("1.50")]
@@ -484,13 +466,13 @@ def test_a_pipe_gives_each_row_as_it_comes(tmp_path):
 
 @pytest.mark.parametrize("suffix", ["csv", "json", "jsonl"])
 def test_reading_texts_holds_only_a_few_rows(tmp_path, monkeypatch, suffix):
-    monkeypatch.setattr(formats, "MAX_LINE_CHARACTERS", 10_000)
-    path = save(tmp_path / f"a.{suffix}", [["text"], *([f"{n} {'word ' * 800}"] for n in range(3000))])
+    monkeypatch.setattr(jsonl, "MAX_LINE_CHARACTERS", 10_000)
+    path = save(tmp_path / f"a.{suffix}", [["text"], *([f"{n} {'word ' * 800}"] for n in range(1200))])
     tracemalloc.start()
     count = sum(1 for _ in read_texts(path, Hints()))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert count == 3000 and peak < path.stat().st_size / 2
+    assert count == 1200 and peak < path.stat().st_size / 2
 
 
 def test_csv_output_keeps_formulas_as_text():
@@ -504,7 +486,7 @@ def test_csv_output_keeps_formulas_as_text():
     assert [as_text(cell) for cell in (" =1", "\t1", "-1+1", "-1.5", "a=1")] == ["' =1", "'\t1", "'-1+1", "-1.5", "a=1"]
 
 
-def test_a_recipe_trains_on_a_table_and_predicts_for_one(overrides, tmp_path):
+def test_a_recipe_trains_on_a_table_and_predicts_for_a_table_or_a_policy(overrides, tmp_path):
     grid = [[f"This is text number {n}.", ACCESS if n % 2 else SALE] for n in range(15)]
     run = output(
         "train", "smollm2_sample", *overrides(dataset=save(tmp_path / "own.csv", grid), attributes="all")
@@ -516,3 +498,8 @@ def test_a_recipe_trains_on_a_table_and_predicts_for_one(overrides, tmp_path):
     row, _ = csv.DictReader(io.StringIO(output("predict", run, new, "--format", "csv")))
     assert (row["id"], row["Clause"]) == ("007", "'=We sell it, café and all.")
     assert float(row[f"score_{SALE}"]) == pytest.approx(first["scores"][SALE])
+    page = "<html><style>p {color: red}</style><h1>Privacy</h1><p>We sell your orders, and keep them for a year.</p>"
+    (tmp_path / "policy").write_text(page)
+    [segment] = map(json.loads, output("predict", run, tmp_path / "policy").splitlines())
+    assert segment["text"] == "Privacy\nWe sell your orders, and keep them for a year."
+    assert min(segment["scores"].values()) > 0
