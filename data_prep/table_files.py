@@ -158,8 +158,8 @@ def _share_split_evenly(lines: list[str], separator: str) -> float:
 
 
 def _split_lines(file: TextIO, separator: str, quoted: bool) -> Iterator[TableRow]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    rows = csv.reader(_lines(file), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
+    quote = '"' if quoted else None
+    rows = csv.reader(_lines(file), delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True)
     number = 0
     try:
         for number, cells in enumerate(rows, start=1):

@@ -42,13 +42,15 @@ def read_prodigy(records: Sequence[Record], text: str, origin: str) -> Iterator[
     if unasked := len({each for each, _ in asked}) * len({label for _, label in asked}) - len(asked):
         log.warning("%s: pairs of a text and a label that nobody was asked about count as no: %d.", origin, unasked)
     for place, record in records:
-        answer, spans = written(record["answer"]), [] if has_spans else None
+        answer = written(record["answer"])
         is_question = bool(written(record.get("label")) and not record.get("options"))
         # To reject a choice or a span says that it is wrong, but not what is right.
         if answer == "ignore" or (answer == "reject" and not is_question):
             yield f"the answer {answer!r}"
         elif is_question:
-            yield Annotation(names=[written(record["label"])] if answer == "accept" else [], spans=spans)
+            yield Annotation(
+                names=[written(record["label"])] if answer == "accept" else [], spans=[] if has_spans else None
+            )
         else:
             try:
                 # An option's id is its label, unless it is a mere number.
