@@ -1,8 +1,9 @@
-"""Precision and recall of `smallprint audit` on local sites with real policies and recorded traffic, as JSON.
+"""Precision and recall of `smallprint audit` on local sites with real policies and recorded traffic.
 
-SMALLPRINT_CORPORA=FOLDER python -m benchmarks.audit_findings [--split development|test] [--html FILE]
+SMALLPRINT_CORPORA=FOLDER python -m benchmarks.audit_findings development|test
 
-benchmarks/labels/README.md says how the sites are made and labelled. Only a server on loopback is asked.
+It prints the scores, and writes them to benchmarks/results/audit_findings_SPLIT.json. benchmarks/labels/README.md says
+how the sites are made and labelled. Only a server on loopback is asked.
 """
 
 import argparse
@@ -11,17 +12,18 @@ import random
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel
 
 from benchmarks.audit_trackers import LABELS, captures, domain_labels
 from benchmarks.local_web.definition import Domain, Page, Web
 from benchmarks.local_web.server import serving
-from data_prep.files import read_yaml
+from data_prep.files import read_yaml, write_json
 from data_prep.flows.corpus import policy_files
 from finetune.console import user_facing
 from smallprint.audit.result import SiteAudit
@@ -31,6 +33,9 @@ from smallprint.web.domains import registered_domain
 # How many of a capture's domains with each label a site loads.
 DRAWN = {"advertising": 2, "analytics": 2, "files": 1}
 SENT_WITH_ANY_REQUEST = {"ip_and_device_ids", "computer_information"}
+RESULTS = Path(__file__).parent / "results"
+# These need no policy, and are easier than the other rules.
+FROM_TRAFFIC_ALONE = {"tracker_after_refusal", "sent_personal_data"}
 # The types of data of each site, party and rule.
 Findings = dict[tuple[str, str, str], set[str]]
 
@@ -40,6 +45,10 @@ class SiteLabels(BaseModel, extra="forbid"):
     discloses: list[str] = []
     denies: list[str] = []
     never_mentions: list[str] = []
+    # Beside the parties that are drawn.
+    also_loads: list[str] = []
+    # Its requests are marked as following a refusal of consent.
+    refused: bool = False
 
 
 class PartyLabels(BaseModel, extra="forbid"):
@@ -78,10 +87,10 @@ def make_sites(labels: Labels, split: str) -> Iterator[Site]:
         pools = [([each for each in sorted(set(domains)) if kinds.get(each) == kind], n) for kind, n in DRAWN.items()]
         pools.append((sorted(labels.parties.keys() & domains), 1))
         chosen = {domain for pool, count in pools for domain in draw.sample(pool, min(count, len(pool)))}
+        chosen.update(site.also_loads)
         name = f"site-{number + 1}.test"
-        kept = [
-            each | {"pageref": name} for each, domain in zip(entries, domains, strict=True) if domain in {own, *chosen}
-        ]
+        marks = {"pageref": name, "_consent": "refused" if site.refused else None}
+        kept = [each | marks for each, domain in zip(entries, domains, strict=True) if domain in {own, *chosen}]
         # The local server has no TLS.
         text = json.dumps(kept).replace(own, name).replace("https:", "http:").replace("https%3A", "http%3A")
         yield Site(name, site, capture, {domain: kinds[domain] for domain in sorted(chosen)}, json.loads(text))
@@ -106,6 +115,8 @@ def expected_in(site: Site, labels: Labels) -> Findings:
             expected[site.domain, domain, "tracker_despite_denial"] = set()
         elif kind != "files" and kind not in site.labels.discloses:
             expected[site.domain, domain, "undisclosed_tracker"] = set()
+        if site.labels.refused and kind != "files":
+            expected[site.domain, domain, "tracker_after_refusal"] = set()
         if domain in labels.sent_coordinates.get(site.capture, []):
             expected[site.domain, domain, "sent_personal_data"] = set()
         types = set(labels.parties[domain].takes if domain in labels.parties else []) & set(site.labels.never_mentions)
@@ -123,43 +134,64 @@ def reported_in(audits: Iterable[SiteAudit]) -> Findings:
     }
 
 
-def score(expected: Findings, reported: Findings) -> dict[str, Any]:
+def score(expected: Findings, reported: Findings, sites: Sequence[str]) -> dict[str, Any]:
     """A finding about types of data is right only if it names one of the labelled types."""
     correct = {key for key in expected.keys() & reported.keys() if not expected[key] or expected[key] & reported[key]}
+    rules = {rule for *_, rule in [*expected, *reported]}
+    groups = {"all": rules, "from_policies": rules - FROM_TRAFFIC_ALONE} | {rule: {rule} for rule in sorted(rules)}
     result: dict[str, Any] = {}
-    for rule in ["all", *sorted({key[2] for key in [*expected, *reported]})]:
-        right, said, true = (sum(rule in ("all", key[2]) for key in keys) for keys in (correct, reported, expected))
-        result[rule] = {
-            "precision": round(right / said, 3) if said else None,
-            "recall": round(right / true, 3) if true else None,
-            "correct": right,
-            "reported": said,
-            "expected": true,
-        }
+    for name, group in groups.items():
+        by_site = [
+            [sum(key[0] == site and key[2] in group for key in keys) for keys in (correct, reported, expected)]
+            for site in sites
+        ]
+        result[name] = precision_and_recall(np.array(by_site))
     result["wrong"] = sorted(" ".join([*key, *sorted(reported[key])]) for key in reported.keys() - correct)
     result["missed"] = sorted(" ".join([*key, *sorted(expected[key])]) for key in expected.keys() - correct)
     return result
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--split", choices=["development", "test"], default="test")
-    parser.add_argument("--html", help="also write the report")
-    options = parser.parse_args()
-    labels = Labels.model_validate(read_yaml(LABELS / "audit_sites.yaml"))
-    sites = list(make_sites(labels, options.split))
-    web = make_web(labels, sites)
+def precision_and_recall(by_site: np.ndarray) -> dict[str, Any]:
+    """Of each site's correct, reported and expected findings. The 95% intervals come from resampling sites."""
+    totals = by_site.sum(axis=0).tolist()
+    resampled = np.random.default_rng(0).choice(by_site, (2000, len(by_site))).sum(axis=1)
+    result = dict(zip(("correct", "reported", "expected"), totals, strict=True))
+    for name, column in (("precision", 1), ("recall", 2)):
+        result[name] = round(totals[0] / totals[column], 3) if totals[column] else None
+        if len(defined := resampled[resampled[:, column] > 0]):
+            result[f"{name}_interval"] = (
+                np.percentile(defined[:, 0] / defined[:, column], [2.5, 97.5]).round(2).tolist()
+            )
+    return result
+
+
+def audit_sites(sites: Sequence[Site], web: Web, db: Path | None, html: Path | None) -> list[SiteAudit]:
     with serving(web) as server, tempfile.TemporaryDirectory() as folder:
         har = Path(folder, "sites.har")
         har.write_text(json.dumps({"log": {"entries": [entry for site in sites for entry in site.entries]}}))
-        arguments = ["--json", "--har", str(har), "--resolve", server.mapping, "--db", f"{folder}/audit.db"]
-        arguments += ["--html", options.html] if options.html else []
-        command = [sys.executable, "-m", "smallprint", "audit", *arguments]
-        audits = list(map(json.loads, subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()))
+        arguments = ["--json", "--har", har, "--resolve", server.mapping, "--db", db or Path(folder, "audit.db")]
+        arguments += ["--html", html] if html else []
+        command = [sys.executable, "-m", "smallprint", "audit", *map(str, arguments)]
+        return list(map(json.loads, subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("split", choices=["development", "test"])
+    parser.add_argument("--first", type=int, metavar="N", help="only the first N sites")
+    parser.add_argument("--db", type=Path, help="keep the audit's database, so that a later run reads no policy again")
+    parser.add_argument("--html", type=Path, help="also write the report")
+    options = parser.parse_args()
+    labels = Labels.model_validate(read_yaml(LABELS / "audit_sites.yaml"))
+    sites = list(make_sites(labels, options.split))[: options.first]
+    audits = audit_sites(sites, make_web(labels, sites), options.db, options.html)
     expected = {key: types for site in sites for key, types in expected_in(site, labels).items()}
     unread = [audit["site"] for audit in audits if not audit["policy"]]
     result = {"reader": Reader().version, "split": options.split, "sites": len(audits), "unread_sites": unread}
-    print(json.dumps(result | score(expected, reported_in(audits)), indent=2))
+    result |= score(expected, reported_in(audits), [site.domain for site in sites])
+    name = f"{options.split}_first_{options.first}" if options.first else options.split
+    write_json(RESULTS / f"audit_findings_{name}.json", result)
+    print(json.dumps(result, indent=2))
 
 
 if __name__ == "__main__":

@@ -27,8 +27,6 @@ development:
   - {policy: contrib/Qiwi.gg, discloses: [advertising], never_mentions: [location]}
   - {policy: contrib/ucla.edu, discloses: [advertising, analytics], never_mentions: [location]}
   - {policy: contrib/Arweave, never_mentions: [cookies, location]}
-
-test:
   - {policy: contrib/Stadia, never_mentions: [cookies]}
   - {policy: contrib/Project Gutenberg, denies: [advertising, analytics], never_mentions: [computer_information, location]}
   - policy: contrib/Spam.org
@@ -58,7 +56,7 @@ test:
   - {policy: contrib/ProtonMail, denies: [advertising, analytics], never_mentions: [cookies]}
   - {policy: contrib/Hugging Face, discloses: [analytics], denies: [advertising]}
   - {policy: contrib/Alpha Vantage, discloses: [advertising, analytics], never_mentions: [location]}
-  - {policy: contrib/Windstream}
+  - {policy: contrib/Windstream, discloses: [advertising, analytics]}
   - {policy: pga/Upscrolled, discloses: [analytics], denies: [advertising]}
   - {policy: c3pa/WS/7, discloses: [analytics]}
   - {policy: c3pa/DB/21, never_mentions: [computer_information, cookies]}
@@ -66,3 +64,35 @@ test:
   - {policy: contrib/WPEngine, discloses: [advertising, analytics]}
   - {policy: contrib/IPinfo, discloses: [advertising, analytics]}
   - {policy: c3pa/DB/85, discloses: [advertising, analytics]}
+
+test:
+  - {policy: contrib/BBC, discloses: [advertising, analytics], also_loads: [adsrvr.org]}
+  - {policy: contrib/Hetzner}
+  - {policy: contrib/DeviantArt, discloses: [analytics], never_mentions: [location]}
+  - {policy: contrib/VR, discloses: [analytics], never_mentions: [ip_and_device_ids, computer_information]}
+  - {policy: contrib/Parler}
+  - {policy: c3pa/DB/198, discloses: [advertising, analytics], never_mentions: [computer_information]}
+  - {policy: contrib/Proctorio, discloses: [analytics], denies: [advertising]}
+  - {policy: contrib/OkCupid, discloses: [advertising, analytics], refused: true}
+  - {policy: c3pa/WS/40, discloses: [advertising, analytics], never_mentions: [computer_information]}
+  - {policy: contrib/Bluesky, discloses: [analytics], denies: [advertising]}
+  - {policy: c3pa/DB/212, discloses: [advertising, analytics]}
+  - {policy: c3pa/DB/118, denies: [advertising]}
+  - {policy: contrib/GitLab, discloses: [advertising, analytics]}
+  - {policy: c3pa/DB/77, discloses: [advertising, analytics]}
+  - {policy: contrib/National Geographic, discloses: [advertising]}
+  - {policy: contrib/Coinbase, discloses: [advertising, analytics], refused: true}
+  - {policy: c3pa/DB/221, discloses: [advertising, analytics]}
+  - {policy: contrib/Wix, discloses: [advertising, analytics]}
+  - {policy: contrib/Ikea, discloses: [advertising, analytics]}
+  - {policy: contrib/Bolt, discloses: [advertising, analytics]}
+  - {policy: contrib/Finnair, discloses: [advertising, analytics]}
+  - {policy: contrib/The Reach Group, discloses: [advertising, analytics]}
+  - {policy: contrib/Ubiquiti, discloses: [advertising, analytics]}
+  - {policy: contrib/The Guardian, discloses: [advertising, analytics]}
+  - {policy: c3pa/DB/29, discloses: [advertising, analytics]}
+  - {policy: c3pa/WS/96, discloses: [advertising, analytics]}
+  - {policy: c3pa/DB/197, discloses: [advertising, analytics]}
+  - {policy: contrib/The New York Times, discloses: [advertising, analytics]}
+  - {policy: contrib/Shockwave.com, discloses: [advertising, analytics]}
+  - {policy: c3pa/DB/123, discloses: [advertising, analytics]}
