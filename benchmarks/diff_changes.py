@@ -1,10 +1,11 @@
-"""How many material changes `diff` finds in real revisions, and how many of those that it reports are real, as JSON.
+"""How many material changes `diff` finds in real revisions, and how many of those that it reports are real.
 
-python -m benchmarks.diff_changes     # needs policy_versions.zip in SMALLPRINT_CORPORA
+python -m benchmarks.diff_changes test     # or development; needs policy_versions.zip in SMALLPRINT_CORPORA
 
-The labels hold none of the policies' text. A change lists its sentences in each version as ranges of the file's words.
+It prints the totals, and writes them with each pair's to benchmarks/results/diff_changes_SPLIT.json.
 """
 
+import argparse
 import json
 import os
 import re
@@ -14,11 +15,11 @@ from functools import cache
 from pathlib import Path
 
 from data_prep.download import CORPORA_VARIABLE
-from smallprint.read.changes import MaterialChange, compare
+from smallprint.read.changes import Changes, MaterialChange, compare
 from smallprint.read.documents import parse_document
 from smallprint.read.reader import Reader
 
-LABELS = Path(__file__).parent / "labels" / "policy_changes.jsonl"
+HERE = Path(__file__).parent
 SIDES = ("old", "new")
 
 
@@ -43,30 +44,76 @@ def is_part_of(reported: MaterialChange, change: dict, files: dict[str, list[str
     )
 
 
-def main() -> None:
-    archive, reader = zipfile.ZipFile(Path(os.environ[CORPORA_VARIABLE], "policy_versions.zip")), Reader()
-    read = cache(lambda name: reader.read(parse_document(archive.read(name), name)))
-    pairs = []
-    for pair in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
-        files = {side: words(archive.read(pair[side]).decode()) for side in SIDES}
-        changes = compare(read(pair["old"]), read(pair["new"]))
-        hits = [[is_part_of(each, change, files) for change in pair["changes"]] for each in changes["material"]]
-        missed = [change["what"] for index, change in enumerate(pair["changes"]) if not any(row[index] for row in hits)]
-        counts = {"edited": len(changes["sentences"]), "reported": len(hits), "real": sum(map(any, hits))}
-        pairs.append({"new": pair["new"], "labelled": len(pair["changes"]), "missed": missed, **counts})
-    totals = {key: sum(pair[key] for pair in pairs) for key in ("labelled", "edited", "reported", "real")}
-    found = totals["labelled"] - sum(len(pair["missed"]) for pair in pairs)
-    result = {
-        **totals,
-        "found": found,
-        "recall": found / totals["labelled"],
-        "precision": totals["real"] / totals["reported"],
-        "pairs_with_a_change": sum(bool(pair["labelled"]) for pair in pairs),
-        "false_all_clears": sum(bool(pair["labelled"] and not pair["reported"]) for pair in pairs),
-        "false_alarms": sum(bool(pair["reported"] and not pair["labelled"]) for pair in pairs),
-        "pairs": pairs,
+def remembering_reader() -> Reader:
+    """Versions share most of their passages, and the model reads each by itself, so none need be read twice."""
+    reader, outputs = Reader(), {}
+    model = reader.load()
+    network = model._network
+
+    def remembered(inputs: dict) -> dict:
+        key = tuple(each.tobytes() for each in inputs.values())
+        if key not in outputs:
+            outputs[key] = network(inputs)
+        return outputs[key]
+
+    model._network = remembered
+    return reader
+
+
+def score_pair(pair: dict, changes: Changes, files: dict[str, list[str]]) -> dict:
+    hits = [[is_part_of(each, change, files) for change in pair["changes"]] for each in changes["material"]]
+    missed = [change["what"] for index, change in enumerate(pair["changes"]) if not any(row[index] for row in hits)]
+    return {
+        "new": pair["new"],
+        "is_rewrite": pair.get("is_rewrite", False),
+        "verdict": changes["verdict"],
+        "labelled": len(pair["changes"]),
+        "found": len(pair["changes"]) - len(missed),
+        "edited": len(changes["sentences"]),
+        "reported": len(hits),
+        "real": sum(map(any, hits)),
+        "missed": missed,
     }
-    print(json.dumps(result, indent=2))
+
+
+def totals_of(pairs: list[dict]) -> dict:
+    sums = {key: sum(pair[key] for pair in pairs) for key in ("labelled", "found", "edited", "reported", "real")}
+    verdicts = [pair["verdict"] for pair in pairs if pair["labelled"]]
+    return {
+        **sums,
+        "recall": sums["found"] / sums["labelled"] if sums["labelled"] else None,
+        "precision": sums["real"] / sums["reported"] if sums["reported"] else None,
+        "pairs_with_a_change": len(verdicts),
+        "of_those_called_edited": verdicts.count("edited"),
+        "of_those_called_same": verdicts.count("same"),
+        "pairs_without": len(pairs) - len(verdicts),
+        "of_those_called_material": sum(pair["verdict"] == "material" for pair in pairs if not pair["labelled"]),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("split", choices=["development", "test"])
+    parser.add_argument("--only", default="", metavar="TEXT", help="score the pairs whose new file's name has this")
+    parser.add_argument("--out", type=Path, help="write the results here instead; needed with --only")
+    options = parser.parse_args()
+    if options.only and not options.out:
+        parser.error("--only needs --out, or a part of the results would replace the whole")
+    archive, reader = zipfile.ZipFile(Path(os.environ[CORPORA_VARIABLE], "policy_versions.zip")), remembering_reader()
+    read = cache(lambda name: reader.read(parse_document(archive.read(name), name)))
+    labels = (HERE / "labels" / f"policy_changes_{options.split}.jsonl").read_text(encoding="utf-8")
+    pairs = []
+    for pair in map(json.loads, labels.splitlines()):
+        if options.only in pair["new"]:
+            files = {side: words(archive.read(pair[side]).decode()) for side in SIDES}
+            pairs.append(score_pair(pair, compare(read(pair["old"]), read(pair["new"])), files))
+    totals = {"all": totals_of(pairs)}
+    if rewrites := [pair for pair in pairs if pair["is_rewrite"]]:
+        totals["revisions"] = totals_of([pair for pair in pairs if not pair["is_rewrite"]])
+        totals["rewrites"] = totals_of(rewrites)
+    out = options.out or HERE / "results" / f"diff_changes_{options.split}.json"
+    out.write_text(json.dumps({**totals, "pairs": pairs}, indent=2) + "\n", encoding="utf-8")
+    print(json.dumps(totals, indent=2))
 
 
 if __name__ == "__main__":

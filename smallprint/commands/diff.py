@@ -13,7 +13,7 @@ from smallprint.commands import AsJson, Resolve, Result, command
 from smallprint.commands.read import OwnModel
 
 # 1 is an error, and 2 a wrong use of the command.
-CHANGED_STATUS = 3
+STATUSES = {"same": 0, "material": 3, "edited": 4}
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,8 @@ def diff(
     everything: Annotated[bool, typer.Option("--all", help="Print every changed sentence, however many.")] = False,
     html: Annotated[Path | None, typer.Option(metavar="OUT", help="Write the changes as a page.")] = None,
     exit_code: Annotated[
-        bool, typer.Option("--exit-code", help=f"Exit with {CHANGED_STATUS} if something material changed.")
+        bool,
+        typer.Option("--exit-code", help="Exit with 3 for a material change, 4 for any other edit, and 0 for none."),
     ] = False,
     model: OwnModel = None,
     resolve: Resolve = None,
@@ -56,5 +57,5 @@ def diff(
         write_text(html, render_changes(changes, *readings))
         log.info("Report: %s", html)
     yield dict(changes) if as_json else partial(print_changes, changes, everything=everything)
-    if exit_code and changes["material"]:
-        raise typer.Exit(CHANGED_STATUS)
+    if exit_code:
+        raise typer.Exit(STATUSES[changes["verdict"]])

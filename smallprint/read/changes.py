@@ -15,6 +15,9 @@ from smallprint.read.versions.effects import Effect, effects_of
 from smallprint.read.versions.sides import sides_of_edits
 from smallprint.read.vocabulary import DATA_TYPES, PRACTICES, QUESTIONS
 
+# Only `same` is an all-clear, and it does not rest on the model: that may miss what an `edited` sentence changes.
+Verdict = Literal["material", "edited", "same"]
+
 
 class SentenceChange(TypedDict):
     """One side is None for a sentence that was added or removed."""
@@ -23,13 +26,16 @@ class SentenceChange(TypedDict):
     new: str | None
 
 
-class MaterialChange(SentenceChange):
-    """`old` and `new` are the same for an item or a row whose meaning changed with its introduction or header."""
+class LedChange(SentenceChange):
+    """`old` and `new` are the same for an item or a row that has another introduction or header."""
 
     # The heading above it, and on each side the introduction of its list or the header of its table.
     section: str
     old_lead: str | None
     new_lead: str | None
+
+
+class MaterialChange(LedChange):
     effects: list[Effect]
 
 
@@ -53,6 +59,7 @@ class AnswerChange(TypedDict):
 
 
 class Changes(TypedDict):
+    verdict: Verdict
     old_grade: Grade
     new_grade: Grade
     answers: list[AnswerChange]
@@ -60,6 +67,8 @@ class Changes(TypedDict):
     # Every sentence that was added, removed or reworded; then those that change a flow, recipient, period or right.
     sentences: list[SentenceChange]
     material: list[MaterialChange]
+    # Items and rows that went to another list or table unedited, and in which nothing material was found.
+    moved: list[LedChange]
     # How many segments of each version hold one of `sentences`.
     segments_added: int
     segments_removed: int
@@ -78,13 +87,16 @@ def compare(old: Reading, new: Reading) -> Changes:
     disclosures = [each for line in before for each in line.disclosures]
     old_answers = answer_questions(statements, disclosures)
     answers = {name: (answer_text(old_answers[name]), answer_text(new["answers"][name])) for name in QUESTIONS}
+    moved = [pair for pair in alignment.moved if pair not in material]
     return {
+        "verdict": "material" if material else "edited" if alignment.edited or moved else "same",
         "old_grade": grade_policy(statements, disclosures, old_lines[0].place)[0] if material else new["grade"],
         "new_grade": new["grade"],
         "answers": [{"question": name, "old": was, "new": now} for name, (was, now) in answers.items() if was != now],
         "practices": list(_practice_changes(statements, new["statements"], gone, came)),
         "sentences": [_sentences(pair) for pair in alignment.edited],
-        "material": [_material_change(pair, effects) for pair, effects in material.items()],
+        "material": [MaterialChange(**_led_change(pair), effects=effects) for pair, effects in material.items()],
+        "moved": [_led_change(pair) for pair in moved],
         "segments_added": len({now.place["segment"] for _, now in alignment.edited if now}),
         "segments_removed": len({was.place["segment"] for was, _ in alignment.edited if was}),
     }
@@ -98,13 +110,12 @@ def _sentences(pair: Pair) -> SentenceChange:
     return {"old": _text(pair.old), "new": _text(pair.new)}
 
 
-def _material_change(pair: Pair, effects: list[Effect]) -> MaterialChange:
-    return MaterialChange(
+def _led_change(pair: Pair) -> LedChange:
+    return LedChange(
         **_sentences(pair),
         section=next(line.section for line in (pair.new, pair.old) if line),
         old_lead=_text(pair.old and pair.old.lead),
         new_lead=_text(pair.new and pair.new.lead),
-        effects=effects,
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from smallprint.read.changes import Changes, MaterialChange, SentenceChange
+from smallprint.read.changes import Changes, LedChange, SentenceChange
 from smallprint.read.reading import Practice
 from smallprint.read.versions.effects import Effect
 from smallprint.read.versions.version import UNLIMITED
@@ -52,14 +52,15 @@ class ChangesView(NamedTuple):
 
 def changes_view(changes: Changes) -> ChangesView:
     shown = {(each["old"], each["new"]) for each in changes["material"]}
-    others = [each for each in changes["sentences"] if (each["old"], each["new"]) not in shown]
+    others = [Edit("", [], _sides(each)) for each in changes["sentences"] if (each["old"], each["new"]) not in shown]
+    others += [Edit("", [], _led_sides(each)) for each in changes["moved"]]
     old, new = changes["old_grade"], changes["new_grade"]
     answers = [f"{QUESTIONS[each['question']]}: {each['old']} → {each['new']}" for each in changes["answers"]]
     return ChangesView(
         _headline(len(changes["material"]), len(others)),
-        [f"Grade {old} → {new}" if old != new else f"Grade {new}, as before", *answers],
+        [f"Grade {old} → {new}" if old != new else f"Grade {new}", *answers],
         [Edit(each["section"], list(_in_words(each["effects"])), _led_sides(each)) for each in changes["material"]],
-        [Edit("", [], _sides(each)) for each in others],
+        others,
     )
 
 
@@ -67,11 +68,11 @@ def _headline(material: int, others: int) -> str:
     if material:
         return f"{wording.counted(material, 'material change')} to data, recipients, periods or rights"
     if others:
-        return f"{wording.counted(others, 'sentence')} changed. No change of practice was found, but do read them"
+        return f"{wording.counted(others, 'sentence')} changed. None was recognised as material, but any may be"
     return "The two versions have the same sentences"
 
 
-def _led_sides(change: MaterialChange) -> list[Side]:
+def _led_sides(change: LedChange) -> list[Side]:
     leads = {"old": change["old_lead"], "new": change["new_lead"]}
     # Where only the introduction changed, that is where the marks belong.
     if change["old"] == change["new"]:
@@ -99,6 +100,8 @@ def _in_words(effects: Sequence[Effect]) -> Iterator[str]:
         alike = [each for each in effects if each["kind"] == kind]
         if kind in ("company", "period", "number") and len(alike) == 2:
             yield f"A {kind} changed from {_quoted(alike[0])} to {_quoted(alike[1])}."
+        elif kind == "terms" and len(alike) == 2:
+            yield f"Says something else about {_subjects(*alike)}."
         else:
             yield from (f"{_effect_text(each)}." for each in alike)
 
@@ -109,6 +112,10 @@ def _quoted(effect: Effect) -> str:
 
 def _topics(effect: Effect) -> str:
     return "; ".join(wording.in_sentence(TOPICS[name]) for name in effect["subjects"])
+
+
+def _subjects(*effects: Effect) -> str:
+    return wording.listed(list(dict.fromkeys(_subject_text(name) for each in effects for name in each["subjects"])))
 
 
 def _subject_text(name: str) -> str:
@@ -139,8 +146,7 @@ def _effect_text(effect: Effect) -> str:
         case "topic":
             return f"{now} states: {_topics(effect)}"
         case "terms":
-            subjects = wording.listed(list(dict.fromkeys(map(_subject_text, effect["subjects"]))))
-            return f"Says {'more' if is_added else 'less'} about {subjects}"
+            return f"Says {'more' if is_added else 'less'} about {_subjects(effect)}"
         case "negation":
             return "A “no” or “not” was added" if is_added else "A “no” or “not” was taken out"
         case "item":

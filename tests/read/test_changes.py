@@ -75,6 +75,25 @@ def edited(old, new, labels):
         (PROMISE, "We do sell your location.", [flow("sold", "location")], "Now sells location."),
         (PROMISE, "We do sell your location.", LABELS[PROMISE], "A “no” or “not” was taken out."),
         ("You can delete your account.", None, [], "No longer states: right to delete."),
+        # The model reads these as it did before, but they have another condition or recipient.
+        (
+            KEEPING,
+            "We keep logs for 30 days, or longer if we see fit.",
+            LABELS[KEEPING],
+            "Says more about how long data is kept.",
+        ),
+        (
+            PAYMENT,
+            PAYMENT.replace("Paywren", "Paywren and Tillmarrow"),
+            LABELS[PAYMENT],
+            "Says more about what it shares.",
+        ),
+        (
+            PAYMENT,
+            PAYMENT.replace("payments", "deposits"),
+            LABELS[PAYMENT],
+            "Says something else about what it shares.",
+        ),
     ],
 )
 def test_a_material_change_is_found_and_put_in_words(old, new, labels, expected):
@@ -93,6 +112,8 @@ def test_a_material_change_is_found_and_put_in_words(old, new, labels, expected)
         (EMAIL, "We also collect your email address when you sign up.", [flow("sold", "contact")]),
         (EMAIL, "We collect your email address when you register.", [*LABELS[EMAIL], flow("collected", "health")]),
         (PROMISE, "We will not sell your location.", []),
+        (EMAIL, EMAIL.replace("sign", "join"), [flow("collected", "contact", purposes=["marketing"])]),
+        (EMAIL, EMAIL.replace("sign up", "open an account"), [*LABELS[EMAIL], flow("shared", "contact", score=0.6)]),
     ],
 )
 def test_a_rewording_is_listed_but_is_not_material(old, new, labels):
@@ -100,12 +121,29 @@ def test_a_rewording_is_listed_but_is_not_material(old, new, labels):
     assert changes["sentences"] == [{"old": old, "new": new}]
     assert not (changes["material"] or changes["practices"] or changes["answers"])
     assert changes["old_grade"] == changes["new_grade"]
+    assert changes["verdict"] == "edited"
+
+
+def test_a_capital_does_not_make_a_company():
+    changes = edited(PAYMENT, PAYMENT.replace("payments", "Recurring Card payments"), LABELS[PAYMENT])
+    assert effects(changes) == ["Says more about what it shares."]
+
+
+def test_a_clause_that_becomes_a_sentence_of_its_own_is_not_material():
+    old, new = "We keep logs for 30 days, as auditors advise.", "As auditors advise, so we do."
+    changes = compare(read(TEXT.replace(KEEPING, old), {old: LABELS[KEEPING]}), read(f"{TEXT}\n\n{new}"))
+    assert changes["verdict"] == "edited"
+
+
+def test_a_second_copy_of_a_sentence_is_not_material_however_it_is_read():
+    twice = read(f"{TEXT}\n\n{EMAIL[:-1]}!", {f"{EMAIL[:-1]}!": [flow("sold", "health")]})
+    assert compare(read(), twice)["verdict"] == "edited"
 
 
 @given(st.permutations(list(LABELS)), st.sampled_from(list(LABELS)))
 def test_order_and_the_models_noise_change_nothing(order, misread):
     changes = compare(read(), read("\n\n".join(order), {misread: [flow("sold", "health")]}))
-    assert changes["old_grade"] == changes["new_grade"] == "E"
+    assert changes["old_grade"] == changes["new_grade"] == "E" and changes["verdict"] == "same"
     assert not any(changes[key] for key in ("sentences", "material", "practices", "answers", "segments_added"))
 
 
@@ -146,6 +184,21 @@ def test_an_item_changes_with_its_introduction_its_header_or_its_list(old, new, 
     was, now = ({item: [flow(practice, "demographic")]} for practice in ("not_shared", "shared"))
     changes = compare(read(old, was), read(new, now))
     assert effects(changes) == ["No longer promises not to share demographics.", "Now shares demographics."]
+
+
+def test_a_reworded_introduction_does_not_account_for_one_item_that_is_read_differently():
+    listed = "We {}:\n\n- your age\n- your name\n- your town"
+    labels = {f"your {name}": [flow("collected", "contact")] for name in ("age", "name", "town")}
+    misread = labels | {"your age": [flow("collected", "contact", purposes=["advertising"])]}
+    assert compare(read(listed.format("collect"), labels), read(listed.format("gather"), misread))["material"] == []
+
+
+def test_an_item_that_moves_to_another_list_is_no_all_clear_even_if_the_model_finds_nothing():
+    lists = "We never share:\n\n- a\n{}\nWe share:\n\n- b\n{}"
+    changes = compare(read(lists.format("- your age\n", "")), read(lists.format("", "- your age\n")))
+    assert changes["verdict"] == "edited"
+    assert [(each["old_lead"], each["new_lead"]) for each in changes["moved"]] == [("We never share:", "We share:")]
+    assert len(changes_view(changes).others) == 1
 
 
 def test_a_new_recipient_in_a_list_is_found_even_if_the_model_misses_it():
@@ -189,7 +242,7 @@ def test_the_command_compares_saved_readings_and_its_status_says_whether_somethi
     old = saved("old.json", read(), "utf-16")
     longer = saved("longer", read(TEXT.replace("30 days", "30 years")), "utf-8-sig")
     wordier = saved("wordier.json", read(TEXT + "".join(f"\n\nThank you, reader {number}." for number in range(25))))
-    assert [diff(old, new, "--exit-code").exit_code for new in (old, wordier, longer)] == [0, 0, 3]
+    assert [diff(old, new, "--exit-code").exit_code for new in (old, wordier, longer)] == [0, 4, 3]
     assert diff(old, "-", "--exit-code", input=longer.read_bytes()).exit_code == 3
     result = diff(old, longer, "--html", tmp_path / "pages" / "changes.html")
     assert result.exit_code == 0 and "+ We keep logs for 30 {+years+}." in result.stdout

@@ -29,10 +29,12 @@ class Alignment(NamedTuple):
     edited: list[Pair]
     # Items and rows whose words are the same, but whose introduction or header is not.
     reintroduced: list[Pair]
+    # Those of them that went from one list or table to another, neither of whose introductions was edited.
+    moved: list[Pair]
 
 
 def align(old: Sequence[Line], new: Sequence[Line]) -> Alignment:
-    keys = {line: _key(line) for line in (*old, *new)}
+    keys = {line: wording_key(line) for line in (*old, *new)}
     old, new = ([line for line in lines if keys[line]] for lines in (old, new))
     kept: dict[Line, Line] = {}
     # A list's item that occurs twice is first sought under the same introduction.
@@ -54,7 +56,8 @@ def align(old: Sequence[Line], new: Sequence[Line]) -> Alignment:
     edited = [*removed, *(Pair(reworded.get(line), line) for line in came)]
     changed = {line for pair in edited for line in pair if line}
     reintroduced = [Pair(was, now) for was, now in kept.items() if _is_reintroduced(was, now, changed, kept)]
-    return Alignment(sorted(edited, key=lambda pair: places[pair.new or pair.old]), reintroduced)
+    moved = [Pair(was, now) for was, now in kept.items() if _has_moved(was, now, kept) and now.lead not in changed]
+    return Alignment(sorted(edited, key=lambda pair: places[pair.new or pair.old]), reintroduced, moved)
 
 
 def _is_reintroduced(was: Line, now: Line, changed: set[Line], kept: dict[Line, Line]) -> bool:
@@ -62,12 +65,18 @@ def _is_reintroduced(was: Line, now: Line, changed: set[Line], kept: dict[Line, 
         return True
     if was.lead is None or now.lead is None or was.lead not in kept:
         return False
-    # It has moved to another list, or its whole list has.
-    has_moved = _key(was.lead) != _key(now.lead) and kept[was.lead].kind == was.lead.kind and was.kind == now.kind
-    return has_moved or _is_reintroduced(was.lead, now.lead, changed, kept)
+    return _has_moved(was, now, kept) or _is_reintroduced(was.lead, now.lead, changed, kept)
 
 
-def _key(line: Line) -> str:
+def _has_moved(was: Line, now: Line, kept: dict[Line, Line]) -> bool:
+    """To another list. A lead can also change because a heading became a paragraph, which is formatting."""
+    if was.lead is None or now.lead is None or was.lead not in kept:
+        return False
+    is_formatted_alike = kept[was.lead].kind == was.lead.kind and was.kind == now.kind
+    return is_formatted_alike and wording_key(was.lead) != wording_key(now.lead)
+
+
+def wording_key(line: Line) -> str:
     """A tick that moves to another column changes a row, so an empty cell counts as a word."""
     return joined(words_of(_EMPTY_CELL.sub(" □ ", line.text) if line.kind == "row" else line.text))
 

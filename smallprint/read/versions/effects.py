@@ -9,22 +9,21 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
+from smallprint.read.outline import Line
 from smallprint.read.reading import Practice, Statement
 from smallprint.read.versions import figures
 from smallprint.read.versions.sides import Side
-from smallprint.read.versions.version import UNLIMITED, Fact, facts_of
+from smallprint.read.versions.terms import NEW_WORDS, TERMS, subjects_with_news
+from smallprint.read.versions.version import UNLIMITED, Fact, claims_of, facts_of
 from smallprint.read.versions.words import joined, stems, words_of
-from smallprint.read.vocabulary import DENIALS, RIGHTS
+from smallprint.read.vocabulary import DENIALS, VAGUE_TYPES
 
 Kind = Literal["flow", "data", "company", "period", "number", "topic", "negation", "terms", "item"]
 
-# What a policy says on these topics matters. On the second kind, it matters whether it says anything.
-_TERMS = (*RIGHTS, "retention_period", "retention_criteria", "retention_unlimited", "no_ai_training")
+# On these topics, it matters whether a policy says anything.
 _ASSURANCES = ("encryption", "transfer_abroad", "automated_decisions", "honours_signals", "ignores_signals")
-# A sentence says more on a subject when it has this many words that the other version's sentences on it lack.
-_NEW_WORDS = 2
-# A rewording swaps words, so it must also be longer than its twin by this many.
-_MORE_WORDS = 3
+# An edit of no more words than this leaves a sentence much the same.
+_FEW_WORDS = 3
 
 
 class Effect(TypedDict):
@@ -55,19 +54,24 @@ def _new_facts(side: Side, statement: Statement) -> list[Fact]:
 
 
 def _is_accounted_for(fact: Fact, statement: Statement, side: Side) -> bool:
-    if side.twin is None or side.has_new_lead:
+    if side.twin is None or (fact.practice, fact.detail) in side.newly_inherited:
         return True
-    in_twin = [each for each in side.twin.statements if each["practice"] == fact.practice]
-    if not in_twin:
-        # One word can turn a practice into another, but hardly makes one out of nothing.
-        practices = {each["practice"] for each in side.line.statements}
-        has_turned = any(each["practice"] not in practices for each in side.twin.statements)
-        return len(side.new_stems | side.lost_stems) >= (1 if has_turned else _NEW_WORDS)
-    if not any(each["data_type"] == fact.data_type for each in in_twin):
+    own, twins = claims_of(side.line), claims_of(side.twin)
+    if (fact.practice, "") not in twins:
+        # One word can turn a practice into another. To make one out of nothing takes more, and a clear score.
+        if any(not detail for _, detail in twins - own):
+            return bool(side.new_stems or side.lost_stems)
+        return len(side.new_stems) >= NEW_WORDS and fact.practice in side.subjects
+    if not any((each["practice"], each["data_type"]) == fact[:2] for each in side.twin.statements):
         return bool(stems(side.words_in(statement)) & side.new_stems)
+    if (fact.practice, fact.detail) in twins:
+        # The model only tied it to another of the sentence's types.
+        return False
     if fact.detail == UNLIMITED:
         return bool(side.lost_stems)
-    return bool(side.new_stems - stems(side.words_in(statement)))
+    # Words that were put in can add a detail. Words that were swapped can only swap one.
+    other_words = side.new_stems - stems(side.words_in(*side.line.statements))
+    return len(other_words) > len(side.lost_stems) or bool(other_words and twins - own)
 
 
 def _flows(side: Side) -> Iterator[Effect]:
@@ -87,7 +91,7 @@ def _data(side: Side) -> Iterator[Effect]:
     """Further data of a type that the policy already had: a phone number beside an email address."""
     phrases: dict[Practice, list[str]] = {}
     for statement in side.line.statements:
-        if statement["data_type"] != "generic_personal" and not _new_facts(side, statement):
+        if statement["data_type"] not in VAGUE_TYPES and not _new_facts(side, statement):
             unknown = side.new_stems - side.other.stems_about[statement["practice"]]
             phrases.setdefault(statement["practice"], []).extend(side.phrases(side.words_in(statement), unknown))
     for practice, own in phrases.items():
@@ -96,18 +100,23 @@ def _data(side: Side) -> Iterator[Effect]:
 
 
 def _companies(side: Side) -> Iterator[Effect]:
-    names = [name for each in side.line.statements if each["practice"] not in DENIALS for name in each["names"]]
-    known = (
-        [joined(words_of(text)) for text in (*side.other.names, side.twin.text if side.twin else "")] if names else []
-    )
-    changed = [name for name in names if not any(joined(words_of(name)) in each for each in known)]
-    hands_over = any(each["practice"] in ("shared", "sold") for line in side.lines for each in line.statements)
-    if side.twin and hands_over and not changed:
-        # The model may have missed the name, but a capitalised word that the other version has nowhere is one.
-        capitalised = [word for word in side.words if word.start and side.line.text[word.start].isupper()]
-        changed = side.phrases(capitalised, side.new_to_policy)
-    if changed:
-        yield _effect(side, "company", changed)
+    """The other version has a name wherever it has the words, since the model may not have marked them there."""
+    names = _recipients_named(side.line)
+    if side.twin is None:
+        known = side.other.stems_about["shared"] | side.other.stems_about["sold"]
+        names = [name for name in names if stems(words_of(name)) - known]
+    else:
+        names = [name for name in names if joined(words_of(name)) not in joined(words_of(side.twin.text))]
+        # What stands exactly where the twin has a name is one too.
+        replaced = {joined(words_of(name)) for name in _recipients_named(side.twin)}
+        in_place = [word for own, twins in side.runs if joined(twins) in replaced for word in own]
+        names = names or side.phrases(in_place, side.new_to_policy)
+    if names:
+        yield _effect(side, "company", names)
+
+
+def _recipients_named(line: Line) -> list[str]:
+    return [name for each in line.statements if each["practice"] not in DENIALS for name in each["names"]]
 
 
 def _figures(side: Side) -> Iterator[Effect]:
@@ -131,26 +140,23 @@ def _has_findings(side: Side) -> bool:
 
 
 def _topics(side: Side) -> Iterator[Effect]:
-    topics = [each["topic"] for each in side.line.disclosures if each["topic"] in _TERMS + _ASSURANCES]
+    topics = [name for name in side.subjects if name in TERMS + _ASSURANCES]
     unknown = [topic for topic in topics if topic not in side.other.topics]
-    if unknown and (side.new_stems or side.lost_stems or side.has_new_lead):
+    is_reintroduced = side.twin is not None and side.twin.text == side.line.text
+    if unknown and (side.new_stems or side.lost_stems or is_reintroduced):
         yield _effect(side, "topic", unknown)
 
 
 def _negation(side: Side) -> Iterator[Effect]:
     """In a sentence that is otherwise much the same, even if the model read both alike."""
     gained = figures.negations_in(side.line.text) - figures.negations_in(side.twin.text) if side.twin else 0
-    if gained > 0 and len(side.new_stems | side.lost_stems) <= _MORE_WORDS and _has_findings(side):
+    if gained > 0 and len(stems([*side.words, *side.twin_words])) <= _FEW_WORDS and _has_findings(side):
         yield _effect(side, "negation")
 
 
 def _terms(side: Side) -> Iterator[Effect]:
-    """The vocabulary has no name for much that matters, such as a right to opt out of training AI."""
-    subjects = [each["topic"] for each in side.line.disclosures if each["topic"] in _TERMS]
-    subjects += [each["practice"] for each in side.line.statements]
-    told = [subject for subject in subjects if len(side.new_stems - side.other.stems_about[subject]) >= _NEW_WORDS]
-    if told and (not side.twin or len(side.new_stems) - len(side.lost_stems) >= _MORE_WORDS):
-        yield _effect(side, "terms", told)
+    if subjects := subjects_with_news(side):
+        yield _effect(side, "terms", subjects)
 
 
 def _item(side: Side) -> Iterator[Effect]:

@@ -1,13 +1,14 @@
 """All that one version of a policy says, against which a sentence of the other version is news or not."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from smallprint.read.outline import Line
 from smallprint.read.reading import Practice, Statement
+from smallprint.read.versions.alignment import wording_key
 from smallprint.read.versions.figures import periods_in
-from smallprint.read.versions.words import stems, words_of
+from smallprint.read.versions.words import Word, joined, stems, words_of
 from smallprint.read.vocabulary import DENIALS, TYPES
 
 
@@ -33,17 +34,38 @@ def facts_of(statement: Statement) -> Iterator[Fact]:
     return (Fact(practice, data_type, detail) for detail in ["", *details])
 
 
+def claims_of(line: Line) -> set[tuple[str, str]]:
+    """Each practice that it states, alone and with each detail, whatever the data."""
+    return {(fact.practice, fact.detail) for statement in line.statements for fact in facts_of(statement)}
+
+
+def subjects_of(line: Line) -> dict[str, float]:
+    """Its topics and practices, each with its best score."""
+    scores = {each["topic"]: each["score"] for each in line.disclosures}
+    for statement in line.statements:
+        scores[statement["practice"]] = max(statement["score"], scores.get(statement["practice"], 0))
+    return scores
+
+
 class Version:
-    def __init__(self, lines: Iterable[Line], unchanged: Iterable[Line]) -> None:
-        """`unchanged` are the other version's sentences that this one has too: what was found in either counts."""
+    def __init__(self, lines: Sequence[Line], unchanged: Iterable[Line], changed: Iterable[Sequence[Word]]) -> None:
+        """`unchanged` are the other version's sentences that this one has too: what was found in either counts.
+
+        `changed` are the runs of words that only this version has in their place.
+        """
         self.facts: set[Fact] = set()
         self.topics: set[str] = set()
         self.periods: set[str] = set()
         self.stems: set[str] = set()
-        # The words of the sentences that state each practice or topic.
+        # The words of the sentences that state each practice or topic: sentence by sentence, and together.
+        self.sentences_about: dict[str, set[frozenset[str]]] = defaultdict(set)
         self.stems_about: dict[str, set[str]] = defaultdict(set)
-        self.lists: dict[Line, list[Line]] = defaultdict(list)
-        self.names: set[str] = set()
+        self.lists: dict[Line | None, list[Line]] = defaultdict(list)
+        self._common: dict[Line | None, set[tuple[str, str]]] = {None: set()}
+        self._wordings = {_wording(line) for line in lines}
+        self._changed = "\n".join(map(joined, changed))
+        for line in lines:
+            self.lists[line.lead].append(line)
         for line in (*lines, *unchanged):
             self._add(line)
 
@@ -51,13 +73,29 @@ class Version:
         own = stems(words_of(line.text))
         self.stems |= own
         self.periods |= set(periods_in(line.text))
-        for disclosure in line.disclosures:
-            self.topics.add(disclosure["topic"])
-            self.stems_about[disclosure["topic"]] |= own
-        if line.lead:
-            self.lists[line.lead].append(line)
+        self.topics |= {each["topic"] for each in line.disclosures}
+        for subject in subjects_of(line):
+            self.sentences_about[subject].add(frozenset(own))
+            self.stems_about[subject] |= own
         for statement in line.statements:
-            self.stems_about[statement["practice"]] |= own
-            self.names |= set(statement["names"])
             for fact in facts_of(statement):
                 self.facts |= {fact, fact._replace(data_type=TYPES[fact.data_type].part_of or fact.data_type)}
+
+    def has_copy_of(self, line: Line) -> bool:
+        return _wording(line) in self._wordings
+
+    def has_moved(self, words: Sequence[Word]) -> bool:
+        """Whether words that left one of its sentences turn up in another, as when a sentence is cut in two."""
+        return joined(words) in self._changed
+
+    def common_to_list(self, lead: Line | None) -> set[tuple[str, str]]:
+        """The claims of an introduction and of most of its items. Noise strikes one item; an introduction, all."""
+        if lead and lead not in self._common:
+            items = [claims_of(each) for each in self.lists[lead] if each.statements]
+            counts = Counter(claim for claims in items for claim in claims)
+            self._common[lead] = claims_of(lead) | {claim for claim, count in counts.items() if 2 * count > len(items)}
+        return self._common[lead]
+
+
+def _wording(line: Line) -> tuple[str, str]:
+    return wording_key(line), wording_key(line.lead) if line.lead else ""

@@ -31,6 +31,10 @@ class Word(NamedTuple):
     folded: str
 
 
+# A run of one text's words, and the run that another text has in its place.
+Replacement = tuple[list[Word], list[Word]]
+
+
 @lru_cache(maxsize=4096)
 def words_of(text: str) -> list[Word]:
     """Words, numbers and signs such as a table's ticks; no punctuation, link or numbering."""
@@ -56,7 +60,7 @@ def stems(words: Iterable[Word]) -> set[str]:
     return {word.folded.removesuffix("s")[:_STEM_LETTERS] for word in words if word.folded not in _FILLERS}
 
 
-def replacements(old: str, new: str) -> list[tuple[list[Word], list[Word]]]:
+def replacements(old: str, new: str) -> list[Replacement]:
     """Each run of the old text's words that is gone, with the run that stands in its place. Either may be empty."""
     before, after = words_of(old), words_of(new)
     was, now = ([word.folded for word in words] for words in (before, after))

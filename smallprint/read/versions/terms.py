@@ -1,0 +1,59 @@
+"""Whether an edited sentence says more about a practice, a right or retention, though the flows are the same.
+
+The vocabulary has no name for much that matters, such as a condition or a right to opt out of training AI. So the model
+says what a sentence is about, and the alignment whether its words on that were added to or only exchanged.
+"""
+
+from smallprint.read.versions.sides import Side
+from smallprint.read.versions.version import UNLIMITED, claims_of
+from smallprint.read.versions.words import stems
+from smallprint.read.vocabulary import PRACTICES, RIGHTS
+
+# The topics on which it matters what a policy says, and not only whether it says anything.
+TERMS = (*RIGHTS, "retention_period", "retention_criteria", "retention_unlimited", "no_ai_training")
+# It takes this many words that carry content to say something.
+NEW_WORDS = 2
+
+
+def subjects_with_news(side: Side) -> list[str]:
+    subjects = [name for name in side.subjects if name in TERMS or name in PRACTICES]
+    if side.twin is None:
+        return [subject for subject in subjects if not _is_restatement(side, subject)]
+    if _only_introduces(side):
+        return []
+    return [subject for subject in subjects if _has_new_clause(side) or _names_another(side, subject)]
+
+
+def _is_restatement(side: Side, subject: str) -> bool:
+    """The other version has nearly all of its words in sentences on the subject, and half of them in a single one."""
+    if len(side.new_stems) < NEW_WORDS:
+        return True
+    unheard_of = side.new_stems - side.other.stems_about[subject]
+    closest = max((len(side.new_stems & each) for each in side.other.sentences_about[subject]), default=0)
+    return len(unheard_of) < NEW_WORDS and 2 * closest > len(side.new_stems)
+
+
+def _only_introduces(side: Side) -> bool:
+    """As "We collect the following:" does. Its items say the rest."""
+    line = side.line
+    is_vague = all(each["data_type"] == "generic_personal" for each in line.statements)
+    has_details = any(detail not in ("", UNLIMITED) for _, detail in claims_of(line))
+    return line in side.own.lists and is_vague and not has_details and not line.disclosures
+
+
+def _has_new_clause(side: Side) -> bool:
+    """A rewording swaps words. Words that were put in are a condition, an exception or one more of a series."""
+    insertions = [own for own, twins in side.runs if len(stems(own)) - len(stems(twins)) >= NEW_WORDS]
+    is_longer = len(side.new_stems) > len(side.lost_stems)
+    return is_longer and any(stems(own) & side.new_stems and not side.other.has_moved(own) for own in insertions)
+
+
+def _names_another(side: Side, subject: str) -> bool:
+    """In a flow, one word can be further data or another recipient, even if the model did not mark it."""
+    if subject not in PRACTICES or not side.new_stems - side.other.stems_about[subject]:
+        return False
+    if not side.twin_words:
+        return not side.other.has_moved(side.words)
+    # A recipient that is replaced leaves the whole policy, which a word that gives way to a synonym seldom does.
+    is_replaced = len(side.runs) == 1 and bool(side.new_to_policy and side.lost_stems - side.own.stems)
+    return is_replaced and subject in ("shared", "sold")
