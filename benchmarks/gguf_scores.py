@@ -15,7 +15,7 @@ from scipy.special import logit
 
 from benchmarks.gguf_export import llama_server, write_gguf
 from benchmarks.processes import machine
-from finetune.ablation.sample import sample_rows
+from finetune.ablation.study import sample_rows
 from finetune.endpoints.endpoint import Endpoint
 from finetune.endpoints.scorer import endpoint_scorer
 from finetune.run import Run

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from data_prep.errors import InputError
 from data_prep.files import read_json
 from finetune.recipe import Recipe
-from finetune.run import Run
+from finetune.run import Run, SeedRuns
 
 # With these unchanged, the new adapter has the very shape of the earlier one.
 _ADAPTER_KEYS = {"use_peft", "objective", "lora_r", "lora_alpha", "lora_target_modules", "lora_layer_share"}
@@ -32,6 +32,7 @@ def starting_point(recipe: Recipe, may_merge: bool = True) -> StartingPoint:
     if named.name == "adapter" and Run(named.parent).exists:
         named = named.parent
     if not Run(named).exists:
+        SeedRuns(named).refuse_as_one_run()
         return StartingPoint(_unrounded(recipe))
     run = Run.open(named)
     run.require_finished()

@@ -19,7 +19,6 @@ from torch.nn import functional
 
 from data_prep.errors import InputError
 from data_prep.files import staged_folder, write_json, write_text
-from finetune.evaluation.cases import thresholds_for
 from finetune.merge import merge
 from finetune.models.head import HEAD
 from finetune.models.loading import load_config, load_tokenizer
@@ -66,7 +65,7 @@ def export(run: Run | str | Path, out: str | Path, int8: bool = False) -> Path:
     run, out = Run.open(run), Path(out)
     run.require_finished()
     spec = run.spec
-    if spec.objective == "completion":
+    if not spec.kind.has_head:
         raise InputError(f"{run.folder} answers by completion and has no head: `smallprint merge` makes it servable")
     with staged_folder(out) as staging:
         folder = run.merged or merge(run)
@@ -98,7 +97,7 @@ def _own_thresholds(run: Run, objective: Any, exported: _OnnxModel) -> NDArray:
     """Rounded weights are another model. It scales its numbers by the batch, so each text is scored alone."""
     rows, objective.scoring_tokens = run.data.splits["validation"], 1
     scores = objective.scores(exported, [row["text"] for row in rows], "Choosing thresholds")
-    return thresholds_for(run.spec, rows, scores)
+    return run.spec.cases.thresholds(rows, scores)
 
 
 @contextmanager

@@ -12,18 +12,19 @@ from numpy.typing import NDArray
 from peft.tuners.lora import LoraLayer
 
 from data_prep.errors import InputError
-from data_prep.files import staged_folder, write_json
-from finetune.evaluation.cases import thresholds_for
-from finetune.evaluation.stored_scores import StoredScores
+from data_prep.files import read_json, staged_folder, write_json
+from data_prep.rows import label_matrix
+from finetune.evaluation.cases import Scored
+from finetune.evaluation.metrics import summarise
 from finetune.models.loading import load_config, load_tokenizer
 from finetune.models.lora import load_adapter
 from finetune.models.merging import merge_adapter
 from finetune.objectives import objective_for
 from finetune.recipe import Precision
-from finetune.run import Run
-from finetune.scored_weights import copy_adapter, weights_to_score
+from finetune.run import Run, SeedRuns, finished_runs
+from finetune.scored_weights import StoredScores, copy_adapter, weights_to_score
 from finetune.scoring import load_model, tuned_scorer
-from finetune.spec import THRESHOLDS_FILE, save_thresholds
+from finetune.spec import THRESHOLDS_FILE, load_thresholds, save_thresholds
 
 # How far the merged model's answers may be from those of base plus adapter, as a share of the adapter's own effect.
 MOST_MARGIN_ERROR = 0.1
@@ -34,10 +35,14 @@ _LEAST_EFFECT = 3e-5
 log = logging.getLogger(__name__)
 
 
-def merge(run: Run | str | Path, out: str | Path | None = None, dtype: Precision = "auto") -> Path:
-    """Add the adapter to the unquantised base in fp32. `auto` rounds nothing, and widens only what changed."""
-    run = Run.open(run)
-    run.require_finished()
+def merge(run: Run | SeedRuns | str | Path, out: str | Path | None = None, dtype: Precision = "auto") -> Path:
+    """Add the adapter to the unquantised base in fp32. `auto` rounds nothing, and widens only what changed.
+
+    Of several seeds each is merged, into a folder of its own, and the folder that holds them all is returned.
+    """
+    run, *other_seeds = finished_runs(run)
+    if other_seeds:
+        return _merge_each_seed([run, *other_seeds], Path(out) if out else None, dtype)
     if not run.recipe.use_peft:
         if out or dtype == "bfloat16":
             raise InputError(f"{run.folder} has no adapter to merge: {run.trained} is its whole model, to use or copy")
@@ -57,7 +62,7 @@ def merge(run: Run | str | Path, out: str | Path | None = None, dtype: Precision
         )
         # The adapter's thresholds belong to other weights.
         scores = StoredScores.of_tuned(run, staging, lambda: tuned_scorer(staging, "Choosing thresholds"))
-        thresholds = thresholds_for(spec, run.data.splits["validation"], scores("validation"))
+        thresholds = spec.cases.thresholds(run.data.splits["validation"], scores("validation"))
         save_thresholds(staging, spec.labels, thresholds)
     run.record_merge(out)
 
@@ -70,6 +75,33 @@ def merge(run: Run | str | Path, out: str | Path | None = None, dtype: Precision
             "Load it in float32, or part of the adapter is rounded away. For 16 bits, merge with --dtype bfloat16."
         )
     return out
+
+
+def _merge_each_seed(runs: list[Run], out: Path | None, dtype: Precision) -> Path:
+    """Called again, it goes on with the seeds that are not merged yet."""
+    scores = []
+    for run in runs:
+        target = out and out / run.folder.name
+        model = run.merged
+        if not (model and _is_as_asked(model, target or run.folder / "merged", dtype)):
+            model = merge(run, target, dtype)
+        scores.append(_validation_f1(run, model))
+        log.info("%s has validation macro F1 %.3f.", model, scores[-1])
+    log.info("Over %d seeds: mean %.3f, standard deviation %.3f.", len(runs), np.mean(scores), np.std(scores, ddof=1))
+    return out or runs[0].folder.parent
+
+
+def _is_as_asked(model: Path, target: Path, dtype: Precision) -> bool:
+    saved_in = read_json(model / "config.json")["dtype"]
+    return model.resolve() == target.resolve() and saved_in == ("float32" if dtype == "auto" else dtype)
+
+
+def _validation_f1(run: Run, model: Path) -> float:
+    labels = run.spec.labels
+    scores = StoredScores.of_tuned(run, model, lambda: tuned_scorer(model, "Validating"))("validation")
+    scored = Scored(labels, scores, load_thresholds(model, labels))
+    cases, decided = run.spec.cases.decide(run.data.splits["validation"], {"tuned": scored})
+    return summarise(label_matrix(cases, labels), decided["tuned"], labels)["macro_f1"]
 
 
 class Reference(NamedTuple):

@@ -23,7 +23,6 @@ from finetune.models.lora import adapted_layers, add_lora
 from finetune.models.memory import RUNTIME_BYTES, activation_bytes, creep_bytes, meta_model
 from finetune.models.quantisation import stored_bytes
 from finetune.models.tree_layers import fits_tree
-from finetune.objectives import OBJECTIVES
 from finetune.objectives.base import usable_length
 from finetune.recipe import Recipe, prepare_data
 from finetune.spec import ModelSpec
@@ -141,9 +140,9 @@ def _best_for(
 ) -> Plan:
     """Activations are checkpointed, which costs a third more time, only if `memory` calls for it."""
     recipe = schedule.recipe
-    kind = OBJECTIVES[recipe.objective]
-    kind.check_model(spec, config)
-    model = meta_model(kind.auto_class, config)
+    objective = spec.kind.objective_class
+    objective.check_model(spec, config)
+    model = meta_model(objective.auto_class, config)
     parameters = model.num_parameters()
     weights = stored_bytes(model, dtype, recipe.load_in_4bit)
     # In 4 bits, a weight is read whole and stacked before it is quantised, and a matrix is expanded for each product.
@@ -153,7 +152,7 @@ def _best_for(
     # FSDP gathers a whole layer, prefetches the next and lets go of the last.
     shard = weights / schedule.processes + 3 * weights / config.num_hidden_layers
     held = shard if sharded or under_fsdp() else weights
-    model = kind.with_new_weights(spec, model)
+    model = objective.with_new_weights(spec, model)
     with torch.device("meta"):
         make_trainable = add_lora if recipe.use_peft else unfreeze_layers
         adapted = make_trainable(model, recipe)
@@ -161,7 +160,7 @@ def _best_for(
 
     tokens, context = _heaviest_batch(spec, config, schedule)
     # Three answer tokens, each with fp32 logits, log probabilities and their gradients.
-    logits = recipe.per_device_train_batch_size * 3 * config.vocab_size * 12 * (recipe.objective == "completion")
+    logits = 0 if spec.kind.has_head else recipe.per_device_train_batch_size * 3 * config.vocab_size * 12
     fixed = RUNTIME_BYTES + creep_bytes(schedule.steps) + held + working + trained * _BYTES_PER_TRAINED + logits
     dropout_share = bool(recipe.lora_dropout) * (1 if recipe.lora_target_modules == ["all-linear"] else 0.4)
     choices = [False, True] if recipe.activation_checkpointing == "auto" else [bool(recipe.activation_checkpointing)]

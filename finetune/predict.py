@@ -8,8 +8,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from data_prep.errors import InputError
-from finetune.phrases import highest_by_text, phrases_by_text
-from finetune.run import Run, is_unchecked_merge
+from finetune.run import Run, SeedRuns, is_unchecked_merge
 from finetune.spec import SPEC_FILE, THRESHOLDS_FILE, ModelSpec, load_thresholds
 
 # Rows are held this many characters at a time, so memory does not grow with the file.
@@ -27,6 +26,7 @@ def find_model(path: str | Path) -> Path:
         if not (is_unchecked_merge(folder) and run.exists and run.merged == folder.resolve()):
             return folder
     elif not (run := Run(folder)).exists:
+        SeedRuns(folder).refuse_as_one_run()
         raise InputError(f"{path} is not a run, an adapter or a merged model made by smallprint")
     run.require_finished()
 
@@ -45,7 +45,7 @@ def predict(model: str | Path, rows: Iterable[Mapping[str, Any]]) -> Iterator[di
     """Each row, which needs a `text`, with its `scores` and `predicted` labels, in order and as they are ready."""
     folder = find_model(model)
     spec = ModelSpec.load(folder)
-    if spec.objective == "flows":
+    if spec.kind.reads_passages:
         raise InputError(f"{model} reads sentences in their context, not rows: use `smallprint read --model {model}`")
     thresholds = load_thresholds(folder, spec.labels)
 
@@ -59,10 +59,8 @@ def predict(model: str | Path, rows: Iterable[Mapping[str, Any]]) -> Iterator[di
 def with_predictions(
     rows: Sequence[Mapping[str, Any]], spec: ModelSpec, scores: NDArray, thresholds: NDArray
 ) -> Iterator[dict[str, Any]]:
-    labels, phrases = spec.labels, None
-    if spec.objective == "tagging":
-        phrases = phrases_by_text(scores, len(rows), labels, thresholds)
-        scores = highest_by_text(scores, len(rows), len(labels))
+    labels = spec.labels
+    scores, further = spec.cases.by_row(len(rows), scores, thresholds)
     for index, row in enumerate(rows):
         # An empty text says nothing, whatever a model makes of the bare question.
         own = scores[index] * bool(row["text"].strip())
@@ -70,7 +68,7 @@ def with_predictions(
             **row,
             "scores": dict(zip(labels, own.tolist(), strict=True)),
             "predicted": [label for label, is_yes in zip(labels, own >= thresholds, strict=True) if is_yes],
-            **({"phrases": phrases[index]} if phrases else {}),
+            **further[index],
         }
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from data_prep.added_data import add_training_data
 from data_prep.corpora import CORPORA
@@ -17,6 +17,7 @@ from data_prep.rows import label_matrix
 from data_prep.sampling import Sampling
 from data_prep.split import SplitBy
 from data_prep.tasks import SHIPPED_TASKS, Task
+from finetune.objectives.kinds import KINDS, ObjectiveKind, ObjectiveName
 
 # A wheel carries the recipes inside this package; a checkout has them beside it.
 _PACKAGE = Path(__file__).parent
@@ -39,8 +40,16 @@ Names = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
 Share = Annotated[float, Field(gt=0, le=1)]
 Count = Annotated[int, Field(gt=0)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
-ObjectiveName = Literal["completion", "classification", "tagging", "flows"]
 Precision = Literal["auto", "float32", "bfloat16"]
+
+
+def _distinct_seeds(value: Any) -> int | list[int]:
+    """Checked here, as the error of a union would name its members."""
+    value = _alone_if_single(_as_list(value))
+    seeds = TypeAdapter(list[Seed] if isinstance(value, list) else Seed).validate_python(value)
+    if isinstance(seeds, list) and len(set(seeds)) < len(seeds):
+        raise ValueError("a seed is listed twice")
+    return seeds
 
 
 class Recipe(BaseModel):
@@ -90,7 +99,7 @@ class Recipe(BaseModel):
     gradient_accumulation_steps: Count = 1
     activation_checkpointing: bool | Literal["auto"] = "auto"
     check_memory: bool = True
-    seed: Seed = 0
+    seed: Annotated[Seed | list[Seed], BeforeValidator(_distinct_seeds)] = 0
 
     output_dir: str = Field(min_length=1)
     resume_from_checkpoint: bool = False
@@ -107,6 +116,14 @@ class Recipe(BaseModel):
         return self
 
     @property
+    def kind(self) -> ObjectiveKind:
+        return KINDS[self.objective]
+
+    @property
+    def seeds(self) -> list[int]:
+        return self.seed if isinstance(self.seed, list) else [self.seed]
+
+    @property
     def weights_dtype(self) -> Precision:
         return self.dtype if self.use_peft else "float32"
 
@@ -118,7 +135,7 @@ class Recipe(BaseModel):
             self.redraw_negatives,
             self.weighted_sampling,
             self.sampling_power,
-            self.seed,
+            self.seeds[0],
         )
 
     @property
@@ -193,8 +210,7 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
     if is_resumed and recipe.task == AUTO and len(datasets) == 1:
         # A run keeps the task that it took from its data, whatever a later release would take.
         recipe = recipe.model_copy(update={"task": str(output_dir / "task.yaml")})
-    if recipe.objective == "completion":
-        recipe.loaded_task.template(recipe.prompt)
+    recipe.kind.check_recipe(recipe)
     return recipe.model_copy(
         update={
             "attributes": recipe.attributes if recipe.attributes == ["all"] else recipe.labels,
@@ -230,20 +246,13 @@ def prepare_data(recipe: Recipe) -> Prepared:
 def with_added_data(recipe: Recipe, first: Prepared) -> Prepared:
     """The splits of the recipe's first data set, with the training rows of its others."""
     data = add_training_data(first, recipe.datasets, recipe.task, recipe.split, recipe.split_seed)
-    added = data.splits["train"][len(first.splits["train"]) :]
-    if recipe.objective == "tagging" and any(row["labels"] and not row.get("spans") for row in added):
-        others = ", ".join(recipe.datasets[1:])
-        raise InputError(f"{others}: tagging learns from the rows' `spans`, and a row with labels has none")
+    recipe.kind.check_added_rows(recipe.datasets[1:], data.splits["train"][len(first.splits["train"]) :])
     return data
 
 
 def check_positives(recipe: Recipe, data: Prepared) -> None:
     source = recipe.datasets[0]
-    spans = (span for row in data.splits["train"] for span in row.get("spans", []))
-    if recipe.objective == "tagging" and {span["label"] for span in spans}.isdisjoint(recipe.labels):
-        raise InputError(f"{source}: tagging learns from the rows' `spans`, and no training row has one")
-    if recipe.objective == "flows" and not all("lines" in row for rows in data.splits.values() for row in rows):
-        raise InputError(f"{source}: the flows objective learns from units with `flows`: see docs/labelling.md")
+    recipe.kind.check_data(source, data.splits, recipe.labels)
     for split, need in (("train", "nothing to learn from"), ("validation", "no way to choose thresholds")):
         if not label_matrix(data.splits[split], recipe.labels).any():
             labels = ", ".join(recipe.labels)

@@ -54,6 +54,7 @@ class Run:
             return folder
         run = cls(Path(folder))
         if not run.exists:
+            SeedRuns(run.folder).refuse_as_one_run()
             raise InputError(f"{folder} is not a run: it has no run.json")
         read_versioned(run.folder / "run.json", FORMAT_VERSION)
         return run
@@ -163,3 +164,53 @@ class Run:
             raise InputError(f"{self.folder} is being trained by another process") from None
         with held:
             yield
+
+
+@dataclass(frozen=True)
+class SeedRuns:
+    """The folder of a recipe that lists several seeds. It holds an ordinary run for each."""
+
+    folder: Path
+
+    @property
+    def exists(self) -> bool:
+        return (self.folder / "seeds.json").is_file()
+
+    @property
+    def seeds(self) -> list[int]:
+        return read_versioned(self.folder / "seeds.json", FORMAT_VERSION)["seeds"]
+
+    @property
+    def runs(self) -> list[Run]:
+        return [self.run(seed) for seed in self.seeds]
+
+    def run(self, seed: int) -> Run:
+        return Run(self.folder / f"seed-{seed}")
+
+    def recipe_for(self, seed: int, recipe: Recipe) -> Recipe:
+        return recipe.model_copy(update={"seed": seed, "output_dir": str(self.run(seed).folder)})
+
+    def check_can_train(self, recipe: Recipe, data: Prepared) -> None:
+        """A resumed recipe may list other seeds than before. It must match every run that is here in all else."""
+        if not (self.exists or is_vacant(self.folder)):
+            raise InputError(f"{self.folder} already exists, and not for several seeds: choose another output_dir")
+        for manifest in sorted(self.folder.glob("seed-*/run.json")):
+            run = Run(manifest.parent)
+            run.check_can_train(self.recipe_for(run.recipe.seeds[0], recipe), data)
+
+    def record(self, seeds: list[int]) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        write_json(self.folder / "seeds.json", {"format_version": FORMAT_VERSION, "seeds": seeds})
+
+    def refuse_as_one_run(self) -> None:
+        if self.exists:
+            raise InputError(f"{self.folder} holds a run for each seed: name one, such as {self.runs[0].folder}")
+
+
+def finished_runs(source: Run | SeedRuns | str | Path) -> list[Run]:
+    """The run in a folder, or each seed's."""
+    folder = Path(source) if isinstance(source, str | Path) else source.folder
+    runs = SeedRuns(folder).runs if SeedRuns(folder).exists else [Run.open(folder)]
+    for run in runs:
+        run.require_finished()
+    return runs

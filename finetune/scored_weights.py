@@ -1,12 +1,20 @@
-"""Which weights stand for a run on this machine: its merged model or, if that would mislead, base plus adapter."""
+"""Which weights stand for a run on this machine, and the scores that the run keeps for each set of weights."""
 
+import json
 import shutil
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
-from data_prep.files import staged_folder
+from data_prep.files import read_json, staged_folder, write_text
+from data_prep.rows import Row
+from finetune.evaluation.cases import Scorer
 from finetune.models.hardware import choose_dtype
 from finetune.models.loading import load_config
 from finetune.run import Run, is_unchecked_merge
@@ -23,6 +31,7 @@ class ScoredWeights(NamedTuple):
 
 
 def weights_to_score(run: Run) -> ScoredWeights:
+    """Its merged model or, if that would mislead, base plus adapter."""
     spec, merged = run.spec, run.merged
     if not run.recipe.use_peft:
         return ScoredWeights(run.trained, in_4bit=False)
@@ -50,3 +59,27 @@ def copy_adapter(run: Run, weights: ScoredWeights) -> None:
     with staged_folder(weights.folder) as staging:
         shutil.copytree(run.adapter, staging, ignore=shutil.ignore_patterns(THRESHOLDS_FILE), dirs_exist_ok=True)
         run.spec.model_copy(update={"load_in_4bit": weights.in_4bit}).save(staging, "adapter")
+
+
+class StoredScores:
+    """Scores kept in a run, so that no model scores the same split twice."""
+
+    def __init__(self, run: Run, weights: str, load: Callable[[], Scorer]) -> None:
+        """`weights` names what is scored. `load` is called only if a split has no scores yet."""
+        self._run, self._weights, self._scorer = run, weights, cache(load)
+
+    @classmethod
+    def of_tuned(cls, run: Run, model: Path, load: Callable[[], Scorer]) -> Self:
+        """`model` is a merged model, or one of the run's adapter folders."""
+        receipt = model / "merge.json"
+        return cls(run, f"merged-{read_json(receipt)['id']}" if receipt.exists() else model.name, load)
+
+    def __call__(self, split: str, rows: Sequence[Row] | None = None) -> NDArray:
+        """The scores of one of the run's splits, or of other `rows` that go by that name."""
+        file = self._run.folder / "scores" / f"{self._weights}.{split}.json"
+        with suppress(FileNotFoundError, ValueError):
+            return np.array(json.loads(file.read_bytes()))
+        scores = self._scorer()([row["text"] for row in rows or self._run.data.splits[split]])
+        file.parent.mkdir(exist_ok=True)
+        write_text(file, json.dumps(scores.tolist()))
+        return scores

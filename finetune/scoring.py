@@ -1,39 +1,32 @@
-"""Scorers: texts in, one probability per text and label out. A tagger gives phrases instead."""
+"""Loading a tuned model or its base as a scorer."""
 
 import gc
 import logging
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from data_prep.flows.labelled import line_rows, lines_of
-from data_prep.rows import Row, annotated_matrix, label_matrix
-from finetune.evaluation.linear import LinearLabels
-from finetune.evaluation.linear_tagger import LinearTagger, Words
+from data_prep.rows import Row
+from finetune.evaluation.cases import Scorer
 from finetune.models.hardware import choose_dtype, device_memories, dtype_name
 from finetune.models.loading import load_config, load_tokenizer, load_weights
 from finetune.models.lora import ADAPTER_FILES, fuse_lora, load_adapter
 from finetune.models.memory import scoring_bytes, streamed_tokens
 from finetune.models.shards import fetch_shards
 from finetune.models.streaming import load_streamed
-from finetune.objectives import OBJECTIVES, objective_for
-from finetune.objectives.completion import Completion
-from finetune.objectives.tagging import Tagging
+from finetune.objectives import objective_for
 from finetune.run import is_unchecked_merge
 from finetune.spec import ModelSpec
-
-Scorer = Callable[[Sequence[str]], NDArray]
 
 log = logging.getLogger(__name__)
 
 
 def fits_unquantised(spec: ModelSpec, config: Any, dtype: torch.dtype | None = None) -> bool:
-    needed = scoring_bytes(OBJECTIVES[spec.objective].auto_class, config, dtype or choose_dtype(spec.dtype), False)
+    auto_class = spec.kind.objective_class.auto_class
+    needed = scoring_bytes(auto_class, config, dtype or choose_dtype(spec.dtype), False)
     return needed <= 0.9 * sum(device_memories())
 
 
@@ -62,39 +55,9 @@ def load_tuned(folder: Path) -> tuple[Any, Any]:
 def base_scorer(
     spec: ModelSpec, in_4bit: bool, training_rows: Sequence[Row], embedded: dict[str, NDArray], progress: str
 ) -> Scorer:
-    """The base with the same prompts. It has no head, so for the other objectives it gets a linear one, frozen itself.
-
-    `embedded` keeps its embedding of each text, which every fold of a cross-validation needs again.
-    """
+    """The base model as a baseline. `embedded` keeps what it made of each text, for the next fold."""
     objective, model = load_model(spec, spec.base_model, spec.base_revision, in_4bit)
-    if isinstance(objective, Tagging):
-        return LinearTagger(partial(_token_states, objective, model, progress), training_rows, spec.labels)
-    if isinstance(objective, Completion):
-        objective.any_spelling = True
-        return lambda texts: objective.scores(model, texts, progress)
-
-    is_by_line = spec.objective == "flows"
-    training_rows = line_rows(training_rows) if is_by_line else training_rows
-
-    def features(texts: Sequence[str]) -> NDArray:
-        new = [text for text in dict.fromkeys(texts) if text not in embedded]
-        embedded.update(zip(new, objective.embeddings(model, new, progress), strict=True))
-        return np.stack([embedded[text] for text in texts])
-
-    truth, annotated = label_matrix(training_rows, spec.labels), annotated_matrix(training_rows, spec.labels)
-    probe = LinearLabels(features([row["text"] for row in training_rows]), truth, annotated)
-    return lambda texts: probe(features(lines_of(texts) if is_by_line else texts))
-
-
-def _token_states(objective: Tagging, model: Any, progress: str, texts: Sequence[str]) -> Words:
-    states = {
-        (window.text, start, end): state
-        for window, hidden in objective.token_states(model, texts, progress)
-        for (start, end), state in zip(window.offsets, hidden, strict=True)
-        if start < end
-    }
-    places = sorted(states)
-    return places, np.stack([states[place] for place in places])
+    return objective.base_scorer(model, training_rows, embedded, progress)
 
 
 def free_memory() -> None:

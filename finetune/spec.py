@@ -10,13 +10,12 @@ from pydantic import BaseModel, ValidationError
 from data_prep.errors import InputError, first_problem
 from data_prep.files import read_versioned, write_json, write_text
 from data_prep.prepare import Prepared
-from data_prep.rows import Row, label_of
-from data_prep.tasks import Label, around_text
-from finetune.recipe import ObjectiveName, Precision, Recipe
+from finetune.evaluation.cases import RowCases
+from finetune.objectives.kinds import KINDS, ObjectiveKind, ObjectiveName
+from finetune.recipe import Precision, Recipe
 
 FORMAT_VERSION = 1
 SPEC_FILE, THRESHOLDS_FILE = "smallprint.json", "thresholds.json"
-_EMPHASIS = "Most excerpts call for NO. Answer YES only when the excerpt says so outright.\n\n"
 _USAGE = (
     f"Run it with `smallprint {{command}}`. `{SPEC_FILE}` has its prompts or outputs, and "
     f"`{THRESHOLDS_FILE}` the thresholds chosen for these weights on validation data."
@@ -61,6 +60,15 @@ class ModelSpec(BaseModel):
     roles: list[str] = [""]
 
     @property
+    def kind(self) -> ObjectiveKind:
+        return KINDS[self.objective]
+
+    @property
+    def cases(self) -> RowCases:
+        """What its scores are about, and how they become decisions."""
+        return self.kind.cases(self.labels)
+
+    @property
     def subjects(self) -> list[str]:
         return list(dict.fromkeys(subject for _, subject in map(self._parts, self.labels)))
 
@@ -76,29 +84,20 @@ class ModelSpec(BaseModel):
 
     @classmethod
     def of(cls, recipe: Recipe, data: Prepared, revision: str | None = None) -> Self:
-        task = recipe.loaded_task
-        labels = recipe.labels
         # Examples and extra facts come from the first data set, which has every label.
         rows = [row for row in data.splits["train"] if "not_annotated" not in row]
-        spec = cls(
+        return cls(
             objective=recipe.objective,
             base_model=recipe.model_name_or_path,
             base_revision=revision,
             load_in_4bit=recipe.load_in_4bit,
             dtype=recipe.weights_dtype,
             max_length=recipe.max_length,
-            labels=labels,
-            meaning=task.meaning,
+            labels=recipe.labels,
+            meaning=recipe.loaded_task.meaning,
             licence=data.licence,
+            **recipe.kind.spec_fields(recipe, rows),
         )
-        if recipe.objective == "completion":
-            template = task.template(recipe.prompt)
-            spec.questions = {label.name: _question(template, label, recipe, rows) for label in task.select(labels)}
-        elif recipe.objective == "classification":
-            spec.roles = sorted({label.rpartition(":")[0] for label in labels})
-            facts = {fact for row in rows for fact in row.get("votes", {})}
-            spec.extra_facts = sorted(fact for fact in facts if {fact, label_of(fact)}.isdisjoint(task.names))
-        return spec
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -115,29 +114,14 @@ class ModelSpec(BaseModel):
         is_local = Path(self.base_model).is_absolute()
         base = Path(self.base_model).name if is_local else self.base_model
         title, usage = _CARDS[kind]
-        command = "read FILE --model THIS_FOLDER" if self.objective == "flows" else "predict THIS_FOLDER FILE"
         return (
             f"---\n{'' if is_local else f'base_model: {base}'}\nlicense: other\ntags: [smallprint]\n---\n\n"
             f"# {title} of {base}\n\n"
             f"Trained with smallprint ({self.objective} objective) to say of a privacy policy segment, for each label, "
             f"whether this holds: {self.meaning}.\n\nLabels: {', '.join(self.labels)}.\n\n"
-            f"{usage.format(command=command)}\n\n"
+            f"{usage.format(command=self.kind.usage)}\n\n"
             f"## Terms\n\n{self.licence} The base model's licence applies too.\n"
         )
-
-
-def _question(template: str, label: Label, recipe: Recipe, rows: list[Row]) -> Question:
-    before, after = around_text(template, label)
-    random = np.random.default_rng(recipe.seed)
-    examples = []
-    for answer, wanted in (("NO", recipe.examples_no), ("YES", recipe.examples_yes)):
-        texts = sorted((row["text"] for row in rows if (label.name in row["labels"]) == (answer == "YES")), key=len)
-        if len(texts) < wanted:
-            raise InputError(f"{label.name} has {len(texts)} {answer} rows in training, too few for {wanted} examples")
-        # From the shorter half, to leave room for the segment.
-        chosen = random.permutation(max(wanted, len(texts) // 2))[:wanted]
-        examples += [f"{before}{texts[index]}{after}\nAnswer: {answer}\n\n" for index in chosen]
-    return Question(before=_EMPHASIS * recipe.emphasise_no + "".join(examples) + before, after=after)
 
 
 def save_thresholds(folder: Path, labels: list[str], thresholds: NDArray) -> None:

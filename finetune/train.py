@@ -13,16 +13,18 @@ from data_prep.prepare import Prepared
 from finetune.console import user_facing
 from finetune.earlier_run import starting_point
 from finetune.recipe import Recipe, check_positives, load_recipe, prepare_data
-from finetune.run import Run
+from finetune.run import Run, SeedRuns
 from finetune.spec import ModelSpec
 
 log = logging.getLogger("finetune.train")
 
 
-def train(recipe: Recipe, data: Prepared | None = None) -> Run:
+def train(recipe: Recipe, data: Prepared | None = None) -> Run | SeedRuns:
     """Train on the recipe's data, or on `data`, and keep the checkpoint with the best validation F1."""
     data = data or prepare_data(recipe)
     check_positives(recipe, data)
+    if len(recipe.seeds) > 1:
+        return _train_each_seed(recipe, data)
     run = Run(Path(recipe.output_dir))
     run.check_can_train(recipe, data)
     if run.is_finished:
@@ -30,6 +32,24 @@ def train(recipe: Recipe, data: Prepared | None = None) -> Run:
     else:
         _fit(recipe, data, run)
     return run
+
+
+def _train_each_seed(recipe: Recipe, data: Prepared) -> SeedRuns:
+    runs = SeedRuns(Path(recipe.output_dir))
+    runs.check_can_train(recipe, data)
+
+    from accelerate import PartialState
+
+    from finetune.models.hardware import on_gpu
+    from finetune.scoring import free_memory
+    from finetune.training.launch import on_first_process
+
+    on_first_process(PartialState(cpu=not on_gpu()), lambda: runs.record(recipe.seeds))
+    for number, seed in enumerate(recipe.seeds, start=1):
+        log.info("Seed %d (%d of %d)", seed, number, len(recipe.seeds))
+        train(runs.recipe_for(seed, recipe), data)
+        free_memory()
+    return runs
 
 
 def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
@@ -68,7 +88,7 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     arguments = training_arguments(recipe, schedule, plan.activation_checkpointing)
 
     fetch_shards(name, revision)
-    set_seed(recipe.seed)
+    set_seed(recipe.seeds[0])
     model = load_weights(objective.auto_class, name, revision, choose_dtype(spec.dtype), recipe.load_in_4bit)
     model = objective.prepare(model)
     objective.start(model, rows, recipe.loaded_task.select(spec.labels), earlier_adapter)

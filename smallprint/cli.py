@@ -17,7 +17,7 @@ app = typer.Typer(
 _PANELS = {
     "Policies and sites": [read.read, diff.diff, audit.audit, serve.serve, serve.extension],
     "Train": [data.prepare, pipeline.plan, pipeline.train, pipeline.merge, pipeline.export, data.predict],
-    "Compare": [pipeline.evaluate, pipeline.sweep, ablate.ablate],
+    "Compare": [pipeline.evaluate, pipeline.compare, pipeline.sweep, ablate.ablate],
 }
 for panel, commands in _PANELS.items():
     for each in commands:

@@ -17,6 +17,7 @@ from data_prep.prepare import prepare, task_for
 from finetune.endpoints.cache import ReplyCache
 from finetune.endpoints.endpoint import Endpoint
 from finetune.endpoints.scorer import endpoint_scorer
+from finetune.evaluation.comparison import compare_runs
 from finetune.evaluation.runs import evaluate
 from finetune.predict import predict
 from finetune.recipe import load_recipe
@@ -75,6 +76,13 @@ def test_a_run_evaluates_as_it_did_from_its_scores_and_from_its_adapter(name):
         shutil.rmtree(folder / derived)
     assert_holds(evaluate(folder)["systems"]["tuned"], report["systems"]["tuned"])
     assert_holds([json.loads(line) for line in (folder / "predictions.jsonl").read_text().splitlines()], predictions)
+
+
+def test_a_run_compares_with_the_figures_of_its_report():
+    report = compare_runs(["runs/tagger", shutil.copytree("runs/tagger", "runs/copy")])
+    stored = json.loads(Path("runs/tagger/report.json").read_text())["systems"]["tuned"]
+    assert_holds(report["systems"]["copy"], {key: stored[key] for key in ("macro_f1", "micro_f1")})
+    assert list(compare_runs(["runs/completion", "runs/classifier"])["differences"]) == ["completion-classifier"]
 
 
 def test_an_interrupted_run_resumes_to_the_same_end():

@@ -9,8 +9,8 @@ from transformers import AutoTokenizer
 
 from data_prep.errors import InputError
 from data_prep.rows import label_matrix
-from finetune.evaluation.cases import as_cases
-from finetune.evaluation.metrics import Predictions, summarise
+from finetune.evaluation.cases import PhraseCases, Scored
+from finetune.evaluation.metrics import summarise
 from finetune.evaluation.runs import evaluate
 from finetune.evaluation.thresholds import generous_threshold
 from finetune.merge import merge
@@ -20,7 +20,6 @@ from finetune.phrases import Candidate, candidates, without_overlaps
 from finetune.predict import predict
 from finetune.recipe import load_recipe
 from finetune.scoring import tuned_scorer
-from finetune.spec import ModelSpec
 from finetune.train import train
 
 LABELS = ["collect", "share", "not_collect", "not_share"]
@@ -70,12 +69,11 @@ def test_every_word_of_a_long_text_is_whole_in_some_window(tiny_model, family):
 
 
 def test_only_an_exact_span_with_its_label_counts():
-    spec = ModelSpec.model_construct(objective="tagging", labels=LABELS)
     spans = [{"start": 0, "end": 4, "label": "collect"}, {"start": 4, "end": 10, "label": "share"}]
     rows = [{"policy_id": None, "segment_id": 0, "text": "name email age", "labels": [], "spans": spans}]
     proposed = np.array([[0, 0, 3, 0, 0.9], [0, 5, 10, 1, 0.9], [0, 5, 10, 0, 0.9], [0, 11, 14, 1, 0.1]])
-    cases, scores = as_cases(spec, rows, {"tuned": proposed})
-    summary = summarise(label_matrix(cases, LABELS), Predictions(scores["tuned"], scores["tuned"] > 0.5), LABELS)
+    cases, decided = PhraseCases(LABELS).decide(rows, {"tuned": Scored(LABELS, proposed, np.full(len(LABELS), 0.5))})
+    summary = summarise(label_matrix(cases, LABELS), decided["tuned"], LABELS)
     assert summary["micro_f1"] == pytest.approx(2 * 1 / (3 + 2))
 
 

@@ -15,7 +15,7 @@ from safetensors.torch import load_file
 
 from data_prep.errors import InputError
 from finetune.recipe import load_recipe
-from finetune.run import Run
+from finetune.run import Run, finished_runs
 from finetune.spec import load_thresholds
 from finetune.train import train
 from finetune.training import checkpoints
@@ -88,7 +88,7 @@ BF16 = {"dtype": "bfloat16", "attributes": "cookies"}
     ("config", "mixed_precision", "cases"),
     [
         ("accelerate_config.yaml", "bf16", [QLORA]),
-        ("accelerate_config.yaml", "fp16", [HEADED, HEADED | BF16, QLORA | BF16]),
+        ("accelerate_config.yaml", "fp16", [HEADED, HEADED | BF16 | {"seed": "[0,1]"}, QLORA | BF16]),
         (
             "accelerate_fsdp.yaml",
             "bf16",
@@ -124,9 +124,9 @@ def test_two_processes_train_as_one_in_the_recipes_dtype(overrides, tmp_path, co
     else:
         launch(config, mixed_precision, "tests/support/launched_runs.py", json.dumps(arguments("two", 4)))
     for number, (name, *changes) in enumerate(arguments("alone", 8)):
-        run = Run.open(tmp_path / f"two-{number}")
+        run = finished_runs(tmp_path / f"two-{number}")[-1]
         assert run.manifest["processes"] == 2
-        assert_same_training(run, train(load_recipe(name, changes)))
+        assert_same_training(run, train(load_recipe(name, [*changes, f"seed={run.recipe.seed}"])))
 
 
 # The signal arrives in the second save, with the adapter written and the optimiser not.

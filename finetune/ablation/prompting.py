@@ -10,9 +10,9 @@ from data_prep.errors import InputError
 from data_prep.rows import Row
 from data_prep.split import Splits
 from data_prep.tasks import Label, Task, around_text
-from finetune.ablation.definition import Definition
-from finetune.ablation.settings import Setting
-from finetune.endpoints.exchange import MAX_QUOTE_CHARACTERS, NO, YES, Form, Request
+from finetune.ablation.definition import Definition, Setting
+from finetune.endpoints.exchange import MAX_QUOTE_CHARACTERS, NO, YES, Form
+from finetune.endpoints.scorer import Prompting
 from finetune.spec import Question
 
 # The form is described and not shown: a small model copies a specimen's placeholders.
@@ -33,29 +33,15 @@ class Prompts:
         held_out = {row["text"] for name in ("validation", "test") for row in splits[name]}
         self._training = [row for row in splits["train"] if row["text"] not in held_out]
 
-    def requests(self, setting: Setting, texts: Sequence[str]) -> list[Request]:
-        """Text by text, and in the labels' order."""
-        questions = self.questions(setting)
-        return [
-            Request(
-                (question.before + text.strip() + question.after).strip(),
-                form,
-                setting.reply,
-                setting.temperature,
-                setting.top_p,
-                self._definition.seed if setting.temperature else 0,
-            )
-            for text in texts
-            for form, question in questions.items()
-        ]
-
-    def questions(self, setting: Setting) -> dict[Form, Question]:
+    def for_setting(self, setting: Setting) -> Prompting:
         if setting.definition and "{definition}" in self._template:
             raise InputError(f"prompt {self._definition.prompt!r} always gives the definition, so it is no factor")
         if setting.definition and not any(label.definition for label in self._labels):
             raise InputError("the definition cannot be a factor: the task's labels have none")
         groups = [self._labels] if setting.joint else [[label] for label in self._labels]
-        return dict(self._question(setting, group) for group in groups)
+        questions = dict(self._question(setting, group) for group in groups)
+        seed = self._definition.seed if setting.temperature else 0
+        return Prompting(questions, setting.reply, setting.temperature, setting.top_p, seed)
 
     def _question(self, setting: Setting, labels: list[Label]) -> tuple[Form, Question]:
         form = Form(tuple(label.name for label in labels), setting.justify)

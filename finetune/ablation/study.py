@@ -4,23 +4,25 @@ import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from data_prep.errors import InputError
 from data_prep.files import staged_folder
 from data_prep.prepare import prepare, task_for
-from data_prep.rows import label_matrix
+from data_prep.rows import Row, label_matrix
 from finetune.ablation import references
-from finetune.ablation.definition import Definition, LocalSource
+from finetune.ablation.definition import Definition, LocalSource, Setting, distinct_settings
 from finetune.ablation.prompting import Prompts
-from finetune.ablation.sample import sample_rows
-from finetune.ablation.settings import Setting, distinct_settings
 from finetune.ablation.trials import Trial
 from finetune.endpoints.batch import write_batches
-from finetune.endpoints.cache import ReplyCache, ask
+from finetune.endpoints.cache import ReplyCache
 from finetune.endpoints.endpoint import Endpoint
-from finetune.endpoints.exchange import SAMPLING_KEYS, Model, Reply, Request
+from finetune.endpoints.exchange import SAMPLING_KEYS, ChatModel, Request
+from finetune.endpoints.scorer import PromptedScorer
 
 CHARACTERS_PER_TOKEN = 4
 
@@ -68,7 +70,7 @@ class Study:
                 model, (each for setting in settings for each in self._requests(setting, "validation"))
             )
 
-    def fixed_sampling(self, model: Model) -> frozenset[str]:
+    def fixed_sampling(self, model: ChatModel) -> frozenset[str]:
         """The factors that cannot be set for this model."""
         if self._cache.history(model).refuses_sampling:
             return SAMPLING_KEYS
@@ -110,10 +112,10 @@ class Study:
     def reference_trials(self) -> dict[str, dict[str, Trial]]:
         """By split and name. Their thresholds come from the same validation rows as a prompt's."""
         trials: dict[str, dict[str, Trial]] = {split: {} for split in self.rows}
-        for name, scores in self._references.items():
+        for name, scorer in self._references.items():
             chosen_on = None
             for split, rows in self.rows.items():
-                chosen_on = trials[split][name] = Trial(rows, self.labels, scores(split, rows), True, chosen_on)
+                chosen_on = trials[split][name] = Trial(rows, self.labels, scorer(self._texts(split)), True, chosen_on)
         return trials
 
     def export(self, folder: Path) -> list[Path]:
@@ -130,18 +132,21 @@ class Study:
                 write_batches(model, waiting, staging / f"{number}-{name}", self._cache)
         return sorted(folder.iterdir())
 
-    def _settings(self, model: Model) -> list[Setting]:
+    def _settings(self, model: ChatModel) -> list[Setting]:
         return distinct_settings(self.definition.grid, model.kinds, len(self.labels), self.fixed_sampling(model))
 
     def _requests(self, setting: Setting, split: str) -> list[Request]:
-        return self.prompts.requests(setting, [row["text"] for row in self.rows[split]])
+        return self.prompts.for_setting(setting).requests(self._texts(split))
 
-    def _waiting(self, model: Model, settings: Sequence[Setting], split: str) -> dict[str, Request]:
+    def _texts(self, split: str) -> list[str]:
+        return [row["text"] for row in self.rows[split]]
+
+    def _waiting(self, model: ChatModel, settings: Sequence[Setting], split: str) -> dict[str, Request]:
         requests = [request for setting in settings for request in self._requests(setting, split)]
         keyed = zip(self._cache.keys(model, requests), requests, strict=True)
         return {key: request for key, request in keyed if not self._cache.get(key)}
 
-    def _validate(self, model: Model, live: bool) -> dict[Setting, Trial]:
+    def _validate(self, model: ChatModel, live: bool) -> dict[Setting, Trial]:
         fixed, trials = self.fixed_sampling(model), {}
         for setting in self._settings(model):
             trials[setting] = self._trial(model, setting, live)
@@ -149,19 +154,17 @@ class Study:
                 return self._validate(model, live)
         return trials
 
-    def _trial(self, model: Model, setting: Setting, live: bool, chosen_on: Trial | None = None) -> Trial:
+    def _trial(self, model: ChatModel, setting: Setting, live: bool, chosen_on: Trial | None = None) -> Trial:
         split = "test" if chosen_on else "validation"
-        requests = self._requests(setting, split)
+        scorer = PromptedScorer(model, self.prompts.for_setting(setting), self._cache)
         if live:
             log.info("%s on %s rows: %s", model.name, split, setting.name)
-            replies = ask(model, requests, self._cache, split)
-        else:
-            replies = [self._cache.get(key) or Reply(error="not asked") for key in self._cache.keys(model, requests)]
-        return Trial.of_replies(self.rows[split], self.labels, requests, replies, chosen_on)
+        answered = scorer.ask(self._texts(split), split) if live else scorer.from_cache(self._texts(split))
+        return Trial.of_replies(self.rows[split], self.labels, answered, chosen_on)
 
 
-def _local(source: LocalSource) -> Model:
-    from finetune.ablation.local import LocalModel  # Endpoints need no torch.
+def _local(source: LocalSource) -> ChatModel:
+    from finetune.ablation.local_model import LocalModel  # Endpoints need no torch.
 
     return LocalModel(source)
 
@@ -171,9 +174,22 @@ def _best(trials: dict[Setting, Trial]) -> Setting:
     return max(trials, key=lambda setting: trials[setting].macro_f1)
 
 
-def _size(model: Model, requests: dict[str, Request]) -> dict[str, int]:
+def _size(model: ChatModel, requests: dict[str, Request]) -> dict[str, int]:
     return {
         "requests": len(requests),
         "prompt_tokens": sum(len(request.prompt) for request in requests.values()) // CHARACTERS_PER_TOKEN,
         "max_reply_tokens": sum(map(model.max_tokens, requests.values())),
     }
+
+
+def sample_rows(rows: Sequence[Row], labels: Sequence[str], size: int | None, share: float, seed: int) -> list[Row]:
+    """`size` rows, a `share` of them positive as far as there are any. Labels take turns, so rare ones are not lost."""
+    if size is None or size >= len(rows):
+        return list(rows)
+    order = np.random.default_rng(seed).permutation(len(rows))
+    truth = label_matrix(rows, labels)[order]
+    turns = chain.from_iterable(zip_longest(*(order[column] for column in truth.T)))
+    positives = list(dict.fromkeys(index for index in turns if index is not None))
+    negatives = list(order[~truth.any(axis=1)])
+    chosen = positives[: max(round(size * share), size - len(negatives), 1)]
+    return [rows[index] for index in sorted([*chosen, *negatives[: size - len(chosen)]])]

@@ -1,7 +1,7 @@
-"""One system's answers on one split, and the decisions and figures that follow from them."""
+"""One system's answers on one split, the figures that follow from them, and each factor's effect on those."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -10,12 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from data_prep.rows import Row, label_matrix, policy_groups
-from finetune.endpoints.answers import read_answers
-from finetune.endpoints.exchange import Reply, Request
+from finetune.ablation.definition import FACTORS, Setting, show_level
+from finetune.endpoints.exchange import Reply
+from finetune.endpoints.scorer import ScoredReplies
+from finetune.evaluation.intervals import Estimate
 from finetune.evaluation.metrics import Predictions, summarise
-from finetune.evaluation.thresholds import choose_thresholds
+from finetune.evaluation.thresholds import choose_thresholds, out_of_fold_thresholds
 
-THRESHOLD_FOLDS = 5
+_REPLY_ORDER = ("probability", "constrained", "free")
 
 
 @dataclass(frozen=True)
@@ -33,23 +35,12 @@ class Trial:
 
     @classmethod
     def of_replies(
-        cls,
-        rows: Sequence[Row],
-        labels: list[str],
-        requests: Sequence[Request],
-        replies: Sequence[Reply],
-        chosen_on: "Trial | None",
+        cls, rows: Sequence[Row], labels: list[str], answered: ScoredReplies, chosen_on: "Trial | None"
     ) -> Self:
-        per_row = len(requests) // len(rows)
-        answers = [
-            answer
-            for index, (request, reply) in enumerate(zip(requests, replies, strict=True))
-            for answer in read_answers(reply, request.form, rows[index // per_row]["text"])
-        ]
-        scores = np.array([answer.score for answer in answers]).reshape(len(rows), len(labels))
+        scores, replies, problems = answered
         # A server may ignore the request for logprobs.
         is_graded = any(reply.probability is not None for reply in (chosen_on.replies if chosen_on else replies))
-        return cls(rows, labels, scores, is_graded, chosen_on, replies, [answer.problem for answer in answers])
+        return cls(rows, labels, scores, is_graded, chosen_on, replies, problems)
 
     @cached_property
     def truth(self) -> NDArray[np.bool_]:
@@ -73,12 +64,7 @@ class Trial:
             return np.full(len(self.labels), 0.5)
         if self.chosen_on:
             return choose_thresholds(self.chosen_on.truth, self.chosen_on._wrong_where_missing)
-        folds = policy_groups(self.rows) % THRESHOLD_FOLDS
-        scores = self._wrong_where_missing
-        by_fold = [
-            choose_thresholds(self.truth[folds != each], scores[folds != each]) for each in range(THRESHOLD_FOLDS)
-        ]
-        return np.array(by_fold)[folds]
+        return out_of_fold_thresholds(self.truth, self._wrong_where_missing, policy_groups(self.rows))
 
     @cached_property
     def macro_f1(self) -> float:
@@ -102,3 +88,32 @@ class Trial:
     def _mean(self, cost: str) -> float | None:
         known = [value for reply in self.replies if (value := getattr(reply, cost)) is not None]
         return float(np.mean(known)) if known else None
+
+
+def factor_effects(trials: Mapping[Setting, Trial]) -> Iterator[dict[str, Any]]:
+    """The mean change in macro F1 for each level, with a 95% interval from the same resamples of policies."""
+    groups = policy_groups(next(iter(trials.values())).rows)
+    estimates = {setting: Estimate.of(trial.truth, trial.predictions, groups) for setting, trial in trials.items()}
+    for factor in FACTORS:
+        for level, reference, pairs in _comparisons(list(trials), factor):
+            effect = Estimate.mean([estimates[after] - estimates[before] for before, after in pairs])
+            levels = {"factor": factor, "from": show_level(reference), "to": show_level(level)}
+            yield {**levels, "pairs": len(pairs), **effect.figures(["macro_f1"])}
+
+
+def _comparisons(settings: list[Setting], factor: str) -> Iterator[tuple[Any, Any, list[tuple[Setting, Setting]]]]:
+    """Each level against the one nearest the default that it has a pair with."""
+    default = Setting.model_fields[factor].default
+    distance: Any = _REPLY_ORDER.index if factor == "reply" else lambda level: abs(level - default)
+    levels = sorted({getattr(setting, factor) for setting in settings}, key=distance)
+    known = set(settings)
+    for place, level in enumerate(levels):
+        for reference in levels[:place]:
+            twins = [
+                (each.model_copy(update={factor: reference}), each)
+                for each in settings
+                if getattr(each, factor) == level
+            ]
+            if pairs := [pair for pair in twins if pair[0] in known]:
+                yield level, reference, pairs
+                break

@@ -12,7 +12,7 @@ from data_prep.rows import to_jsonl
 from finetune.endpoints.cache import ReplyCache
 from finetune.endpoints.endpoint import Endpoint
 from finetune.endpoints.exchange import Reply, Request
-from finetune.endpoints.responses import from_chat_completion, from_gemini, refuses_sampling
+from finetune.endpoints.replies import from_chat_completion, from_gemini, refuses_sampling
 
 # Inside OpenAI's limits of 50,000 requests and 200 MB, for prompts of up to 9 kB.
 REQUESTS_PER_FILE = 20_000

@@ -9,17 +9,33 @@ from pathlib import Path
 from threading import Lock
 from typing import Self
 
+from pydantic import BaseModel
 from tqdm import tqdm
 
 from data_prep.errors import InputError
-from finetune.endpoints.exchange import Model, Reply, Request, digest
-from finetune.endpoints.identity import ModelHistory
+from finetune.endpoints.exchange import ChatModel, Identity, Reply, Request, digest
 
 # Version 2 added the table of models, and `own_sampling` to a reply. Version 1 needs no more than that table.
 FORMAT_VERSION = 2
 MAX_FAILURES_WITH_NO_REPLY = 20
 
 log = logging.getLogger(__name__)
+
+
+class ModelHistory(BaseModel):
+    """What has been learnt of one name at one address."""
+
+    identities: list[Identity] = []
+    # Which of them is served now. Replies from before any was known count as the first one's.
+    current: int = 0
+    refuses_sampling: bool = False
+
+    def recognise(self, served: Identity) -> None:
+        if not any(map(served.matches, self.identities)):
+            self.identities.append(served)
+        elif served.matches(self.identities[self.current]):
+            return
+        self.current = next(number for number, known in enumerate(self.identities) if served.matches(known))
 
 
 class ReplyCache:
@@ -47,16 +63,16 @@ class ReplyCache:
     def __exit__(self, *_: object) -> None:
         self._db.close()
 
-    def keys(self, model: Model, requests: Iterable[Request]) -> list[str]:
+    def keys(self, model: ChatModel, requests: Iterable[Request]) -> list[str]:
         """Where the replies of the weights that were last served in the model's place are kept."""
         current = self.history(model).current
         return [digest(current, key) if current else key for key in map(model.key, requests)]
 
-    def history(self, model: Model) -> ModelHistory:
+    def history(self, model: ChatModel) -> ModelHistory:
         found = self._run("SELECT history FROM models WHERE place = ?", model.place)
         return ModelHistory.model_validate_json(found[0]) if found else ModelHistory()
 
-    def recognise(self, model: Model, requests: Iterable[Request]) -> None:
+    def recognise(self, model: ChatModel, requests: Iterable[Request]) -> None:
         """Find out which weights are served now, unless that could change nothing for these requests."""
         history = self.history(model)
         if (history.identities or not all(map(self.get, self.keys(model, requests)))) and (served := model.identity()):
@@ -66,10 +82,10 @@ class ReplyCache:
             if 0 < known < len(history.identities):
                 log.info("Another model is now served as %s, so the earlier one's replies are not used.", model.name)
 
-    def note_refused_sampling(self, model: Model) -> None:
+    def note_refused_sampling(self, model: ChatModel) -> None:
         self._save_history(model, self.history(model).model_copy(update={"refuses_sampling": True}))
 
-    def _save_history(self, model: Model, history: ModelHistory) -> None:
+    def _save_history(self, model: ChatModel, history: ModelHistory) -> None:
         self._run("INSERT OR REPLACE INTO models VALUES (?, ?)", model.place, history.model_dump_json())
 
     def get(self, key: str) -> Reply | None:
@@ -93,7 +109,7 @@ class ReplyCache:
             return self._db.execute(statement, values).fetchone()
 
 
-def ask(model: Model, requests: Sequence[Request], cache: ReplyCache, progress: str | None = None) -> list[Reply]:
+def ask(model: ChatModel, requests: Sequence[Request], cache: ReplyCache, progress: str | None = None) -> list[Reply]:
     """A reply to each request. The model is asked only what the cache lacks, and equal requests once."""
     cache.recognise(model, requests)
     keys = cache.keys(model, requests)

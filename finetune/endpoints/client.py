@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import replace
@@ -12,65 +12,90 @@ from typing import Any
 import openai
 
 from data_prep.errors import InputError
-from finetune.endpoints.endpoint import Endpoint
-from finetune.endpoints.exchange import SAMPLING_KEYS, Form, Keep, Reply, Request
-from finetune.endpoints.identity import PROBES, Identity
-from finetune.endpoints.responses import MALFORMED, from_chat_completion, refuses_sampling
+from finetune.endpoints.exchange import SAMPLING_KEYS, Identity, Keep, Reply
+from finetune.endpoints.replies import MALFORMED, from_chat_completion, refuses_sampling
 
+Body = dict[str, Any]
 MAX_OUTAGES_IN_A_ROW = 10
 _LISTING_SECONDS = 10
 _HEADERS_SENT = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent", "authorization"}
 
 
-def send_all(endpoint: Endpoint, requests: Mapping[str, Request], keep: Keep) -> None:
-    sender = _Sender(endpoint)
-    stopped = Event()
+class ChatClient:
+    """It knows an address and a key. The bodies of its requests are made elsewhere."""
 
-    def send(key: str) -> None:
-        if stopped.is_set():
-            return
-        try:
-            keep(key, sender.send(requests[key]))
-        except BaseException:
-            stopped.set()
-            raise
-
-    first, *rest = requests
-    # Leaving the pool waits for the requests under way, so that what has been paid for is kept.
-    with sender.client, ThreadPoolExecutor(endpoint.concurrency) as pool:
-        try:
-            sender.check_model()
-            pool.submit(send, first).result()  # Alone, so that a wrong key or address costs one request.
-            for done in as_completed([pool.submit(send, key) for key in rest]):
-                done.result()
-        finally:
-            stopped.set()
-
-
-def identify(endpoint: Endpoint) -> Identity | None:
-    """None if the server does not say. Whatever is wrong with it is reported if it has to be asked something."""
-    with suppress(InputError, openai.APIError, *MALFORMED):
-        sender = _Sender(endpoint)
-        with sender.client:
-            return sender.identify()
-    return None
-
-
-class _Sender:
-    def __init__(self, endpoint: Endpoint) -> None:
-        self._endpoint, self._key = endpoint, endpoint.read_key()
+    def __init__(
+        self, name: str, address: str, key: str, key_source: str | None, timeout: float, retries: int, is_loopback: bool
+    ) -> None:
+        self._title, self._key, self._key_source = f"{name} at {address}", key, key_source
         self._reached, self._outages, self._lock = False, 0, Lock()
         self._refuses_sampling = False
-        self.client = openai.OpenAI(
-            base_url=endpoint.address,
-            api_key=self._key or "none",
-            timeout=endpoint.timeout,
-            max_retries=endpoint.retries,
+        self._client = openai.OpenAI(
+            base_url=address,
+            api_key=key or "none",
+            timeout=timeout,
+            max_retries=retries,
             # A redirect, or a proxy in front of loopback, would take the text somewhere that the user did not name.
             http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, trust_env=not endpoint.is_loopback, event_hooks={"request": [self._own_headers]}
+                follow_redirects=False, trust_env=not is_loopback, event_hooks={"request": [self._own_headers]}
             ),
         )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def send_all(self, bodies: Mapping[str, Body], keep: Keep, concurrency: int) -> None:
+        stopped = Event()
+
+        def send(key: str) -> None:
+            if stopped.is_set():
+                return
+            try:
+                keep(key, self._send(bodies[key]))
+            except BaseException:
+                stopped.set()
+                raise
+
+        first, *rest = bodies
+        # Leaving the pool waits for the requests under way, so that what has been paid for is kept.
+        with ThreadPoolExecutor(concurrency) as pool:
+            try:
+                pool.submit(send, first).result()  # Alone, so that a wrong key or address costs one request.
+                for done in as_completed([pool.submit(send, key) for key in rest]):
+                    done.result()
+            finally:
+                stopped.set()
+
+    def require_served(self, model: str) -> None:
+        try:
+            served = [each.id for each in self._client.models.list()]
+        except openai.APIError as error:
+            raise self._stop(self._describe(error)) from None
+        if model not in served:
+            raise self._stop(f"it serves {', '.join(served)}; name that, or start llama-server with --alias")
+
+    def identify(self, model: str, probes: Sequence[Body], is_dated: bool) -> Identity | None:
+        """None if the server does not say. `is_dated` is for one whose listing gives when the model was made."""
+        client = self._client.with_options(max_retries=0, timeout=_LISTING_SECONDS)
+        try:
+            listed = {each["id"]: each for each in json.loads(client.get("/models", cast_to=bytes))["data"]}
+            # Ollama lists a name that has no tag under its default one.
+            entry = listed.get(model) or listed[f"{model}:latest"]
+            # vLLM gives its folder, and llama.cpp its size.
+            description = {
+                "root": entry.get("root"),
+                "size": (entry.get("meta") or {}).get("size"),
+                "created": entry.get("created") if is_dated else None,
+            }
+        except (openai.APIError, *MALFORMED):
+            return None
+        first_tokens = []
+        with suppress(openai.APIError, *MALFORMED):
+            for body in probes:
+                (position,) = self._post(body)["choices"][0]["logprobs"]["content"][:1]
+                # Two tokens can be written alike. The likelier one stands.
+                first_tokens.append({each["token"]: float(each["logprob"]) for each in position["top_logprobs"][::-1]})
+        return Identity(description=description, first_tokens=first_tokens)
 
     def _own_headers(self, request: Any) -> None:
         """The client adds headers from OPENAI_ variables, which are no other provider's business."""
@@ -78,44 +103,11 @@ class _Sender:
             del request.headers[name]
         request.headers["authorization"] = f"Bearer {self._key or 'none'}"
 
-    def check_model(self) -> None:
-        """llama.cpp answers to any name, so another model's replies would be stored under this one's."""
-        if self._endpoint.provider != "llama.cpp":
-            return
-        try:
-            served = [model.id for model in self.client.models.list()]
-        except openai.APIError as error:
-            raise self._stop(self._describe(error)) from None
-        if self._endpoint.model not in served:
-            raise self._stop(f"it serves {', '.join(served)}; name that, or start llama-server with --alias")
+    def _post(self, body: Body) -> Any:
+        return json.loads(self._client.post("/chat/completions", body=body, cast_to=bytes))
 
-    def identify(self) -> Identity:
-        endpoint, client = self._endpoint, self.client.with_options(max_retries=0, timeout=_LISTING_SECONDS)
-        listing = json.loads(client.get("/models", cast_to=bytes))["data"]
-        # Ollama lists a name that has no tag under its default one.
-        listed = {each["id"]: each for each in listing}
-        model = listed.get(endpoint.model) or listed[f"{endpoint.model}:latest"]
-        # vLLM gives its folder, and llama.cpp its size. `created` is the time of asking in all but Ollama.
-        description = {
-            "root": model.get("root"),
-            "size": (model.get("meta") or {}).get("size"),
-            "created": model.get("created") if endpoint.provider == "ollama" else None,
-        }
-        first_tokens = []
-        with suppress(openai.APIError, *MALFORMED):
-            for probe in PROBES if endpoint.preset.logprobs and "probability" in endpoint.kinds else ():
-                body = endpoint.body(Request(probe, Form(("probe",)))) | {endpoint.preset.token_limit: 1}
-                (position,) = self._post(body)["choices"][0]["logprobs"]["content"][:1]
-                # Two tokens can be written alike. The likelier one stands.
-                first_tokens.append({each["token"]: float(each["logprob"]) for each in position["top_logprobs"][::-1]})
-        return Identity(description=description, first_tokens=first_tokens)
-
-    def _post(self, body: dict[str, Any]) -> Any:
-        return json.loads(self.client.post("/chat/completions", body=body, cast_to=bytes))
-
-    def send(self, request: Request) -> Reply:
+    def _send(self, body: Body) -> Reply:
         start, own_sampling = time.perf_counter(), self._refuses_sampling
-        body = self._endpoint.body(request)
         try:
             reply = from_chat_completion(
                 self._post({key: body[key] for key in body if not (own_sampling and key in SAMPLING_KEYS)})
@@ -123,7 +115,7 @@ class _Sender:
         except openai.APIError as error:
             if not own_sampling and isinstance(error, openai.BadRequestError) and refuses_sampling(error.message):
                 self._refuses_sampling = True
-                return self.send(request)
+                return self._send(body)
             return self._failed(error)
         except (ValueError, RecursionError):
             reply = from_chat_completion(None)
@@ -134,7 +126,7 @@ class _Sender:
         status, cause = getattr(error, "status_code", None), self._describe(error)
         # Gemini and Grok refuse a wrong key with 400.
         if status in (401, 403) or (status == 400 and "api key" in cause.lower()):
-            source = self._endpoint.key_source
+            source = self._key_source
             advice = f"check {source}" if source else "name the variable that holds its key with key_variable"
             raise self._stop(f"it refused the key: {advice}. {cause}")
         unreachable = status is None and not self._reached and not isinstance(error, openai.APITimeoutError)
@@ -156,4 +148,4 @@ class _Sender:
         return "".join(character if character.isprintable() else " " for character in cause[:300])
 
     def _stop(self, cause: str) -> InputError:
-        return InputError(f"{self._endpoint.name} at {self._endpoint.address}: {cause}")
+        return InputError(f"{self._title}: {cause}")

@@ -4,16 +4,21 @@ import ipaddress
 import os
 import re
 from collections.abc import Mapping
+from contextlib import closing, suppress
 from typing import Any, Self
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 from data_prep.errors import InputError, unknown
-from finetune.endpoints.exchange import SAMPLING_KEYS, Keep, ReplyKind, Request, digest
-from finetune.endpoints.identity import Identity
+from finetune.endpoints.exchange import SAMPLING_KEYS, Form, Identity, Keep, ReplyKind, Request, digest
 from finetune.endpoints.providers import PROVIDERS, Provider
 
+# Asked of a server that gives logprobs, to recognise its model. They hold nothing of any policy.
+_PROBES = (
+    "We pass your email address to advertisers.\nAnswer YES or NO. Do third parties receive contact details?",
+    "Name one thing that a website can learn about its visitors.",
+)
 # Hosted models may think unasked, and their limit counts those tokens too.
 HOSTED_THINKING_TOKENS = 4096
 # Room for markup, such as `**`, before the word whose odds are read.
@@ -111,9 +116,13 @@ class Endpoint(BaseModel):
     def identity(self) -> Identity | None:
         if self.preset.is_hosted:
             return None
-        from finetune.endpoints.client import identify
-
-        return identify(self)
+        probes = _PROBES if self.preset.logprobs and "probability" in self.kinds else ()
+        bodies = [self.body(Request(probe, Form(("probe",)))) | {self.preset.token_limit: 1} for probe in probes]
+        # A missing key is reported if the model has to be asked something.
+        with suppress(InputError), closing(self._connect()) as client:
+            # Other servers give the time of asking as `created`.
+            return client.identify(self.model, bodies, is_dated=self.provider == "ollama")
+        return None
 
     def max_tokens(self, request: Request) -> int:
         thinking = HOSTED_THINKING_TOKENS * self.preset.is_hosted
@@ -155,6 +164,14 @@ class Endpoint(BaseModel):
         return {"response_format": {"type": "json_schema", "json_schema": named}}
 
     def answer(self, requests: Mapping[str, Request], keep: Keep) -> None:
-        from finetune.endpoints.client import send_all  # The client takes a second to import, and plans need none.
+        with closing(self._connect()) as client:
+            # llama.cpp answers to any name, so another model's replies would be stored under this one's.
+            if self.provider == "llama.cpp":
+                client.require_served(self.model)
+            client.send_all({key: self.body(request) for key, request in requests.items()}, keep, self.concurrency)
 
-        send_all(self, requests, keep)
+    def _connect(self) -> Any:
+        from finetune.endpoints.client import ChatClient  # It takes a second to import, and plans need none.
+
+        key = self.read_key()
+        return ChatClient(self.name, self.address, key, self.key_source, self.timeout, self.retries, self.is_loopback)

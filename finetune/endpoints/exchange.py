@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from finetune.endpoints.identity import Identity
+from pydantic import BaseModel
 
 # The odds of YES against NO, a reply that the decoder holds to its format, or a reply that it leaves alone.
 ReplyKind = Literal["probability", "constrained", "free"]
@@ -14,6 +14,9 @@ YES, NO = "YES", "NO"
 SAMPLING_KEYS = frozenset({"temperature", "top_p"})
 MAX_QUOTE_CHARACTERS = 200
 _WORD_TOKENS, _QUOTE_TOKENS = 16, 100
+_COMPARED_TOKENS = 3
+# The same weights give logprobs this far apart in another batch: bf16 logits move in steps of 0.125.
+_LOGPROB_TOLERANCE = 0.3
 
 
 @dataclass(frozen=True)
@@ -86,10 +89,29 @@ class Reply:
     own_sampling: bool = False
 
 
+class Identity(BaseModel):
+    """Tells apart the models served under one name: by what the server says, and by logprobs on fixed prompts."""
+
+    description: dict[str, Any]
+    # For each prompt, the logprob of each likely first token of the reply.
+    first_tokens: list[dict[str, float]] = []
+
+    def matches(self, other: "Identity") -> bool:
+        pairs = zip(self.first_tokens, other.first_tokens, strict=False)
+        return self.description == other.description and all(_holds(a, b) and _holds(b, a) for a, b in pairs)
+
+
+def _holds(logprobs: dict[str, float], others: dict[str, float]) -> bool:
+    likeliest = sorted(logprobs, key=logprobs.__getitem__)[-_COMPARED_TOKENS:]
+    return all(token in others and abs(logprobs[token] - others[token]) <= _LOGPROB_TOLERANCE for token in likeliest)
+
+
 Keep = Callable[[str, Reply], None]
 
 
-class Model(Protocol):
+class ChatModel(Protocol):
+    """What carries requests to a model. To score texts with one, put it in a `PromptedScorer`."""
+
     @property
     def name(self) -> str: ...
 

@@ -1,6 +1,8 @@
-"""The linear baselines: logistic regression on TF-IDF, or on any other features."""
+"""The linear baselines: logistic regression on TF-IDF or on a frozen model's states, for texts or for their words."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,14 @@ from sklearn.linear_model import LogisticRegression
 
 from data_prep.flows.labelled import line_rows, lines_of
 from data_prep.rows import Row, annotated_matrix, label_matrix
+from finetune.phrases import Candidate, without_overlaps
+
+# Each word's text, start and end, in order, and a line of features for each.
+Words = tuple[list[tuple[int, int, int]], Any]
+
+_WORD = re.compile(r"\w+|\S")
+_NEIGHBOURS, _WORDS_BEFORE = 2, 25
+_LIKELY = 0.25
 
 
 class LinearLabels:
@@ -55,3 +65,79 @@ class TfidfLineScorer(TfidfScorer):
 
     def __call__(self, texts: Sequence[str]) -> NDArray:
         return super().__call__(lines_of(texts))
+
+
+class LinearProbe:
+    """Logistic regression on a frozen model's embeddings. `embedded` keeps those, as every fold needs them again."""
+
+    def __init__(
+        self,
+        embed: Callable[[Sequence[str]], NDArray],
+        embedded: dict[str, NDArray],
+        rows: Sequence[Row],
+        labels: Sequence[str],
+    ) -> None:
+        self._embed, self._embedded = embed, embedded
+        features = self._features([row["text"] for row in rows])
+        self._labels = LinearLabels(features, label_matrix(rows, labels), annotated_matrix(rows, labels))
+
+    def __call__(self, texts: Sequence[str]) -> NDArray:
+        return self._labels(self._features(texts))
+
+    def _features(self, texts: Sequence[str]) -> NDArray:
+        new = [text for text in dict.fromkeys(texts) if text not in self._embedded]
+        self._embedded.update(zip(new, self._embed(new), strict=True))
+        return np.stack([self._embedded[text] for text in texts])
+
+
+class LinearTagger:
+    """Logistic regression on each word. Its runs of likely words are the phrases."""
+
+    def __init__(self, words: Callable[[Sequence[str]], Words], rows: Sequence[Row], labels: Sequence[str]) -> None:
+        self._words = words
+        places, features = words([row["text"] for row in rows])
+        truth = np.zeros((len(places), len(labels)), dtype=bool)
+        for line, (text, start, end) in enumerate(places):
+            for span in rows[text].get("spans", []):
+                if span["label"] in labels and span["start"] < end and start < span["end"]:
+                    truth[line, labels.index(span["label"])] = True
+        annotated = annotated_matrix(rows, labels)[[text for text, _, _ in places]]
+        self._labels = LinearLabels(features, truth, annotated, class_weight=None, solver="newton-cg", tol=1e-3)
+
+    def __call__(self, texts: Sequence[str]) -> NDArray:
+        places, features = self._words(texts)
+        return without_overlaps(_runs(places, self._labels(features)))
+
+
+def tfidf_tagger(rows: Sequence[Row], labels: Sequence[str]) -> LinearTagger:
+    """A word is described by itself, its neighbours, and the words before it, where the verb usually is."""
+    vectoriser = TfidfVectorizer(analyzer=list, dtype=np.float32).fit(_described([row["text"] for row in rows])[1])
+
+    def words(texts: Sequence[str]) -> Words:
+        places, descriptions = _described(texts)
+        return places, vectoriser.transform(descriptions)
+
+    return LinearTagger(words, rows, labels)
+
+
+def _described(texts: Sequence[str]) -> Words:
+    places, descriptions = [], []
+    for number, text in enumerate(texts):
+        matches = list(_WORD.finditer(text))
+        words = [match[0].lower() for match in matches]
+        for index, match in enumerate(matches):
+            near = range(max(0, index - _NEIGHBOURS), min(len(words), index + _NEIGHBOURS + 1))
+            places.append((number, *match.span()))
+            descriptions.append(
+                [f"{other - index} {words[other]}" for other in near] * 2 + words[max(0, index - _WORDS_BEFORE) : index]
+            )
+    return places, descriptions
+
+
+def _runs(places: list[tuple[int, int, int]], probabilities: NDArray) -> Iterator[Candidate]:
+    for label, column in enumerate(probabilities.T):
+        keys = [text if likely else None for (text, _, _), likely in zip(places, column >= _LIKELY, strict=True)]
+        for text, run in groupby(range(len(places)), keys.__getitem__):
+            if text is not None:
+                lines = list(run)
+                yield Candidate(text, places[lines[0]][1], places[lines[-1]][2], label, float(column[lines].mean()))

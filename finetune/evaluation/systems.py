@@ -1,75 +1,99 @@
-"""The three systems of every report, each with thresholds of its own from the validation split."""
+"""Scoring a run's three systems, each with thresholds of its own, and judging any systems side by side."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from data_prep.rows import Row
-from finetune.evaluation.cases import as_cases, thresholds_for
-from finetune.evaluation.linear import TfidfLineScorer, TfidfScorer
-from finetune.evaluation.linear_tagger import tfidf_tagger
+from finetune.evaluation.cases import RowCases, Scored
+from finetune.evaluation.intervals import compare_systems
 from finetune.evaluation.metrics import Predictions
-from finetune.evaluation.stored_scores import StoredScores
 from finetune.merge import merge
-from finetune.predict import with_predictions
-from finetune.run import Run
-from finetune.scored_weights import copy_adapter, weights_to_score
+from finetune.run import Run, SeedRuns
+from finetune.scored_weights import StoredScores, copy_adapter, weights_to_score
 from finetune.scoring import base_scorer, tuned_scorer
 from finetune.spec import save_thresholds
 
-_TFIDF: dict[str, Any] = {"tagging": tfidf_tagger, "flows": TfidfLineScorer}
+
+class Fold(NamedTuple):
+    """Rows, and what each system scored for them with each of its seeds."""
+
+    rows: Sequence[Row]
+    systems: Mapping[str, Sequence[Scored]]
 
 
-@dataclass(frozen=True)
-class Scored:
+class Judgement(NamedTuple):
+    # The report's `systems`, `differences` and `thresholds`.
+    figures: dict[str, Any]
     cases: Sequence[Row]
-    systems: dict[str, Predictions]
-    thresholds: dict[str, NDArray]
-    notes: list[str]
-    # The rows with the tuned model's answers.
-    predictions: list[dict[str, Any]]
+    # Each system's answers with its first seed.
+    predictions: dict[str, Predictions]
 
 
-def score_systems(run: Run, split: str, rows: Sequence[Row], embedded: dict[str, NDArray]) -> Scored:
-    """Score `rows`, whose scores the run keeps under the name `split`."""
-    run.require_finished()
-    spec, training_rows = run.spec, run.data.splits["train"]
-    tuned = weights_to_score(run)
-    notes = [tuned.note] if tuned.note else []
-    if tuned.in_4bit:
-        notes.append("Base is in 4 bits too.")
-    if not tuned.note and not run.merged:
+def score_tuned(run: Run, split: str, rows: Sequence[Row]) -> Scored:
+    """The run keeps the scores of `rows` under the name `split`. It is merged first if need be."""
+    weights = weights_to_score(run)
+    if not weights.note and not run.merged:
         merge(run)
-    elif not tuned.folder.exists():
-        copy_adapter(run, tuned)
-    if spec.objective in ("classification", "flows"):
-        notes.append("The base model has no head: base is a logistic regression on its frozen mean hidden states.")
-    if spec.objective == "tagging":
-        notes.append(
-            "A phrase counts only with its exact start, end and label. Base and tfidf are logistic regressions on each "
-            "word: on the frozen model's hidden state, and on TF-IDF of the words around it."
-        )
-    tfidf = _TFIDF.get(spec.objective, TfidfScorer)
+    elif not weights.folder.exists():
+        copy_adapter(run, weights)
+    stored = StoredScores.of_tuned(run, weights.folder, partial(tuned_scorer, weights.folder, "Scoring tuned"))
+    scored = _with_thresholds(run, stored, split, rows)
+    save_thresholds(weights.folder, run.spec.labels, scored.thresholds)
+    return scored
 
-    def in_turn() -> Iterator[tuple[str, StoredScores]]:
-        yield "tuned", StoredScores.of_tuned(run, tuned.folder, lambda: tuned_scorer(tuned.folder, "Scoring tuned"))
-        base = partial(base_scorer, spec, tuned.in_4bit, training_rows, embedded, "Scoring base")
-        weights = "base-any-spelling" if spec.objective == "completion" else "base"
-        yield "base", StoredScores(run, f"{weights}-4bit" if tuned.in_4bit else weights, base)
-        yield "tfidf", StoredScores(run, "tfidf", lambda: tfidf(training_rows, spec.labels))
 
-    scores, thresholds = {}, {}
-    # Each model loads on first use, when the one before it has been let go.
-    for name, stored in in_turn():
-        thresholds[name] = thresholds_for(spec, run.data.splits["validation"], stored("validation"))
-        scores[name] = stored(split, rows)
-    save_thresholds(tuned.folder, spec.labels, thresholds["tuned"])
-    cases, by_case = as_cases(spec, rows, scores)
-    systems = {name: Predictions(each, each >= thresholds[name]) for name, each in by_case.items()}
-    predictions = list(
-        with_predictions(cases if spec.objective == "flows" else rows, spec, scores["tuned"], thresholds["tuned"])
+def score_base(run: Run, split: str, rows: Sequence[Row], embedded: dict[str, NDArray]) -> Scored:
+    spec, in_4bit = run.spec, weights_to_score(run).in_4bit
+    load = partial(base_scorer, spec, in_4bit, run.data.splits["train"], embedded, "Scoring base")
+    name = f"{spec.kind.base_scores}-4bit" if in_4bit else spec.kind.base_scores
+    # A prompt's examples are drawn with the seed, and other prompts make another baseline.
+    keeper = next(each for each in _with_other_seeds(run) if each.spec == spec)
+    return _with_thresholds(run, StoredScores(keeper, name, load), split, rows)
+
+
+def score_tfidf(run: Run, split: str, rows: Sequence[Row]) -> Scored:
+    load = partial(run.spec.cases.tfidf, run.data.splits["train"])
+    return _with_thresholds(run, StoredScores(_with_other_seeds(run)[0], "tfidf", load), split, rows)
+
+
+def _with_other_seeds(run: Run) -> list[Run]:
+    """The runs that share their baselines with this one. The first of them keeps the scores."""
+    group = SeedRuns(run.folder.resolve().parent)
+    runs = [each for each in group.runs if each.exists] if group.exists else []
+    return runs if Run(run.folder.resolve()) in runs else [run]
+
+
+def _with_thresholds(run: Run, stored: StoredScores, split: str, rows: Sequence[Row]) -> Scored:
+    thresholds = run.spec.cases.thresholds(run.data.splits["validation"], stored("validation"))
+    return Scored(run.spec.labels, stored(split, rows), thresholds)
+
+
+def judge(cases: RowCases, folds: Sequence[Fold]) -> Judgement:
+    """Decide each fold's rows with its own thresholds, and measure them all together."""
+    pooled_cases: list[Row] = []
+    decided, thresholds = [], []
+    for rows, systems in folds:
+        flat = {(name, seed): scored for name, by_seed in systems.items() for seed, scored in enumerate(by_seed)}
+        own_cases, predictions = cases.decide(rows, flat)
+        pooled_cases += own_cases
+        decided.append(predictions)
+        by_seed: list[dict[str, Any]] = [{} for _ in range(max(map(len, systems.values())))]
+        for (name, seed), scored in flat.items():
+            by_seed[seed][name] = dict(zip(scored.labels, scored.thresholds.tolist(), strict=True))
+        thresholds += by_seed
+    pooled = {
+        name: [_joined([fold[name, seed] for fold in decided]) for seed in range(len(seeds))]
+        for name, seeds in folds[0].systems.items()
+    }
+    figures = compare_systems(pooled_cases, cases.labels, pooled) | {"thresholds": thresholds}
+    return Judgement(figures, pooled_cases, {name: seeds[0] for name, seeds in pooled.items()})
+
+
+def _joined(parts: Sequence[Predictions]) -> Predictions:
+    return Predictions(
+        np.concatenate([each.scores for each in parts]), np.concatenate([each.predicted for each in parts])
     )
-    return Scored(cases, systems, thresholds, notes, predictions)

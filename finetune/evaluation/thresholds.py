@@ -12,6 +12,7 @@ SHRINKAGE_POSITIVES = 10
 _GROUP_SHRINKAGE_POSITIVES = 50
 # The validation F1 that a tagger may give up for recall.
 _F1_FOR_RECALL = 0.005
+_FOLDS = 5
 
 
 def choose_thresholds(truth: NDArray[np.bool_], scores: NDArray) -> NDArray:
@@ -24,6 +25,12 @@ def choose_thresholds(truth: NDArray[np.bool_], scores: NDArray) -> NDArray:
     shared = _best_cut(truth, margins, trust)
     own = [_best_cut(truth[:, [i]], margins[:, [i]], [1]) if count else shared for i, count in enumerate(positives)]
     return expit(trust * np.array(own) + (1 - trust) * shared)
+
+
+def out_of_fold_thresholds(truth: NDArray[np.bool_], scores: NDArray, groups: NDArray[np.intp]) -> NDArray:
+    """By row and label, for judging the validation rows themselves: each row's are chosen on other groups' rows."""
+    folds = groups % _FOLDS
+    return np.array([choose_thresholds(truth[folds != each], scores[folds != each]) for each in range(_FOLDS)])[folds]
 
 
 def group_thresholds(truth: NDArray[np.bool_], scores: NDArray, groups: Sequence[Hashable]) -> NDArray:

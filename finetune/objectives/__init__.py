@@ -1,21 +1,14 @@
-"""The ways to teach a model the labels. Training, merging and scoring are written once, against `Objective`."""
+"""The ways to teach a model the labels. Training, merging and scoring are written once, against two classes.
 
-from typing import Any
+`ObjectiveKind` says what an objective needs and how it is judged, with no torch. `Objective` runs the model.
+"""
 
-from finetune.objectives.base import Objective
-from finetune.objectives.classification import Classification
-from finetune.objectives.completion import Completion
-from finetune.objectives.flows import Flows
-from finetune.objectives.tagging import Tagging
-from finetune.spec import ModelSpec
+from typing import TYPE_CHECKING, Any
 
-OBJECTIVES: dict[str, type[Objective]] = {
-    "completion": Completion,
-    "classification": Classification,
-    "tagging": Tagging,
-    "flows": Flows,
-}
+if TYPE_CHECKING:
+    from finetune.objectives.base import Objective
+    from finetune.spec import ModelSpec
 
 
-def objective_for(spec: ModelSpec, tokenizer: Any, config: Any) -> Objective:
-    return OBJECTIVES[spec.objective](spec, tokenizer, config)
+def objective_for(spec: "ModelSpec", tokenizer: Any, config: Any) -> "Objective":
+    return spec.kind.objective_class(spec, tokenizer, config)

@@ -16,6 +16,7 @@ from tqdm import tqdm
 from data_prep.errors import InputError
 from data_prep.rows import Row
 from data_prep.tasks import Label
+from finetune.evaluation.cases import Scorer
 from finetune.models.hardware import on_gpu
 from finetune.models.out_of_memory import needing_memory
 from finetune.spec import ModelSpec
@@ -74,6 +75,12 @@ class Objective(ABC):
     @abstractmethod
     def scores(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
         """A probability per text and label."""
+
+    @abstractmethod
+    def base_scorer(
+        self, model: Any, training_rows: Sequence[Row], embedded: dict[str, NDArray], progress: str | None
+    ) -> Scorer:
+        """The untuned `model` as a fair baseline. `embedded` may keep its embedding of each text."""
 
     def answer_margins(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
         """The log odds of all that is answered of `texts`, in an order that does not depend on the weights."""

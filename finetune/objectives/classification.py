@@ -1,6 +1,7 @@
 """The classification objective: a head with one output per label, on an encoder or a causal model."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
@@ -11,6 +12,8 @@ from torch.nn import functional
 
 from data_prep.rows import Row, label_of
 from data_prep.tasks import Label
+from finetune.evaluation.cases import Scorer
+from finetune.evaluation.linear import LinearProbe
 from finetune.models.hardware import under_fsdp
 from finetune.models.head import HEAD, LabelHead, log_odds
 from finetune.objectives.base import Example, ScoringBatch
@@ -168,6 +171,12 @@ class Classification(Headed):
             return log_odds(self._run(model, self._padded(windows)).log_probabilities)
 
         return expit(self.highest(margins, model, texts, progress))
+
+    def base_scorer(
+        self, model: Any, training_rows: Sequence[Row], embedded: dict[str, NDArray], progress: str | None
+    ) -> Scorer:
+        embed = partial(self.embeddings, model, progress=progress)
+        return LinearProbe(embed, embedded, training_rows, self.spec.labels)
 
     def embeddings(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
         """Each text's mean hidden state at unit length, which does not involve the head."""

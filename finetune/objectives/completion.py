@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
@@ -14,6 +15,8 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, MODEL_FOR_MASKED_LM_MAPPING, AutoModelForCausalLM
 
 from data_prep.errors import InputError
+from data_prep.rows import Row
+from finetune.evaluation.cases import Scorer
 from finetune.models.hardware import input_device
 from finetune.models.tree import build_tree, shared_length
 from finetune.models.tree_layers import enable_tree
@@ -111,6 +114,12 @@ class Completion(Objective):
 
     def scores(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
         return expit(self.highest(lambda windows: self.margins(model, windows), model, texts, progress))
+
+    def base_scorer(
+        self, model: Any, training_rows: Sequence[Row], embedded: dict[str, NDArray], progress: str | None
+    ) -> Scorer:
+        self.any_spelling = True
+        return partial(self.scores, model, progress=progress)
 
     def margins(self, model: Any, windows: list[list[Tokens]]) -> Tensor:
         """Log odds of YES, by window and label."""

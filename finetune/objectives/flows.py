@@ -1,6 +1,7 @@
 """The flows objective: for each line of a passage, its flows and topics, and the words that name them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,15 @@ from scipy.special import expit
 from torch import Tensor
 from torch.nn import functional
 
-from data_prep.flows.labelled import line_rows
+from data_prep.flows.labelled import line_rows, lines_of
 from data_prep.flows.passages import line_spans
 from data_prep.flows.tokens import PassageTokenizer, PassageWindow, model_inputs
 from data_prep.flows.units import Labelling, Spans, details_of, labels_of
 from data_prep.flows.vocabulary import NAME_TAG, PERIOD_TAG, FlowLabel, Outputs
 from data_prep.rows import Row
 from data_prep.tasks import Label
+from finetune.evaluation.cases import Scorer
+from finetune.evaluation.linear import LinearProbe
 from finetune.models.flow_head import FlowHead
 from finetune.models.head import HEAD
 from finetune.objectives.base import Example, ScoringBatch
@@ -158,6 +161,13 @@ class Flows(Headed):
         """All that the head says of these passages, as an exported model would give it."""
         output = self._run(model.eval(), {name: torch.from_numpy(each) for name, each in inputs.items()})
         return {name: each.cpu().numpy() for name, each in output.exported().items()}
+
+    def base_scorer(
+        self, model: Any, training_rows: Sequence[Row], embedded: dict[str, NDArray], progress: str | None
+    ) -> Scorer:
+        embed = partial(self.embeddings, model, progress=progress)
+        probe = LinearProbe(embed, embedded, line_rows(training_rows), self.spec.labels)
+        return lambda texts: probe(lines_of(texts))
 
     def embeddings(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
         """The mean hidden state of each of these single lines, at unit length, which does not involve the head."""

@@ -1,14 +1,18 @@
 """The tagging objective: a head that marks the exact words for each label."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
 from data_prep.rows import Row, Span, annotated_matrix
 from data_prep.tasks import Label
+from finetune.evaluation.cases import Scorer
+from finetune.evaluation.linear import LinearTagger, Words
 from finetune.models.head import HEAD
 from finetune.models.span_head import SpanHead, log_likelihood
 from finetune.models.windows import Window, Windows, padded_offsets, phrases_in
@@ -87,14 +91,27 @@ class Tagging(Headed):
         batches = self.measured(potentials, model, texts, progress)
         return torch.cat([each for _, batch in batches for each in batch]).numpy()
 
-    def token_states(self, model: Any, texts: Sequence[str], progress: str | None) -> list[tuple[Window, NDArray]]:
-        """Each window with its tokens' hidden states, which do not involve the head."""
+    def base_scorer(
+        self, model: Any, training_rows: Sequence[Row], embedded: dict[str, NDArray], progress: str | None
+    ) -> Scorer:
+        return LinearTagger(partial(self._token_states, model, progress), training_rows, self.spec.labels)
+
+    def _token_states(self, model: Any, progress: str | None, texts: Sequence[str]) -> Words:
+        """Each token's place and hidden state, which does not involve the head."""
 
         def embed(windows: list[Window]) -> list[tuple[Window, NDArray]]:
             states = self._encoded(model, windows).hidden.cpu().numpy()
             return [(window, each[: len(window.tokens)]) for window, each in zip(windows, states, strict=True)]
 
-        return [each for _, batch in self.measured(embed, model, texts, progress) for each in batch]
+        states = {
+            (window.text, start, end): state
+            for _, batch in self.measured(embed, model, texts, progress)
+            for window, hidden in batch
+            for (start, end), state in zip(window.offsets, hidden, strict=True)
+            if start < end
+        }
+        places = sorted(states)
+        return places, np.stack([states[place] for place in places])
 
     def _encoded(self, model: Any, windows: list[Window]) -> Any:
         return self._run(model, self._padded([window.tokens for window in windows]))

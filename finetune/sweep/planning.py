@@ -31,6 +31,8 @@ def plan_sweep(name: str, overrides: Sequence[str] = (), out: Path | None = None
         base, *changes = definition.arguments(values)
         try:
             recipe = load_recipe(base, [*changes, *overrides])
+            if len(recipe.seeds) > 1:
+                raise InputError("a trial has one seed: to try several, list them under the sweep's parameters")
             _check_metric(definition.metric.name, recipe)
         except InputError as error:
             raise InputError(f"{path}, trial {' '.join(changes)}: {error}") from None

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from finetune.display.results import show_setting
 from finetune.recipe import Recipe
 from finetune.run import Run
 from finetune.sweep.definition import Definition
@@ -61,8 +62,11 @@ class Trial:
         validations = [(entry[F1], entry[AVERAGE_PRECISION]) for entry in self.history if F1 in entry]
         return max(validations)[1] if validations else None
 
+    def value(self, key: str) -> Any:
+        return getattr(self.recipe, key)
+
     def setting(self, key: str) -> str:
-        return show_setting(getattr(self.recipe, key))
+        return show_setting(self.value(key))
 
 
 @dataclass
@@ -116,13 +120,3 @@ class Sweep:
         ]
         metric = self.definition.metric.model_dump()
         return {"format_version": FORMAT_VERSION, "name": self.name, "metric": metric, "trials": trials}
-
-
-def show_setting(value: Any) -> str:
-    if isinstance(value, list):
-        return ", ".join(value)
-    return f"{value:.4g}" if isinstance(value, float) else str(value)
-
-
-def show_score(score: float | None) -> str:
-    return "" if score is None else f"{score:.3f}"

@@ -1,7 +1,6 @@
 """The whole run's examples as one seeded stream, which processes shard and a resumed run continues."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -53,19 +52,16 @@ class Schedule:
 
     def _epochs(self) -> Iterator[list[Visit]]:
         stream = epochs(self.rows, self.recipe.labels, self.recipe.sampling)
-        if self.recipe.objective == "completion":
+        if not self.recipe.kind.has_head:
             return ([(row, [label]) for row, labels in visits for label in labels] for visits in stream)
         return self._grouped_by_length(stream)
 
     @cached_property
     def _lengths(self) -> list[int]:
-        """Passages mix lists with prose, so their words and signs tell their tokens better than their characters do."""
-        texts = [row["text"] for row in self.rows]
-        is_passages = self.recipe.objective == "flows"
-        return [len(re.findall(r"\w{1,9}|\S", text)) if is_passages else len(text) for text in texts]
+        return [self.recipe.kind.text_length(row["text"]) for row in self.rows]
 
     def _grouped_by_length(self, stream: Iterator[list[Visit]]) -> Iterator[list[Visit]]:
-        random, size = np.random.default_rng(self.recipe.seed), self.update_size
+        random, size = np.random.default_rng(self.recipe.seeds[0]), self.update_size
         filled = 0
         for visits in stream:
             # The previous epoch's last batch is completed first, to keep the sorted batches aligned.

@@ -15,15 +15,14 @@ from trl import SFTConfig, SFTTrainer
 from data_prep.errors import InputError
 from data_prep.files import write_json, writing_to
 from data_prep.rows import label_matrix
-from finetune.evaluation.cases import as_cases, thresholds_for
-from finetune.evaluation.metrics import Predictions, summarise
-from finetune.evaluation.mistakes import worst_mistakes
+from finetune.evaluation.cases import Scored
+from finetune.evaluation.metrics import summarise, worst_mistakes
 from finetune.models.full_weights import load_trained, save_trained
 from finetune.models.hardware import on_gpu
 from finetune.models.head import HEAD
 from finetune.models.loading import reading_weights
 from finetune.models.lora import ADAPTER_FILES, save_adapter
-from finetune.objectives import Objective
+from finetune.objectives.base import Objective
 from finetune.recipe import Recipe
 from finetune.run import Run
 from finetune.spec import save_thresholds
@@ -66,7 +65,7 @@ def training_arguments(recipe: Recipe, schedule: Schedule, checkpoint_activation
         "report_to": "none",
         "disable_tqdm": True,
     }
-    if recipe.objective == "completion":
+    if not recipe.kind.has_head:
         arguments = SFTConfig(**settings, dataset_kwargs={"skip_prepare_dataset": True})
     else:
         arguments = TrainingArguments(**settings)
@@ -127,9 +126,10 @@ class _ObjectiveTrainer(Trainer):
         rows, labels, step = self.run.data.splits["validation"], self.objective.spec.labels, self.state.global_step
         scores = self.objective.scores(self.model, [row["text"] for row in rows], "Validating")
         _require_finite(scores.sum(), step)
-        self._thresholds = {step: thresholds_for(self.objective.spec, rows, scores)}
-        cases, by_case = as_cases(self.objective.spec, rows, {"tuned": scores})
-        predictions = Predictions(by_case["tuned"], by_case["tuned"] >= self._thresholds[step])
+        judge = self.objective.spec.cases
+        self._thresholds = {step: judge.thresholds(rows, scores)}
+        cases, decided = judge.decide(rows, {"tuned": Scored(labels, scores, self._thresholds[step])})
+        predictions = decided["tuned"]
         summary = summarise(label_matrix(cases, labels), predictions, labels)
         metrics = {f"validation/{key}": summary[key] for key in ("macro_f1", "micro_f1", "macro_average_precision")}
         for label, figures in summary["attributes"].items():

@@ -45,9 +45,8 @@ def ablate(
         if results and not export:
             return
 
-        from finetune.ablation.report import write_report
+        from finetune.ablation.report import print_plan, print_report, write_report
         from finetune.ablation.study import Study
-        from finetune.ablation.terminal import print_plan, print_report
 
         study = Study(definition, cache)
         if not (plan or export):

@@ -48,20 +48,21 @@ def train(recipe: RecipeName, overrides: Overrides = None) -> Iterator[Result]:
 
 @command
 def merge(
-    run: Annotated[Path, typer.Argument(help="A run's folder.")],
+    run: Annotated[Path, typer.Argument(help="A run's folder. Of several seeds, each is merged.")],
     out: Annotated[Path | None, typer.Option(help="A new folder for the model.", show_default="RUN/merged")] = None,
     dtype: Annotated[
         Literal["auto", "float32", "bfloat16"], typer.Option(help="How to save. auto rounds nothing.")
     ] = "auto",
 ) -> Iterator[Result]:
     """Add a run's adapter to its unquantised base, and print the merged model's folder."""
-    from finetune.run import Run
+    from finetune.run import finished_runs
 
-    opened = Run.open(run)
+    runs = finished_runs(run)
 
     from finetune.merge import merge
 
-    yield merge(opened, out, dtype)
+    model = merge(run, out, dtype)
+    yield from [model] if len(runs) == 1 else filter(None, (each.merged for each in runs))
 
 
 @command
@@ -91,7 +92,7 @@ def evaluate(
 ) -> Iterator[Result]:
     """Compare the tuned model with its base and with TF-IDF."""
     from finetune.recipe import load_recipe
-    from finetune.run import Run
+    from finetune.run import finished_runs
 
     if folds and (on or split != "test"):
         raise InputError("--folds tests every row once, so it takes no --split or --on")
@@ -99,13 +100,32 @@ def evaluate(
         raise InputError(f"--folds takes a recipe, not a run: {run} is a folder")
     if overrides and not folds:
         raise InputError("a trained run takes no overrides; they go with --folds K RECIPE")
-    target = load_recipe(run, overrides or []) if folds else Run.open(run)
+    recipe = load_recipe(run, overrides or []) if folds else None
+    if not recipe:
+        finished_runs(run)  # A wrong folder is refused before torch loads.
 
-    from finetune.evaluation.report import print_table
+    from finetune.evaluation.report import print_report
     from finetune.evaluation.runs import cross_validate, evaluate
 
-    report = evaluate(target, split, on) if isinstance(target, Run) else cross_validate(target, folds or 0)
-    yield report if as_json else partial(print_table, report)
+    report = cross_validate(recipe, folds or 0) if recipe else evaluate(run, split, on)
+    yield report if as_json else partial(print_report, report)
+
+
+@command
+def compare(
+    runs: Annotated[
+        list[Path], typer.Argument(metavar="RUN RUN...", help="Folders of runs, of several seeds or of folds.")
+    ],
+    split: Annotated[Literal["test", "validation"], typer.Option(help="Use validation while choosing.")] = "test",
+    html: Annotated[Path | None, typer.Option(help="Where the page goes.", show_default="RUN/comparison.html")] = None,
+    as_json: AsJson = False,
+) -> Iterator[Result]:
+    """Compare the first run with each other one, on the test rows that they share."""
+    from finetune.evaluation.comparison import compare_runs
+    from finetune.evaluation.report import print_report
+
+    report = compare_runs(runs, split, html)
+    yield report if as_json else partial(print_report, report)
 
 
 @command

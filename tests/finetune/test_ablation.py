@@ -10,16 +10,13 @@ from typer.testing import CliRunner
 
 from data_prep.errors import InputError
 from data_prep.rows import label_matrix
-from finetune.ablation.definition import LocalSource, load_definition
-from finetune.ablation.effects import factor_effects
-from finetune.ablation.sample import sample_rows
-from finetune.ablation.settings import Setting, distinct_settings
-from finetune.ablation.study import Study
-from finetune.ablation.trials import Trial
-from finetune.endpoints.answers import read_answers
+from finetune.ablation.definition import LocalSource, Setting, distinct_settings, load_definition
+from finetune.ablation.study import Study, sample_rows
+from finetune.ablation.trials import Trial, factor_effects
 from finetune.endpoints.cache import ReplyCache, ask
 from finetune.endpoints.endpoint import Endpoint
 from finetune.endpoints.exchange import Form, Reply, Request
+from finetune.endpoints.replies import read_answers
 from finetune.recipe import SHIPPED
 from smallprint.cli import app
 
@@ -121,9 +118,9 @@ def test_a_sample_keeps_rare_labels():
 def test_each_factor_changes_the_prompt_and_examples_are_training_rows(write):
     study = study_of(write({"provider": "vllm", "model": "m"}))
     changes = [{}, *({name: True} for name in ("definition", "third_party", "instructions", "joint", "justify"))]
-    assert len({study.prompts.requests(Setting(**change), ["Text."])[0].prompt for change in changes}) == 6
+    assert len({study.prompts.for_setting(Setting(**change)).requests(["Text."])[0].prompt for change in changes}) == 6
 
-    prompt = study.prompts.requests(Setting(examples=3, justify=True), ["{name} stays"])[0].prompt
+    prompt = study.prompts.for_setting(Setting(examples=3, justify=True)).requests(["{name} stays"])[0].prompt
     *examples, text = re.findall(r"excerpt:\n(.*)\n", prompt)
     training = {row["text"]: "cookies" in row["labels"] for row in study.data.splits["train"]}
     assert text == "{name} stays"
@@ -270,7 +267,7 @@ def test_a_folder_in_use_is_left_alone(write, tmp_path):
 
 @pytest.fixture
 def local(tiny_model):
-    from finetune.ablation.local import LocalModel
+    from finetune.ablation.local_model import LocalModel
 
     return lambda family="llama": LocalModel(LocalSource(model_name_or_path=tiny_model(family), dtype="float32"))
 
@@ -279,15 +276,21 @@ PROMPTS = ["We share cookies with partners.", "No.", "We never sell your email a
 
 
 @pytest.mark.parametrize("family", ["llama", "gpt2"])
-def test_batched_generation_is_that_of_transformers(local, family):
+def test_batched_generation_is_that_of_transformers(local, tiny_model, family):
     import torch
+    from transformers import AutoModelForCausalLM
 
-    model = local(family)
-    replies = ask(model, [Request(prompt, Form(("a",)), "free") for prompt in PROMPTS], ReplyCache())
+    from finetune.models.loading import load_tokenizer
+    from finetune.prompts import Prompter
+    from finetune.spec import Question
+
+    tokenizer, stock = load_tokenizer(tiny_model(family)), AutoModelForCausalLM.from_pretrained(tiny_model(family))
+    prompter = Prompter(tokenizer, {"a": Question(before="", after="")}, 256, None)
+    replies = ask(local(family), [Request(prompt, Form(("a",)), "free") for prompt in PROMPTS], ReplyCache())
     for prompt, reply in zip(PROMPTS, replies, strict=True):
-        (tokens,) = next(model._objective.prompter.windows(prompt, [0]))
-        alone = model._model.generate(torch.tensor([tokens]), max_new_tokens=16, do_sample=False)[0, len(tokens) :]
-        assert reply.text == model._objective.tokenizer.decode(alone)
+        (tokens,) = next(prompter.windows(prompt, [0]))
+        alone = stock.float().generate(torch.tensor([tokens]), max_new_tokens=16, do_sample=False)[0, len(tokens) :]
+        assert reply.text == tokenizer.decode(alone)
 
 
 def test_local_replies_keep_their_form_and_their_seed_in_any_batch(local):

@@ -1,12 +1,14 @@
 import json
 import tracemalloc
+from statistics import mean, stdev
 
 import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score, f1_score, precision_recall_fscore_support
 
-from finetune.evaluation import metrics
-from finetune.evaluation.metrics import Predictions, compare, summarise
+from finetune.evaluation import intervals
+from finetune.evaluation.intervals import compare_systems
+from finetune.evaluation.metrics import Predictions, summarise
 
 LABELS = ["cookies", "contact", "health"]
 
@@ -16,6 +18,10 @@ def rows_of(truth, policies):
         {"policy_id": policy, "segment_id": index, "text": "", "labels": [LABELS[at] for at in np.flatnonzero(line)]}
         for index, (line, policy) in enumerate(zip(truth, policies, strict=True))
     ]
+
+
+def compare(rows, labels, systems, seed=0):
+    return compare_systems(rows, labels, {name: [predictions] for name, predictions in systems.items()}, seed)
 
 
 def noisy(truth, seed, noise=0.3):
@@ -105,8 +111,8 @@ def naive_figures(truth, predictions, chosen):
 
 
 def test_intervals_match_a_naive_bootstrap_of_policies(truth, monkeypatch):
-    monkeypatch.setattr(metrics, "RESAMPLES", 40)
-    monkeypatch.setattr(metrics, "MAX_BATCH_CELLS", 7 * len(truth))
+    monkeypatch.setattr(intervals, "RESAMPLES", 40)
+    monkeypatch.setattr(intervals, "MAX_BATCH_CELLS", 7 * len(truth))
     policies = np.repeat(np.arange(9), [4, 30, 6, 10, 20, 5, 15, 12, 18])
     systems = {"tuned": noisy(truth, 1, 0.2), "base": noisy(truth, 2)}
     systems["base"].scores[5::7] = np.nan
@@ -138,6 +144,17 @@ def test_differences_are_the_first_system_minus_each_other_and_paired(truth):
     assert result["differences"]["tuned-tfidf"]["macro_f1_interval"] == [0, 0]
 
 
+def test_seeds_give_their_mean_and_spread_and_an_interval_that_covers_them(truth):
+    rows, by_seed = rows_of(truth, [None] * len(truth)), [noisy(truth, 1, noise) for noise in (0.01, 0.3, 3)]
+    systems = {"varied": by_seed, "steady": [by_seed[1]] * 3, "single": [by_seed[1]]}
+    varied, steady, single = compare_systems(rows, LABELS, systems)["systems"].values()
+    scores = [f1_score(truth, each.predicted, average="micro") for each in by_seed]
+    assert varied["micro_f1_by_seed"] == pytest.approx(scores)
+    assert (varied["micro_f1"], varied["micro_f1_sd"]) == pytest.approx((mean(scores), stdev(scores)))
+    assert np.ptp(varied["micro_f1_interval"]) > 2 * np.ptp(single["micro_f1_interval"])
+    assert steady["micro_f1_interval"] == pytest.approx(single["micro_f1_interval"]) and "micro_f1_sd" not in single
+
+
 def test_one_policy_gives_no_interval(truth):
     tuned = compare(rows_of(truth, ["only"] * len(truth)), LABELS, {"tuned": noisy(truth, 1)})["systems"]["tuned"]
     assert tuned["macro_f1"] > 0
@@ -153,5 +170,5 @@ def test_memory_is_bounded_when_every_row_is_its_own_group():
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    all_weights_at_once = len(rows) * metrics.RESAMPLES * 8
+    all_weights_at_once = len(rows) * intervals.RESAMPLES * 8
     assert peak < all_weights_at_once / 2

@@ -14,15 +14,16 @@ from unittest.mock import Mock
 import pytest
 import yaml
 from filelock import FileLock
+from hypothesis import given
+from hypothesis import strategies as st
 from rich.console import Console
 
 from data_prep.errors import InputError
+from finetune.display.charts import linear_axis, setting_axis
 from finetune.recipe import load_recipe, prepare_data
 from finetune.spec import ModelSpec
-from finetune.sweep import print_trials, process, run_sweep, runner
-from finetune.sweep.charts import line_chart, parallel_axes
-from finetune.sweep.definition import read_definition
-from finetune.sweep.parameter import Parameter
+from finetune.sweep import print_trials, run_sweep, runner
+from finetune.sweep.definition import Parameter, read_definition
 from finetune.sweep.planning import SHIPPED_SWEEPS, plan_sweep
 from finetune.train import train
 
@@ -99,7 +100,7 @@ def test_real_trials_outlive_a_kill_and_an_interrupt_then_resume(sweep_file, tin
         return chunk
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(process, "subprocess", Mock(Popen=Sabotaged, PIPE=subprocess.PIPE))
+        patch.setattr(runner, "subprocess", Mock(Popen=Sabotaged, PIPE=subprocess.PIPE))
         run_sweep(file, settings, out)
     killed, interrupted = stored_trials(out)
     assert (killed["status"], interrupted["status"]) == ("failed", "unfinished")
@@ -113,7 +114,7 @@ def test_real_trials_outlive_a_kill_and_an_interrupt_then_resume(sweep_file, tin
     (resumed,) = sweep.ranked
     assert (resumed.name, resumed.run.recipe.lora_r, resumed.last("step")) == (interrupted["name"], 8, 12)
     assert b" 0/12" not in log.read_bytes()
-    assert sweep.dashboard.read_text().count("<polyline") == 3
+    assert "1 of 1 trials scored" in sweep.dashboard.read_text()
 
 
 def test_a_sweep_whose_every_trial_fails_gives_the_trainers_reason(sweep_file, tiny, out, tmp_path):
@@ -161,6 +162,7 @@ def test_minimising_stops_at_the_target(sweep_file, trained, out):
         ({"metric": {"name": "test/macro_f1"}}, [], "unknown metric"),
         ({"command": ["python", "${program}", "demo", "${args}"]}, [], "command must end"),
         ({}, ["lora_r=2"], "varies lora_r"),
+        ({}, ["seed=[1,2]"], "a trial has one seed"),
         ({}, ["output_dir=elsewhere"], "leave out output_dir"),
     ],
 )
@@ -209,14 +211,18 @@ def test_draws_follow_their_distribution(written, quartiles):
         assert expected is None or found == pytest.approx(expected, rel=0.04)
 
 
-def test_charts_place_each_trial_at_its_values(sweep_file, trained, out):
-    sweep = run_sweep(sweep_file([10, 20, 40, 80, 5, 6, 7, 8, 1]), out=out)
-    ranks, scores = parallel_axes(sweep)
-    assert ranks.title == "lora_r (log)"
-    assert ranks.places[:2] == pytest.approx([1, math.log(40, 80)])
-    assert (scores.ticks[0][1], scores.ticks[-1][1]) == ("0", "0.8")
-    assert scores.places[:3] == pytest.approx([1, 0.5, 0.25])
-    assert line_chart(sweep.ranked, "loss").lines[0] == [(0.5, 1), (1, 0)]
+def test_the_charts_describe_each_trial_by_its_rank(sweep_file, trained, out):
+    page = run_sweep(sweep_file([10, 20, 40, 80, 5, 6, 7, 8, 1]), out=out).dashboard.read_text()
+    assert "lora_r (log)" in page and "Rank 9: lora_r 1<" in page
+    assert "At the end: Rank 1: lora_r 80, 0.800. Rank 2: lora_r 40, 0.400." in page
+
+
+@given(st.lists(st.floats(1e-7, 1e4), min_size=1, max_size=20))
+def test_an_axis_holds_all_its_values_in_order_with_a_few_ticks(values):
+    for axis in (linear_axis("", values), setting_axis("", values, str)):
+        places = list(map(axis.place, sorted(values)))
+        assert places == sorted(places) and places[0] > -1e-5 and places[-1] < 1 + 1e-5
+        assert len(axis.ticks) <= 8
 
 
 def test_the_dashboard_says_which_way_is_best_and_how_to_train_that_again(sweep_file, trained, out):

@@ -11,13 +11,12 @@ from mock_endpoint import completion, mock_endpoint, prompt_of
 from pydantic import ValidationError
 
 from data_prep.errors import InputError
-from finetune.endpoints.answers import CUT_OFF, FAILED, UNQUOTED, UNREADABLE, read_answers
 from finetune.endpoints.batch import import_results, write_batches
 from finetune.endpoints.cache import ReplyCache, ask
 from finetune.endpoints.client import MAX_OUTAGES_IN_A_ROW
 from finetune.endpoints.endpoint import Endpoint
 from finetune.endpoints.exchange import Form, Reply, Request
-from finetune.endpoints.responses import from_chat_completion
+from finetune.endpoints.replies import CUT_OFF, FAILED, UNQUOTED, UNREADABLE, from_chat_completion, read_answers
 from finetune.endpoints.scorer import endpoint_scorer
 from finetune.spec import Question
 

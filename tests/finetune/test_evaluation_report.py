@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from rich.console import Console
 
-from finetune.evaluation.metrics import Predictions, compare
-from finetune.evaluation.mistakes import worst_mistakes
-from finetune.evaluation.report import print_table, render_html
-from finetune.evaluation.wording import verdict
+from finetune.display.results import verdict
+from finetune.evaluation.intervals import compare_systems
+from finetune.evaluation.metrics import Predictions, worst_mistakes
+from finetune.evaluation.report import conclusions, print_report, render_report
 
 LABELS = ["cookies", "computer_information", "survey"]
 MARKUP = '"><script>[/bold]$\\frac$:smile:{{7*7}}'
@@ -38,6 +38,11 @@ class Page(HTMLParser):
             self.text += data
 
 
+def figures_of(rows, labels, systems):
+    figures = compare_systems(rows, labels, {name: [predictions] for name, predictions in systems.items()})
+    return figures | {"conclusions": conclusions(figures)}
+
+
 def evaluation(labels=LABELS, names=("tuned", "base", "tfidf"), text="We share it.", **fields):
     """A common label, a thin one and one with no positives; the last system failed five times."""
     random = np.random.default_rng(0)
@@ -57,7 +62,9 @@ def evaluation(labels=LABELS, names=("tuned", "base", "tfidf"), text="We share i
         systems[name] = Predictions(scores, scores > 0.5)
     scores[:5, 0] = np.nan
     report = {
-        **compare(rows, labels, systems),
+        **figures_of(rows, labels, systems),
+        "seeds": {},
+        "thresholds": [{name: dict.fromkeys(labels, 0.5) for name in systems}],
         "title": "Sharing",
         "meaning": "shared with or collected by a third party",
         "model": "tiny/model",
@@ -71,12 +78,16 @@ def evaluation(labels=LABELS, names=("tuned", "base", "tfidf"), text="We share i
 
 def terminal_text(report, *_):
     output = io.StringIO()
-    print_table(report, Console(file=output, width=80, color_system=None))
+    print_report(report, Console(file=output, width=80, color_system=None))
     return output.getvalue()
 
 
+def page_of(report, rows, _, systems):
+    return Page(render_report(report, rows, systems))
+
+
 def page_text(*arguments):
-    return Page(render_html(*arguments)).text
+    return page_of(*arguments).text
 
 
 @pytest.fixture(params=[terminal_text, page_text])
@@ -90,6 +101,7 @@ def test_report_says_what_was_measured_and_what_to_beware_of(words):
     for expected in (
         *(report[key] for key in ("title", "meaning", "model", "licence")),
         *report["notes"],
+        *report["conclusions"],
         "Split by policy",
         "also occur in training: 7.",
         "unreadable answers from tfidf: 5.",
@@ -127,6 +139,23 @@ def test_no_winner_is_named_when_every_label_is_thin(words):
     assert ") better" not in words(report, *rest)
 
 
+def test_the_conclusions_say_which_system_is_better_only_where_the_interval_shows_it():
+    _, rows, labels, systems = evaluation()
+    good, poor = systems["tuned"], systems["base"]
+    better, same = figures_of(rows, labels, {"a": good, "b": poor, "c": good})["conclusions"]
+    assert better.startswith("a is better than b: macro F1 0.")
+    assert same.startswith("a is not clearly better or worse than c") and "+0.000 to +0.000" in same
+    assert figures_of(rows, labels, {"b": poor, "a": good})["conclusions"][0].startswith("b is worse than a")
+    few = {name: Predictions(each.scores[:20], each.predicted[:20]) for name, each in systems.items()}
+    assert "so few positives" in figures_of(rows[:20], labels, few)["conclusions"][0]
+
+
+def test_page_shows_each_threshold_or_its_range_over_folds():
+    folds = [{"tuned": dict(zip(LABELS, (cut, 0.99971, 0.0421), strict=True))} for cut in (0.625, 0.375)]
+    shown = page_text(*evaluation(names=["tuned"], thresholds=folds))
+    assert all(expected in shown for expected in ("0.375 to 0.625", "0.99971", "0.0421"))
+
+
 def test_terminal_rows_fit_80_columns():
     report, *_ = evaluation()
     lines = terminal_text(report).splitlines()
@@ -154,19 +183,17 @@ def test_terminal_shows_markup_as_text_and_drops_escape_codes():
 
 def test_page_shows_markup_as_text():
     fields = dict.fromkeys(("title", "meaning", "model", "licence"), MARKUP)
-    page = Page(render_html(*evaluation([MARKUP, "b", "c"], (MARKUP, "base"), MARKUP, notes=[MARKUP], **fields)))
+    page = page_of(*evaluation([MARKUP, "b", "c"], (MARKUP, "base"), MARKUP, notes=[MARKUP], **fields))
     assert "script" not in page.tags
     assert f"{MARKUP} End of" in page.text
     assert any(name == "aria-label" and MARKUP in value for name, value in page.attributes)
 
 
 def test_page_is_self_contained_with_a_chart_for_each_label_that_has_positives():
-    page = Page(render_html(*evaluation()))
-    assert page.tags.count("svg") == 2
-    ids = [value for name, value in page.attributes if name == "id"]
-    assert len(ids) == len(set(ids))
-    links = {value for name, value in page.attributes if name in ("src", "href", "xlink:href")}
-    assert links <= {f"#{name}" for name in ids}
+    page = page_of(*evaluation())
+    charts = [value for name, value in page.attributes if name == "aria-label" and "curves for" in value]
+    assert [chart.split()[3] for chart in charts] == ["cookies.", "computer_information."]
+    assert not [name for name, _ in page.attributes if name in ("src", "href", "xlink:href")]
 
 
 def test_page_quotes_the_first_systems_mistakes_in_full():
@@ -180,7 +207,7 @@ def test_page_quotes_the_first_systems_mistakes_in_full():
 def test_page_survives_a_system_that_never_answered():
     report, rows, labels, systems = evaluation()
     systems["tuned"].scores[:] = np.nan
-    assert "answers from tuned: 270." in page_text(report | compare(rows, labels, systems), rows, labels, systems)
+    assert "answers from tuned: 270." in page_text(report | figures_of(rows, labels, systems), rows, labels, systems)
 
 
 @pytest.mark.parametrize(

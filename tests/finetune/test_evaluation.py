@@ -12,8 +12,9 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from data_prep.errors import InputError
 from finetune import scoring
 from finetune.evaluation import runs
+from finetune.evaluation.comparison import compare_runs
+from finetune.evaluation.overlap import describe_split
 from finetune.evaluation.thresholds import choose_thresholds
-from finetune.evaluation.wording import describe_split
 from finetune.merge import merge
 from finetune.predict import predict
 from finetune.run import Run
@@ -89,6 +90,11 @@ def test_folds_are_pooled_and_resumed(quick_recipe, monkeypatch, tmp_path):
     split = runs.cross_validate(recipe, 3)["split"]
     assert first.stat().st_mtime_ns == written
     assert (split["folds"], split["test_rows"], split["test_policies"]) == (3, 120, 10)
+
+    # Against one of its own folds, it is judged on that fold's rows alone, where the two are the same model.
+    compared = compare_runs([tmp_path / "run-3-folds", tmp_path / "run-3-folds/fold-2"])
+    assert 0 < compared["split"]["test_rows"] < 120
+    assert compared["differences"]["run-3-folds-fold-2"]["micro_f1_interval"] == [0, 0]
 
 
 def test_predict_streams(run):

@@ -5,10 +5,10 @@ import pytest
 from scipy.special import logit
 
 from data_prep.errors import InputError
-from finetune.endpoints.answers import read_answers
 from finetune.endpoints.cache import ReplyCache, ask
 from finetune.endpoints.endpoint import Endpoint
 from finetune.endpoints.exchange import Form, Request
+from finetune.endpoints.replies import read_answers
 from finetune.endpoints.scorer import endpoint_scorer
 
 TEXTS = [
