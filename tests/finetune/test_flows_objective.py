@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import onnxruntime
@@ -9,6 +10,7 @@ from scipy.special import expit
 from tokenizers import Tokenizer
 
 from data_prep.errors import InputError
+from finetune.evaluation.comparison import compare_runs
 from finetune.evaluation.runs import evaluate
 from finetune.export import export
 from finetune.merge import merge, reference_margins
@@ -131,6 +133,8 @@ def test_flows_are_judged_by_sentence_beside_the_base_and_tfidf(run):
     assert report["systems"]["tuned"]["attributes"]["shared>advertisers"]["f1"] == 1
     lines = [json.loads(line) for line in (run.folder / "predictions.jsonl").read_text().splitlines()]
     assert [line["predicted"] for line in lines[2:]] == [["not_sold:content"], ["#retention_period"]]
+    compared = compare_runs([run.folder, shutil.copytree(run.folder, run.folder.with_name("copy"))])
+    assert compared["systems"]["copy"] == report["systems"]["tuned"]
 
 
 def test_rows_without_flows_are_refused(quick_recipe, run):
