@@ -26,7 +26,7 @@ from benchmarks.local_web.server import serving
 from data_prep.files import read_yaml, write_json
 from data_prep.flows.corpus import policy_files
 from finetune.console import user_facing
-from smallprint.audit.result import SiteAudit
+from smallprint.audit.result import FROM_TRAFFIC_ALONE, SiteAudit
 from smallprint.read.reader import Reader
 from smallprint.web.domains import registered_domain
 
@@ -34,8 +34,6 @@ from smallprint.web.domains import registered_domain
 DRAWN = {"advertising": 2, "analytics": 2, "files": 1}
 SENT_WITH_ANY_REQUEST = {"ip_and_device_ids", "computer_information"}
 RESULTS = Path(__file__).parent / "results"
-# These need no policy, and are easier than the other rules.
-FROM_TRAFFIC_ALONE = {"tracker_after_refusal", "sent_personal_data"}
 # The types of data of each site, party and rule.
 Findings = dict[tuple[str, str, str], set[str]]
 
@@ -138,7 +136,7 @@ def score(expected: Findings, reported: Findings, sites: Sequence[str]) -> dict[
     """A finding about types of data is right only if it names one of the labelled types."""
     correct = {key for key in expected.keys() & reported.keys() if not expected[key] or expected[key] & reported[key]}
     rules = {rule for *_, rule in [*expected, *reported]}
-    groups = {"all": rules, "from_policies": rules - FROM_TRAFFIC_ALONE} | {rule: {rule} for rule in sorted(rules)}
+    groups = {"all": rules, "from_policies": rules - set(FROM_TRAFFIC_ALONE)} | {rule: {rule} for rule in sorted(rules)}
     result: dict[str, Any] = {}
     for name, group in groups.items():
         by_site = [

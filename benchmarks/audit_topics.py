@@ -13,7 +13,7 @@ import numpy as np
 
 from data_prep.prepare import load_corpus
 from data_prep.tasks import load_task
-from smallprint.audit.measures import Topics, topic_similarity
+from smallprint.audit.policies.measures import Topics, topic_similarity
 
 THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 

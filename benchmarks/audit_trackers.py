@@ -22,7 +22,7 @@ from data_prep.errors import InputError
 from finetune.console import user_facing
 from smallprint.audit.known.listings import Listings
 from smallprint.audit.parties import third_parties
-from smallprint.audit.roles import Classified, classify
+from smallprint.audit.roles import Classification, classify
 from smallprint.audit.traffic.har import read_har
 
 LABELS = Path(__file__).parent / "labels"
@@ -45,7 +45,7 @@ def domain_labels() -> list[dict[str, str]]:
 
 
 def score(split: str) -> dict[str, Any]:
-    found: dict[str, list[Classified]] = defaultdict(list)
+    found: dict[str, list[Classification]] = defaultdict(list)
     with captures() as paths:
         for visit in (visit for path in paths.values() for visit in read_har(path)):
             for party in third_parties(visit, Listings()):

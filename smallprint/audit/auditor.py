@@ -9,15 +9,15 @@ from importlib.metadata import version
 
 from data_prep.errors import InputError
 from data_prep.files import write_json
+from smallprint.audit.concurrency import HostQueues
 from smallprint.audit.history import changes_since
 from smallprint.audit.known.listings import Listings
 from smallprint.audit.policies.finder import PolicyFinder
-from smallprint.audit.policies.library import Library, Reads
-from smallprint.audit.policies.pages import Pages
-from smallprint.audit.sharing import Turns
-from smallprint.audit.site import audit_visit, bare_audit
+from smallprint.audit.policies.library import PolicyLibrary, PolicyReader
+from smallprint.audit.policies.pages import PageCache
+from smallprint.audit.site_audit import audit_visit, bare_audit
 from smallprint.audit.store import Store, digest
-from smallprint.audit.traffic.har_export import as_har
+from smallprint.audit.traffic.har_format import as_har
 from smallprint.audit.traffic.visit import Visit
 from smallprint.web.domains import host_of
 from smallprint.web.fetch import Fetcher
@@ -36,7 +36,7 @@ class Auditor:
         store: Store,
         visit: Callable[[str], Visit],
         fetcher: Fetcher,
-        reader: Reads,
+        reader: PolicyReader,
         listings: Listings,
         rdap_server: str,
     ) -> None:
@@ -44,9 +44,9 @@ class Auditor:
         self._visit = visit
         self._listings = listings
         self._method = digest([version("smallprint"), reader.version, repr(listings.own)])
-        self._turns = Turns()
-        self._library = Library(store, reader)
-        self._finder = PolicyFinder(Pages(fetcher, self._turns, self._library.add), listings, rdap_server)
+        self._hosts = HostQueues()
+        self._library = PolicyLibrary(store, reader)
+        self._finder = PolicyFinder(PageCache(fetcher, self._hosts, self._library.add), listings, rdap_server)
 
     def run(self, sites: Sequence[str], jobs: int, settings: object = None) -> Generator[int, None, None]:
         """Each site's id in the store, in the order given. Only a run with the same `settings` is resumed."""
@@ -68,13 +68,13 @@ class Auditor:
             while waiting:
                 yield waiting.popleft().result()
         finally:
-            self._turns.stopped.set()
+            self._hosts.stopped.set()
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _audit(self, run: int, site: str) -> int:
         visit = Visit(site, "browser")
         try:
-            with self._turns.at(site):
+            with self._hosts.turn_at(site):
                 visit = self._visit(site)
             audit = audit_visit(visit, self._finder, self._library, self._listings)
         except (InputError, OSError, CancelledError):

@@ -4,19 +4,27 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from smallprint.audit.result import Changes, Finding, HasPolicy, Policy, PolicyChange, SiteAudit, ThirdParty
+from smallprint.audit.result import (
+    FROM_TRAFFIC_ALONE,
+    Changes,
+    Finding,
+    HasPolicy,
+    Policy,
+    PolicyChange,
+    SiteAudit,
+    ThirdParty,
+)
 from smallprint.read.changes import SentenceChange, compare
 from smallprint.read.reading import Reading
 
 # A stored policy as today's reader reads it, by its version.
 ReadingOf = Callable[[str], Reading]
 
-_FROM_TRAFFIC_ALONE = ("tracker_after_refusal", "sent_personal_data")
 _FROM_BOTH_POLICIES = ("collects_denied_data", "unmentioned_data")
 
 
 @dataclass
-class Known:
+class LastSeen:
     """What a site's audits so far have last seen. An outage erases nothing."""
 
     audit: SiteAudit
@@ -28,7 +36,9 @@ class Known:
 
     def learn(self, audit: SiteAudit) -> None:
         self.findings = audit["findings"] + [
-            each for each in self.findings if not _match(each, audit["findings"]) and self.why_unchecked(each, audit)
+            each
+            for each in self.findings
+            if not _same_findings(each, audit["findings"]) and self.why_unchecked(each, audit)
         ]
         missed = {domain: party for domain, party in self.parties.items() if _why_unseen(party, audit)}
         present = {party["domain"]: party for party in audit["third_parties"]}
@@ -45,10 +55,10 @@ class Known:
         if finding["rule"] == "tracker_after_refusal" and "refused" not in _visits_made(audit):
             return "consent was not refused this time"
         for domain in finding["domains"]:
-            needs_traffic = domain not in present or finding["rule"] in _FROM_TRAFFIC_ALONE
+            needs_traffic = domain not in present or finding["rule"] in FROM_TRAFFIC_ALONE
             if needs_traffic and domain in self.parties and (why := _why_unseen(self.parties[domain], audit)):
                 return why
-            if domain in present and finding["rule"] not in _FROM_TRAFFIC_ALONE and not audit["policy"]:
+            if domain in present and finding["rule"] not in FROM_TRAFFIC_ALONE and not audit["policy"]:
                 return "the site's policy could not be read"
             if domain in self._unread(audit):
                 roles = {(party["role"], party["purpose"]) for party in (present[domain], self.parties[domain])}
@@ -64,31 +74,31 @@ class Known:
 
 def changes_since(earlier: Iterable[SiteAudit], now: SiteAudit, reading_of: ReadingOf) -> Changes | None:
     """`earlier` comes oldest first."""
-    known = None
+    last_seen = None
     for audit in earlier:
-        known = known or Known(audit)
-        known.learn(audit)
-    if not known:
+        last_seen = last_seen or LastSeen(audit)
+        last_seen.learn(audit)
+    if not last_seen:
         return None
 
     present = {party["domain"]: party for party in now["third_parties"]}
-    absent = {domain: _why_unseen(party, now) for domain, party in known.parties.items() if domain not in present}
-    method_changed = known.audit["method"] != now["method"]
+    absent = {domain: _why_unseen(party, now) for domain, party in last_seen.parties.items() if domain not in present}
+    method_changed = last_seen.audit["method"] != now["method"]
     changes = Changes(
-        since=known.audit["audited"],
+        since=last_seen.audit["audited"],
         new_parties=sorted(
             domain
             for domain, party in present.items()
             # One that shows only in a visit that was never made before may have been there all along.
-            if domain not in known.parties and (not party["seen"] or known.visits.intersection(party["seen"]))
+            if domain not in last_seen.parties and (not party["seen"] or last_seen.visits.intersection(party["seen"]))
         ),
         gone_parties=sorted(domain for domain, why in absent.items() if not why),
         new_trackers=sorted(
             domain
-            for domain in present.keys() & known.parties
-            if _began_tracking(known.parties[domain], present[domain], method_changed)
+            for domain in present.keys() & last_seen.parties
+            if _began_tracking(last_seen.parties[domain], present[domain], method_changed)
         ),
-        policies=list(_policy_changes(known, now, reading_of)),
+        policies=list(_policy_changes(last_seen, now, reading_of)),
         new_findings=[],
         gone_findings=[],
         unchecked=[f"Whether {domain} is still loaded: {why}." for domain, why in sorted(absent.items()) if why],
@@ -100,23 +110,23 @@ def changes_since(earlier: Iterable[SiteAudit], now: SiteAudit, reading_of: Read
 
     def is_the_sites_doing(finding: Finding) -> bool:
         has_cause = not moved.isdisjoint([now["site"], *finding["domains"]])
-        return has_cause or not method_changed or finding["rule"] in _FROM_TRAFFIC_ALONE
+        return has_cause or not method_changed or finding["rule"] in FROM_TRAFFIC_ALONE
 
     for finding in filter(is_the_sites_doing, now["findings"]):
-        same = _match(finding, known.findings)
+        same = _same_findings(finding, last_seen.findings)
         if not same or set(finding["data_types"]).difference(*(each["data_types"] for each in same)):
             changes["new_findings"].append(finding["summary"])
-    for finding in known.findings:
-        if _match(finding, now["findings"]):
+    for finding in last_seen.findings:
+        if _same_findings(finding, now["findings"]):
             continue
-        if why := known.why_unchecked(finding, now):
+        if why := last_seen.why_unchecked(finding, now):
             changes["unchecked"].append(f"{finding['summary'].removesuffix('.')} ({why}).")
         elif is_the_sites_doing(finding):
             changes["gone_findings"].append(finding["summary"])
     return changes
 
 
-def _match(finding: Finding, others: Iterable[Finding]) -> list[Finding]:
+def _same_findings(finding: Finding, others: Iterable[Finding]) -> list[Finding]:
     """A finding stands as long as its rule holds for one of its domains, whatever its types."""
     return [
         each for each in others if each["rule"] == finding["rule"] and set(each["domains"]) & set(finding["domains"])
@@ -147,10 +157,10 @@ def _began_tracking(old: ThirdParty, new: ThirdParty, method_changed: bool) -> b
     return old["role"] != "tracker" and new["role"] == "tracker" and (is_from_traffic or not is_new_knowledge)
 
 
-def _policy_changes(known: Known, now: SiteAudit, reading_of: ReadingOf) -> Iterator[PolicyChange]:
-    last = _holders(known.audit)
+def _policy_changes(last_seen: LastSeen, now: SiteAudit, reading_of: ReadingOf) -> Iterator[PolicyChange]:
+    last = _holders(last_seen.audit)
     for name, holder in _holders(now).items():
-        new, (old, method) = holder["policy"], known.policies.get(name, (None, ""))
+        new, (old, method) = holder["policy"], last_seen.policies.get(name, (None, ""))
         if old and new and old["version"] != new["version"]:
             readings = reading_of(old["version"]), reading_of(new["version"])
             diff = compare(*readings)

@@ -1,6 +1,6 @@
 """What auditing a site yields. It is plain JSON."""
 
-from typing import Literal, TypedDict
+from typing import Literal, TypedDict, get_args
 
 from smallprint.audit.traffic.visit import Consent, ConsentVisit, Source
 from smallprint.read.changes import Changes as PolicyDiff
@@ -19,6 +19,9 @@ Rule = Literal[
     "undisclosed_tracker",
     "unmentioned_data",
 ]
+RULES: tuple[Rule, ...] = get_args(Rule)
+# These need no policy.
+FROM_TRAFFIC_ALONE: tuple[Rule, ...] = ("tracker_after_refusal", "sent_personal_data")
 EvidenceSource = Literal["site_policy", "party_policy", "request"]
 Verdict = Literal["contradiction", "gap", "unknown", "no_findings", "failed"]
 

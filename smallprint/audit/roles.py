@@ -23,7 +23,7 @@ _VERSIONED_LIBRARY = re.compile(r"[/@-]v?\d+\.\d+")
 
 
 @dataclass(frozen=True)
-class Classified:
+class Classification:
     role: Role
     why: str
     purpose: Purpose | None = None
@@ -33,7 +33,7 @@ class Classified:
 
 
 @dataclass(frozen=True)
-class Business:
+class PolicySubjects:
     """How many sentences of a party's own policy have a flow for each purpose, or of payment details."""
 
     advertising: int
@@ -52,41 +52,43 @@ class Business:
         return "advertising" if self.advertising >= self.analytics else "analytics"
 
 
-def classify(party: Party, reading: Reading | None) -> Classified:
-    business = _business_of(reading)
-    if tracker := _listed_tracker(party) or _observed_tracker(party, business):
+def classify(party: Party, reading: Reading | None) -> Classification:
+    subjects = _subjects_of(reading)
+    if tracker := _listed_tracker(party) or _observed_tracker(party, subjects):
         return tracker
     category = next(filter(None, map(party.category_of, party.requests)), None)
     why = _listed_as(category) if category else None
     has_signs = any(each.signs for each in party.requests)
     # A chat button is only a script until it is pressed.
     if all(each.is_for_a_file for each in party.requests) and not has_signs and category != "customer_interaction":
-        return Classified("host", "only served files")
-    if business.payments > business.tracking and any(each.kind == "frame" for each in party.requests):
-        return Classified("service", "by its policy, it takes payments", takes_payments=True)
-    return Classified(
+        return Classification("host", "only served files")
+    if subjects.payments > subjects.tracking and any(each.kind == "frame" for each in party.requests):
+        return Classification("service", "by its policy, it takes payments", takes_payments=True)
+    return Classification(
         "service", why or ("by its policy, it provides a service" if has_signs else "no sign of tracking")
     )
 
 
-def _listed_tracker(party: Party) -> Classified | None:
+def _listed_tracker(party: Party) -> Classification | None:
     for category, purpose in TRACKER_CATEGORIES.items():
         if any(party.category_of(each) == category for each in party.requests):
             tracking = [each for each in party.requests if party.category_of(each) in TRACKER_CATEGORIES]
-            return Classified("tracker", _listed_as(category), purpose, tracking)
+            return Classification("tracker", _listed_as(category), purpose, tracking)
     for category in _WIDGET_CATEGORIES:
         listed = (each for each in party.requests if party.category_of(each) == category)
         if tracking := [each for each in listed if each.signs or each.kind not in _PASSIVE_KINDS]:
-            return Classified("tracker", f"{_listed_as(category)}, and it runs on the page", "advertising", tracking)
+            return Classification(
+                "tracker", f"{_listed_as(category)}, and it runs on the page", "advertising", tracking
+            )
     return None
 
 
-def _observed_tracker(party: Party, business: Business) -> Classified | None:
+def _observed_tracker(party: Party, subjects: PolicySubjects) -> Classification | None:
     unlisted = [each for each in party.requests if not party.category_of(each)]
     suspected = [each for each in party.requests if party.category_of(each) not in _HARMLESS_CATEGORIES]
     if syncing := [each for each in party.requests if _is_sync(each, party)]:
         why = f"a request comes from or leads to {min(party.syncs_with | party.called_by)}, an ad network"
-        return Classified("tracker", why, "advertising", [*syncing, *unlisted])
+        return Classification("tracker", why, "advertising", [*syncing, *unlisted])
 
     # A listed service, such as a captcha, has cookies and beacons of its own.
     if reports := [
@@ -94,16 +96,16 @@ def _observed_tracker(party: Party, business: Business) -> Classified | None:
         for each in suspected
         if party.category_of(each) and "pixel" in each.signs and _ABOUT_THE_VISITOR.intersection(each.signs)
     ]:
-        return Classified("tracker", _shown_by(reports[0]), None, [*reports, *unlisted])
+        return Classification("tracker", _shown_by(reports[0]), None, [*reports, *unlisted])
 
     if unlisted and (signs := unlisted[0].signs):
         # Payment forms watch the browser too, against fraud.
-        is_a_service = business.service > 2 * business.tracking and STRONG_SIGNS.isdisjoint(signs)
-        if not (is_a_service or business.payments > business.tracking):
-            return Classified("tracker", _shown_by(unlisted[0]), business.purpose, unlisted)
-    elif business.advertising > max(business.service, business.analytics) and any(map(_may_track_unseen, unlisted)):
+        is_a_service = subjects.service > 2 * subjects.tracking and STRONG_SIGNS.isdisjoint(signs)
+        if not (is_a_service or subjects.payments > subjects.tracking):
+            return Classification("tracker", _shown_by(unlisted[0]), subjects.purpose, unlisted)
+    elif subjects.advertising > max(subjects.service, subjects.analytics) and any(map(_may_track_unseen, unlisted)):
         why = "it runs on the page, and its policy is mostly about advertising"
-        return Classified("tracker", why, "advertising", unlisted)
+        return Classification("tracker", why, "advertising", unlisted)
     return None
 
 
@@ -125,13 +127,15 @@ def _may_track_unseen(request: Request) -> bool:
     return is_own_script or not request.is_for_a_file
 
 
-def _business_of(reading: Reading | None) -> Business:
-    subjects = set()
+def _subjects_of(reading: Reading | None) -> PolicySubjects:
+    in_sentences = set()
     for each in filter(is_affirmed, reading["statements"] if reading else []):
-        subjects |= {(each["segment"], each["start"], subject) for subject in [each["data_type"], *each["purposes"]]}
-    count = Counter(subject for *_, subject in subjects)
+        in_sentences |= {
+            (each["segment"], each["start"], subject) for subject in [each["data_type"], *each["purposes"]]
+        }
+    count = Counter(subject for *_, subject in in_sentences)
     service = count["basic_service"] + count["operation_and_security"]
-    return Business(count["advertising"], count["analytics"], service, count["financial"])
+    return PolicySubjects(count["advertising"], count["analytics"], service, count["financial"])
 
 
 def _listed_as(category: str) -> str:

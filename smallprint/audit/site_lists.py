@@ -9,7 +9,7 @@ from urllib.parse import urlsplit, urlunsplit
 
 from data_prep.errors import InputError
 from data_prep.table_files import read_table
-from smallprint.audit.files import read_limited
+from smallprint.audit.input_files import read_limited
 from smallprint.web.addresses import WEB_PORTS, is_address
 from smallprint.web.domains import has_known_suffix, host_of
 

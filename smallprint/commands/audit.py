@@ -42,8 +42,7 @@ def audit(
     timeout: Annotated[float, typer.Option(min=1, max=600, help="Seconds that a page may take to load.")] = 30,
 ) -> Iterator[Result]:
     """Check whether sites' privacy policies match the third parties that they load."""
-    from smallprint.audit.known.listings import Listings
-    from smallprint.audit.known.trackerdb import read_trackers
+    from smallprint.audit.known.listings import Listings, read_trackers
     from smallprint.web.addresses import AddressRules
 
     if bool(sites) == bool(har):
@@ -68,7 +67,8 @@ def audit(
             from smallprint.audit.traffic.browser import Browser
             from smallprint.audit.traffic.page_load import Timing
 
-            visit = stack.enter_context(Browser(rules, Timing(timeout + wait, wait), browser, consents)).visit
+            chromium = stack.enter_context(Browser(rules, browser))
+            visit = partial(chromium.visit, timing=Timing(timeout + wait, wait), consents=consents)
         else:
             raise InputError('loading sites needs the `audit` extra: run `pip install ".[audit]"` in the checkout')
 

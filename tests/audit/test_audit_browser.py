@@ -3,51 +3,28 @@
 import json
 import select
 import socket
-import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from audit_parts import web
 from typer.testing import CliRunner
 
 from benchmarks.local_web.definition import load_web
-from benchmarks.local_web.server import Handler, audit_options, serving
+from benchmarks.local_web.server import audit_options, serving
 from smallprint.audit.traffic import page_load, recorder
-from smallprint.audit.traffic.browser import Browser
 from smallprint.audit.traffic.page_load import Timing
 from smallprint.audit.traffic.visit import BLOCKED
 from smallprint.cli import app
 from smallprint.commands import audit as audit_command
-from smallprint.web.addresses import AddressRules
 
 
-class Unruly(Handler):
-    def do_GET(self):
-        if self.path == "/silent":
-            self.rfile.read()
-        elif self.path == "/endless":
-            self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<img src='http://ads.test/i.gif'>")
-            while not threading.Event().wait(0.01):
-                self.wfile.write(b"<!--%b-->" % (b" " * 50_000))
-        elif self.path != "/dead":
-            super().do_GET()
+@pytest.fixture
+def visit(browser):
+    return partial(browser.visit, timing=Timing(seconds=60, quiet_seconds=0.5), consents=["before"])
 
 
-@pytest.fixture(scope="module")
-def server():
-    with serving({}, Unruly) as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def browser(chromium_path, server):
-    with Browser(
-        AddressRules([server.mapping]), Timing(seconds=60, quiet_seconds=0.5), chromium_path, ["before"]
-    ) as running:
-        yield running
-
-
-def test_a_page_load_is_recorded_and_no_banner_is_clicked(server, browser):
+def test_a_page_load_is_recorded_and_no_banner_is_clicked(server, visit):
     home = """<body><button onclick="fetch('http://consented.test/')">Accept all</button>
         <iframe src="http://video.test/embed"></iframe><img src="http://ads.test/sync?uid=SECRET123">
         <script>document.cookie = "own=SECRET456"; new WebSocket("ws://live.test/feed");
@@ -58,10 +35,10 @@ def test_a_page_load_is_recorded_and_no_banner_is_clicked(server, browser):
         ads={"/sync": {"redirect": "http://exchange.test/m", "cookie": "uid=SECRET789; Max-Age=999999"}},
         exchange={"/m": {"file": "pixel"}},
     )
-    visit = browser.visit("http://site.test/")
-    assert (visit.error, visit.cut_short, visit.final_url) == (None, None, "http://www.site.test/home")
-    assert visit.policy_links == ["http://www.site.test/written"]
-    assert {each.domain: (each.kind, each.via, each.signs) for each in visit.requests} == {
+    loaded = visit("http://site.test/")
+    assert (loaded.error, loaded.cut_short, loaded.final_url) == (None, None, "http://www.site.test/home")
+    assert loaded.policy_links == ["http://www.site.test/written"]
+    assert {each.domain: (each.kind, each.via, each.signs) for each in loaded.requests} == {
         "site.test": ("document", "site.test", []),
         "video.test": ("frame", "site.test", []),
         "stats.test": ("image", "video.test", []),
@@ -69,11 +46,11 @@ def test_a_page_load_is_recorded_and_no_banner_is_clicked(server, browser):
         "exchange.test": ("image", "ads.test", ["pixel"]),
         "live.test": ("websocket", "site.test", []),
     }
-    assert sorted(name for each in visit.requests for name in each.cookies_set) == ["own", "uid"]
-    assert "SECRET" not in repr(visit)
+    assert sorted(name for each in loaded.requests for name in each.cookies_set) == ["own", "uid"]
+    assert "SECRET" not in repr(loaded)
 
 
-def test_a_page_reaches_no_other_private_server(server, browser, tmp_path):
+def test_a_page_reaches_no_other_private_server(server, visit, tmp_path):
     (tmp_path / "local.js").write_text("fetch('http://site.test/file-ran')")
     with socket.create_server(("127.0.0.1", 0)) as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
         udp.bind(("127.0.0.1", 0))
@@ -89,34 +66,34 @@ def test_a_page_reaches_no_other_private_server(server, browser, tmp_path):
             peer.createDataChannel("e"); peer.setLocalDescription().then(() => fetch("/peer-ran"));</script>"""
         pages = {"/": {"html": home}, "/bounce": {"redirect": f"http://{inside}/f"}}
         server.web = web(site=pages | {"/worker.js": {"script": f"fetch('http://{inside}/g')"}})
-        visit, bounced = browser.visit("http://site.test/"), browser.visit("http://site.test/bounce")
+        loaded, bounced = visit("http://site.test/"), visit("http://site.test/bounce")
         assert select.select([tcp, udp], [], [], 0)[0] == []
     assert "site.test/peer-ran" in server.requested and "site.test/file-ran" not in server.requested
     assert {f"http://{inside}/{each}" for each in "acf"} <= {
-        each.url for each in visit.requests if each.error == BLOCKED
+        each.url for each in loaded.requests if each.error == BLOCKED
     }
     assert bounced.error == BLOCKED
 
 
-def test_unruly_sites_end_by_themselves(server, browser, monkeypatch):
+def test_unruly_sites_end_by_themselves(server, visit, monkeypatch):
     monkeypatch.setattr(page_load, "MAX_MIB", 1)
     monkeypatch.setattr(recorder, "MAX_REQUESTS", 30)
     flood = "<script>for (let n = 0; n < 40; n++) fetch('/n?' + n)</script>"
     server.web = web(site={"/loop": {"redirect": "/loop"}, "/flood": {"html": flood}})
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(5) as pool:
         urls = [f"http://site.test/{path}" for path in ("dead", "missing", "loop", "endless", "flood")]
-        dead, missing, loop, endless, flooding = pool.map(browser.visit, urls)
+        dead, missing, loop, endless, flooding = pool.map(visit, urls)
     assert (dead.error, missing.error) == ("net::ERR_EMPTY_RESPONSE", "HTTP 404")
     assert loop.error
     assert "more than 1 MiB" in endless.cut_short
     assert (len(flooding.requests), flooding.error) == (30, None) and "requests" in flooding.cut_short
 
 
-def test_a_silent_site_and_a_frozen_page_run_out_of_time(server, browser, monkeypatch):
-    monkeypatch.setattr(browser, "_timing", Timing(seconds=2, quiet_seconds=0.5))
+def test_a_silent_site_and_a_frozen_page_run_out_of_time(server, visit):
+    visit = partial(visit, timing=Timing(seconds=2, quiet_seconds=0.5))
     server.web = web(site={"/": {"html": "<script>while (true) {}</script>"}})
     with ThreadPoolExecutor(2) as pool:
-        silent, frozen = pool.map(browser.visit, ["http://site.test/silent", "http://site.test/"])
+        silent, frozen = pool.map(visit, ["http://site.test/silent", "http://site.test/"])
     assert silent.error == (frozen.error or frozen.cut_short) == "not loaded within 2 seconds"
 
 
@@ -157,7 +134,7 @@ def test_the_shipped_model_audits_a_local_web(chromium_path, reader, tmp_path, m
     with serving(load_web()) as local:
         options = audit_options(local, tmp_path)
         reports = ["--html", str(tmp_path / "a.html"), "--csv", str(tmp_path / "a.csv")]
-        dead, gazette = audit("http://nobody.test", "http://harbour-gazette.test", "--wait", "1", *reports)
+        dead, gazette = audit("http://nobody.test", "http://harbour-gazette.test", "--wait", "0.5", *reports)
         [from_har] = audit("--har", gazette["har"], "--csv", str(tmp_path / "a.csv"))
     assert {each["domain"]: (each["policy_url"], each["seen"]) for each in gazette["third_parties"]} == {
         "tallyho.test": ("http://tallyho.test/privacy", ["before", "refused", "accepted"]),

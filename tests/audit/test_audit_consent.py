@@ -1,17 +1,15 @@
 """Refusing and accepting in real Chromium: on real consent libraries, and on banners that are hard to reach."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from audit_parts import web
 
-from benchmarks.local_web.server import serving
 from smallprint.audit.traffic import banner
-from smallprint.audit.traffic.browser import Browser
 from smallprint.audit.traffic.button_labels import action_of
 from smallprint.audit.traffic.page_load import Timing
 from smallprint.audit.traffic.visit import CONSENTS, NO_BANNER
-from smallprint.web.addresses import AddressRules
 
 NODE_MODULES = Path(__file__).parents[2] / "node_modules"
 # Every page loads always.test, and gated.test only with consent.
@@ -43,18 +41,14 @@ LIBRARY_FILES = [
 ]
 
 
-@pytest.fixture(scope="module")
-def visit(chromium_path):
-    with serving({}) as server, Browser(AddressRules([server.mapping]), Timing(60, 0.4), chromium_path) as browser:
+@pytest.fixture
+def visit(server, browser):
+    def load(page, consents=("refused", "accepted"), files=None, **others):
+        server.web = web(site={"/": {"html": ALWAYS + page}, **(files or {})}, **others)
+        server.requested.clear()
+        return browser.visit("http://site.test/", Timing(60, 0.4), consents)
 
-        def load(page, consents=CONSENTS, files=None, **others):
-            server.web = web(site={"/": {"html": ALWAYS + page}, **(files or {})}, **others)
-            server.requested.clear()
-            browser._consents = consents
-            return browser.visit("http://site.test/")
-
-        load.requested = server.requested
-        yield load
+    return load
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +76,7 @@ def seen(visit):
     ids=["klaro", "cookieconsent", "tarteaucitron"],
 )
 def test_a_real_library_is_refused_and_accepted(visit, library_files, page, refusing):
-    result = visit(page, ("refused", "accepted"), library_files)
+    result = visit(page, files=library_files)
     assert [each["problem"] for each in result.consent] == [None, None]
     assert result.consent[0]["clicked"] == refusing
     assert seen(result) == {"always.test": {"refused", "accepted"}, "gated.test": {"accepted"}}
@@ -97,33 +91,37 @@ def test_a_banner_in_a_frames_closed_shadow_dom_is_answered_in_new_profiles(visi
         <button onclick="parent.postMessage('yes', '*')">Alle akzeptieren</button>
         <div style="cursor: pointer" onclick="parent.postMessage('no', '*')">Nur notwendige</div>`</script>"""
     result = visit(page, cmp={"/": {"html": frame}})
-    assert [each["clicked"] for each in result.consent] == [[], ["Nur notwendige"], ["Alle akzeptieren"]]
-    assert seen(result) == {"always.test": set(CONSENTS), "gated.test": {"accepted"}}
+    assert [each["clicked"] for each in result.consent] == [["Nur notwendige"], ["Alle akzeptieren"]]
+    assert seen(result) == {"always.test": {"refused", "accepted"}, "gated.test": {"accepted"}}
 
 
-@pytest.mark.parametrize(
-    ("controls", "problem"),
-    [
-        ("<button>Accept</button> <button>Reject and subscribe</button>", "no way to refuse"),
-        (f'<button>Accept</button> <button onclick="{GATED}">Reject</button>', "stayed after “Reject”"),
-        ("<input type=checkbox checked onclick='return false'> <button>Save</button>", "a switch"),
-    ],
-    ids=["no button", "dead button", "stuck switch"],
-)
-def test_a_refusal_that_fails_never_counts(visit, monkeypatch, controls, problem):
+def test_a_refusal_that_fails_never_counts(server, browser, monkeypatch):
     monkeypatch.setattr(banner, "WAIT_SECONDS", 1)
-    result = visit(f'<div style="position: fixed; bottom: 0">We use cookies. {controls}</div>', ("refused",))
-    assert problem in result.consent[0]["problem"]
-    assert seen(result) == {"always.test": {"before"}}
+    controls = {
+        "no way to refuse": "<button>Accept</button> <button>Reject and subscribe</button>",
+        "stayed after “Reject”": f'<button>Accept</button> <button onclick="{GATED}">Reject</button>',
+        "a switch": "<input type=checkbox checked onclick='return false'> <button>Save</button>",
+    }
+    pages = {
+        f"/{number}": {"html": f'{ALWAYS}<div style="position: fixed; bottom: 0">We use cookies. {each}</div>'}
+        for number, each in enumerate(controls.values())
+    }
+    server.web = web(site=pages)
+    with ThreadPoolExecutor() as pool:  # They mostly wait.
+        results = pool.map(lambda path: browser.visit(f"http://site.test{path}", Timing(60, 0.4), ["refused"]), pages)
+    for problem, result in zip(controls, results, strict=True):
+        assert problem in result.consent[0]["problem"]
+        assert seen(result) == {"always.test": {"before"}}
 
 
-def test_a_page_with_no_banner_is_loaded_once_and_nothing_is_clicked(visit, monkeypatch):
+def test_a_page_with_no_banner_is_loaded_once_and_nothing_is_clicked(visit, server, monkeypatch):
     monkeypatch.setattr(banner, "WAIT_SECONDS", 0)
-    result = visit(f"""<p>Our cookies are baked daily. <button onclick="{GATED}">OK</button></p>
+    page = f"""<p>Our cookies are baked daily. <button onclick="{GATED}">OK</button></p>
         <dialog open>Consent to our news? <input type="email"><button>Yes</button><button>No thanks</button></dialog>
-        <footer><a href="/c">Cookie settings</a></footer>""")
+        <footer><a href="/c">Cookie settings</a></footer>"""
+    result = visit(page, CONSENTS)
     assert [each["problem"] for each in result.consent] == [None, NO_BANNER, NO_BANNER]
-    assert (seen(result), visit.requested.count("site.test/")) == ({"always.test": {"before"}}, 1)
+    assert (seen(result), server.requested.count("site.test/")) == ({"always.test": {"before"}}, 1)
 
 
 LABELS = {

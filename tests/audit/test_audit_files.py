@@ -8,11 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from data_prep.errors import InputError
-from smallprint.audit.known.listings import Listings
-from smallprint.audit.known.trackerdb import read_trackers
+from smallprint.audit.known.listings import Listings, read_trackers
 from smallprint.audit.site_lists import read_sites, site_url
 from smallprint.audit.traffic.har import BEGUN_LATE, NO_COOKIES, read_har
-from smallprint.audit.traffic.har_export import as_har
+from smallprint.audit.traffic.har_format import as_har
 from smallprint.audit.traffic.redaction import redact_url
 
 

@@ -4,12 +4,12 @@ import pytest
 from audit_parts import NO_TRACKING, pixel, reading, visit
 from labelled_readings import flow
 
-from smallprint.audit.findings import find
+from smallprint.audit.findings import findings_of
 from smallprint.audit.known.listings import Listing, Listings
-from smallprint.audit.measures import Topics, term_counts, topic_similarity
 from smallprint.audit.parties import third_parties
+from smallprint.audit.policies.measures import Topics, term_counts, topic_similarity
 from smallprint.audit.roles import classify
-from smallprint.audit.rules import Suspect
+from smallprint.audit.rules import ClassifiedParty
 from smallprint.audit.traffic.cookies import parse_set_cookie
 from smallprint.audit.traffic.visit import Cookie, Exchange
 
@@ -28,13 +28,13 @@ FRAME = Exchange("http://other.test/pay", kind="frame", status=200, cookies_set=
 PIXEL = pixel("other.test")
 
 
-def suspect(exchange, party_reading=None, owner=None, listings=None, consent="before"):
+def classified(exchange, party_reading=None, owner=None, listings=None, consent="before"):
     [party] = third_parties(visit(exchange, consent=consent), Listings(listings))
-    return Suspect(party, classify(party, party_reading), owner or party.owner, party_reading)
+    return ClassifiedParty(party, classify(party, party_reading), owner or party.owner, party_reading)
 
 
 def found(site, exchange, party_reading=None, **details):
-    findings, _ = find(site, [suspect(exchange, party_reading, **details)])
+    findings, _ = findings_of(site, [classified(exchange, party_reading, **details)])
     return [(each["rule"], *each["data_types"]) for each in findings]
 
 
@@ -66,7 +66,7 @@ def script(path="t.js", **details):
     ],
 )
 def test_roles(exchange, party_reading, role):
-    assert suspect(exchange, party_reading).classified.role == role
+    assert classified(exchange, party_reading).classification.role == role
 
 
 def test_the_tracker_list_comes_first():
@@ -74,8 +74,8 @@ def test_the_tracker_list_comes_first():
         "other.test": Listing("advertising", None, None, None),
         "px.other.test": Listing("hosting", None, None, None),
     }
-    assert suspect(script(), None, listings=listed).classified.role == "tracker"
-    assert suspect(PIXEL, None, listings=listed).classified.role == "service"
+    assert classified(script(), None, listings=listed).classification.role == "tracker"
+    assert classified(PIXEL, None, listings=listed).classification.role == "service"
 
 
 GOOGLE_AS_ADS = {name: Listing("advertising", "Google", None, None) for name in ("google.com", "googleapis.com")}
@@ -97,8 +97,8 @@ GOOGLE_AS_ADS = {name: Listing("advertising", "Google", None, None) for name in 
 )
 def test_known_hosts(url, kind, expected, listings):
     cookies = ID_COOKIE if kind == "ping" else []
-    known = suspect(Exchange(f"https://{url}", kind=kind, status=200, cookies_sent=cookies), listings=listings)
-    assert (known.classified.role, known.classified.purpose, known.owner) == expected
+    known = classified(Exchange(f"https://{url}", kind=kind, status=200, cookies_sent=cookies), listings=listings)
+    assert (known.classification.role, known.classification.purpose, known.owner) == expected
 
 
 def test_a_redirect_to_an_ad_network_is_tracking_and_a_picture_that_one_redirects_to_is_not():
@@ -132,13 +132,13 @@ def test_only_a_trackers_request_after_a_refusal_is_a_finding_and_it_needs_no_po
     captcha = visit(Exchange("https://www.google.com/recaptcha/api.js", kind="script"), consent="refused")
     ads = visit(Exchange("https://adservice.google.com/a.js", kind="script"), consent="accepted")
     [party] = third_parties(replace(ads, requests=captcha.requests + ads.requests), Listings())
-    assert find(None, [Suspect(party, classify(party, None), None, None)]) == ([], [])
+    assert findings_of(None, [ClassifiedParty(party, classify(party, None), None, None)]) == ([], [])
 
 
 def test_sending_personal_data_contradicts_only_a_denial_of_it():
     sending = Exchange("http://other.test/?lat=48.8584&lon=2.2945", kind="fetch")
     site = reading({"We never share your location.": flow("not_shared", "location")})
-    [[gap], _], [[contradiction], _] = (find(each, [suspect(sending)]) for each in (None, site))
+    [[gap], _], [[contradiction], _] = (findings_of(each, [classified(sending)]) for each in (None, site))
     assert (gap["rule"], gap["kind"], gap["data_types"]) == ("sent_personal_data", "gap", ["precise_location"])
     assert (contradiction["kind"], contradiction["evidence"][0]["text"]) == (
         "contradiction",
@@ -185,7 +185,7 @@ def test_a_denial_that_is_set_aside_has_its_reason():
         }
     )
     assert found(site, PIXEL, ADVERTISER)[0] == ("tracker_despite_denial",)
-    _, set_aside = find(site, [suspect(PIXEL, ADVERTISER, consent="accepted")])
+    _, set_aside = findings_of(site, [classified(PIXEL, ADVERTISER, consent="accepted")])
     assert {each["denial"]: (each["reason"], each["domains"]) for each in set_aside} == {
         "We share nothing without consent.": (
             "it has an exception, and the party was loaded only after consent",
@@ -247,7 +247,7 @@ def test_which_trackers_a_denial_covers(sentence, flows, advertiser, counter):
 
 
 def test_a_contradiction_quotes_both_sides_and_the_request():
-    [finding], _ = find(DENIES_TRACKING, [suspect(PIXEL, ADVERTISER)])
+    [finding], _ = findings_of(DENIES_TRACKING, [classified(PIXEL, ADVERTISER)])
     assert (finding["kind"], finding["party"]) == ("contradiction", "other.test")
     assert [each["text"] for each in finding["evidence"]] == [
         NO_TRACKING,
@@ -330,10 +330,11 @@ def test_only_data_that_the_party_could_get_from_the_page_is_denied_or_unmention
 
 
 def test_one_owner_gets_one_finding():
-    suspects = [
-        suspect(pixel(name), ADVERTISER, owner) for name, owner in [("a.test", "X"), ("b.test", "X"), ("c.test", None)]
+    parties = [
+        classified(pixel(name), ADVERTISER, owner)
+        for name, owner in [("a.test", "X"), ("b.test", "X"), ("c.test", None)]
     ]
-    findings, _ = find(DENIES_TRACKING, suspects)
+    findings, _ = findings_of(DENIES_TRACKING, parties)
     assert [each["domains"] for each in findings] == [["a.test", "b.test"], ["c.test"]]
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from audit_parts import visit
 
-from smallprint.audit.traffic.har_export import as_har
+from smallprint.audit.traffic.har_format import as_har
 from smallprint.audit.traffic.visit import Exchange
 
 EMAIL = "jane.roe@mail.example"

@@ -24,7 +24,8 @@ from audit_parts import (
 
 from benchmarks.local_web.server import serving
 from data_prep.errors import InputError
-from smallprint.audit import sharing, site
+from smallprint.audit import site_audit
+from smallprint.audit.concurrency import HostQueues
 from smallprint.audit.known.listings import Listing
 from smallprint.audit.store import Store
 from smallprint.audit.traffic.visit import Exchange
@@ -151,7 +152,7 @@ def test_a_failed_refusal_is_told_and_leaves_the_verdict_unknown(auditing):
 
 
 def test_parties_past_the_limit_are_listed_but_not_looked_up_and_trackers_come_first(auditing, monkeypatch):
-    monkeypatch.setattr(site, "MAX_PARTIES", 1)
+    monkeypatch.setattr(site_audit, "MAX_PARTIES", 1)
     with auditing(web(site=DENYING, a=ADS, b=ADS), {"a.test": Listing("social_media", None, None, None)}) as run:
         [audit] = run(
             lambda url: visit(Exchange("http://b.test/a", kind="xhr"), Exchange("http://a.test/a.js", kind="script"))
@@ -176,9 +177,9 @@ def test_a_site_that_cannot_be_handled_costs_its_own_row(auditing):
 
 
 def test_a_host_is_asked_one_thing_at_a_time():
-    turns = sharing.Turns()
-    with turns.at("http://a.test/1"), turns.at("http://b.test/"):
-        waiting = Thread(target=turns.at("http://A.test/2").__enter__)
+    hosts = HostQueues()
+    with hosts.turn_at("http://a.test/1"), hosts.turn_at("http://b.test/"):
+        waiting = Thread(target=hosts.turn_at("http://A.test/2").__enter__)
         waiting.start()
         waiting.join(0.05)
         assert waiting.is_alive()

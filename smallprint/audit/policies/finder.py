@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from urllib.parse import urljoin, urlsplit
 
+from smallprint.audit.concurrency import SharedCache
 from smallprint.audit.known.listings import Listing, Listings
-from smallprint.audit.policies.pages import LINKS_TRIED, Page, Pages
+from smallprint.audit.policies.pages import LINKS_TRIED, Page, PageCache
 from smallprint.audit.policies.rdap import Registrant, find_registrant, squeezed
 from smallprint.audit.result import FoundBy
-from smallprint.audit.sharing import Once
 from smallprint.web.addresses import is_address
 from smallprint.web.domains import registered_domain
 
@@ -21,7 +21,7 @@ _HUB_WORDS = 200
 
 
 @dataclass(frozen=True)
-class Located:
+class FoundPolicy:
     """With a `url` and no `version`, the policy was found and cannot be read."""
 
     url: str | None = None
@@ -32,34 +32,34 @@ class Located:
 
 
 class PolicyFinder:
-    def __init__(self, pages: Pages, listings: Listings, rdap_server: str) -> None:
+    def __init__(self, pages: PageCache, listings: Listings, rdap_server: str) -> None:
         self._pages = pages
         self._listings = listings
         self._by_owner = {squeezed(each.owner): each for each in listings.own.values() if each.owner}
         self._rdap_server = rdap_server
-        self._registrants: Once[Registrant | None] = Once()
+        self._registrants: SharedCache[Registrant | None] = SharedCache()
 
-    def of_party(self, url: str) -> Located:
+    def of_party(self, url: str) -> FoundPolicy:
         return self._search(url, _homes(url), (), frozenset())
 
-    def of_site(self, url: str, links: Sequence[str], embedded: Set[str]) -> Located:
+    def of_site(self, url: str, links: Sequence[str], embedded: Set[str]) -> FoundPolicy:
         """`embedded` are its third parties' policies, which a site may link to but which are not its own."""
         return self._search(url, list(dict.fromkeys([urljoin(url, "/"), *_homes(url)])), links, embedded)
 
-    def _search(self, url: str, homes: Sequence[str], links: Sequence[str], embedded: Set[str]) -> Located:
+    def _search(self, url: str, homes: Sequence[str], links: Sequence[str], embedded: Set[str]) -> FoundPolicy:
         deadline = time.monotonic() + SECONDS
         domain, unread = registered_domain(url), None
         registrants: list[Registrant] = []
         for found_by, page in self._candidates(url, homes, links, registrants):
             if page and not (page.url in embedded and registered_domain(page.url) != domain):
-                located = Located(page.url, found_by, page.version, page.problem)
+                found = FoundPolicy(page.url, found_by, page.version, page.problem)
                 if page.version:
-                    return replace(located, registrant=registrants[0].name if registrants else None)
-                unread = unread or located
+                    return replace(found, registrant=registrants[0].name if registrants else None)
+                unread = unread or found
             if time.monotonic() > deadline:
-                return unread or Located(problem=f"no policy found within {SECONDS} seconds")
+                return unread or FoundPolicy(problem=f"no policy found within {SECONDS} seconds")
         return replace(
-            unread or Located(problem="no policy found"), registrant=registrants[0].name if registrants else None
+            unread or FoundPolicy(problem="no policy found"), registrant=registrants[0].name if registrants else None
         )
 
     def _candidates(

@@ -5,10 +5,10 @@ from functools import lru_cache
 from threading import Lock
 from typing import Protocol, cast
 
-from smallprint.audit.measures import Topics, term_counts, topic_similarity
-from smallprint.audit.policies.finder import Located
+from smallprint.audit.concurrency import SharedCache
+from smallprint.audit.policies.finder import FoundPolicy
+from smallprint.audit.policies.measures import Topics, term_counts, topic_similarity
 from smallprint.audit.result import HasPolicy, Policy
-from smallprint.audit.sharing import Once
 from smallprint.audit.store import Store, digest
 from smallprint.read.assembly import UnitFindings, reading_of
 from smallprint.read.documents import Document, NotAPolicy
@@ -17,18 +17,18 @@ from smallprint.read.reading import Reading
 _MODELS_KEPT = 64
 
 
-class Reads(Protocol):
+class PolicyReader(Protocol):
     @property
     def version(self) -> str: ...
 
     def read(self, document: Document) -> Reading: ...
 
 
-class Library:
-    def __init__(self, store: Store, reader: Reads) -> None:
+class PolicyLibrary:
+    def __init__(self, store: Store, reader: PolicyReader) -> None:
         self._store = store
         self._reader = reader
-        self._read: Once[None] = Once()
+        self._read: SharedCache[None] = SharedCache()
         # One reading already uses every core.
         self._reading = Lock()
         self._fitting = Lock()
@@ -41,10 +41,10 @@ class Library:
         self._read.get(version, lambda: self._read_if_new(version, document))
         return version
 
-    def reading(self, located: Located) -> Reading | None:
-        reading = self._store.reading(located.version, self._reader.version) if located.version else None
-        if reading and located.url:
-            reading["source"] = located.url
+    def reading(self, found: FoundPolicy) -> Reading | None:
+        reading = self._store.reading(found.version, self._reader.version) if found.version else None
+        if reading and found.url:
+            reading["source"] = found.url
         return reading
 
     def reading_of(self, version: str) -> Reading:
@@ -56,7 +56,7 @@ class Library:
             return reading_of(document, [UnitFindings([], {}) for _ in document.units])
         return cast(Reading, self._store.reading(version, self._reader.version))
 
-    def similarity(self, first: Located, second: Located) -> float | None:
+    def similarity(self, first: FoundPolicy, second: FoundPolicy) -> float | None:
         if first.version and second.version:
             with self._fitting:  # scikit-learn swaps the process's warning filters as it works.
                 return topic_similarity(self._topics(first.version), self._topics(second.version))
@@ -74,11 +74,11 @@ class Library:
         return Topics(document.segments, document.source)
 
 
-def describe(located: Located, reading: Reading | None) -> HasPolicy:
+def describe(found: FoundPolicy, reading: Reading | None) -> HasPolicy:
     policy = None
-    if reading and located.version:
+    if reading and found.version:
         policy = Policy(
-            version=located.version,
+            version=found.version,
             collected=reading["collected"],
             shared=reading["shared"],
             denied=reading["denied"],
@@ -88,9 +88,9 @@ def describe(located: Located, reading: Reading | None) -> HasPolicy:
             terms=term_counts([segment["text"] for segment in reading["segments"]]),
         )
     return HasPolicy(
-        policy_url=located.url,
-        policy_found_by=located.found_by,
+        policy_url=found.url,
+        policy_found_by=found.found_by,
         policy_status="read" if policy else "unknown",
-        policy_problem=located.problem,
+        policy_problem=found.problem,
         policy=policy,
     )

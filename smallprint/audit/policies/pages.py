@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from data_prep.errors import InputError
-from smallprint.audit.sharing import Once, Turns
+from smallprint.audit.concurrency import HostQueues, SharedCache
 from smallprint.read.documents import Document, NotAPolicy, TooLarge, parse_document, parse_html
 from smallprint.read.documents.document import clean, limit
 from smallprint.web.fetch import Fetched, Fetcher, FetchError
@@ -31,15 +31,15 @@ class Page:
     problem: str | None = None
 
 
-class Pages:
-    def __init__(self, fetcher: Fetcher, turns: Turns, keep: Callable[[Document], str]) -> None:
+class PageCache:
+    def __init__(self, fetcher: Fetcher, hosts: HostQueues, keep: Callable[[Document], str]) -> None:
         self._fetcher = fetcher
-        self._turns = turns
+        self._hosts = hosts
         self._keep = keep
-        self._pages: Once[Page] = Once()
+        self._pages: SharedCache[Page] = SharedCache()
 
     def fetch(self, url: str) -> Fetched:
-        with self._turns.at(url):
+        with self._hosts.turn_at(url):
             return self._fetcher.get(url)
 
     def get(self, url: str, linked_as_policy: bool = False) -> Page:

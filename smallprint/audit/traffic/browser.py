@@ -1,22 +1,26 @@
-"""One Chromium for a whole audit. Every page gets a new profile, and no way out but its guarding proxy."""
+"""One Chromium for a whole audit, and a visit for each choice of consent.
+
+Every visit gets a new profile, and no way out but its guarding proxy.
+"""
 
 import asyncio
 import os
 import shutil
 import socket
 import threading
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Self
 
 from playwright import async_api as playwright
 
 from data_prep.errors import InputError
-from smallprint.audit.traffic.consent import visit_with_each
 from smallprint.audit.traffic.page_load import CHOICE_SECONDS, Timing, load_page
-from smallprint.audit.traffic.visit import CONSENTS, Consent, Visit
+from smallprint.audit.traffic.visit import NO_BANNER, Consent, ConsentVisit, Visit
 from smallprint.web.addresses import AddressRules
+from smallprint.web.domains import registered_domain
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _SWITCHES = (
@@ -45,12 +49,8 @@ def find_chromium(setting: str | None) -> str:
 class Browser:
     """Any thread may call `visit`. Playwright itself runs on a thread of its own."""
 
-    def __init__(
-        self, rules: AddressRules, timing: Timing, program: str | None = None, consents: Sequence[Consent] = CONSENTS
-    ) -> None:
-        self._consents = consents
+    def __init__(self, rules: AddressRules, program: str | None = None) -> None:
         self._rules = rules
-        self._timing = timing
         self._program = find_chromium(program)
         self._playwright: playwright.Playwright | None = None
         self._chromium: playwright.Browser | None = None
@@ -74,27 +74,27 @@ class Browser:
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._dead_end.close()
 
-    def visit(self, url: str) -> Visit:
+    def visit(self, url: str, timing: Timing, consents: Sequence[Consent]) -> Visit:
         with self._closing:
             if self._closed:
                 raise InputError("the browser is closed")
-            visit = asyncio.run_coroutine_threadsafe(self._visit(url), self._loop)
+            visit = asyncio.run_coroutine_threadsafe(self._visit(url, timing, consents), self._loop)
         return visit.result()
 
-    async def _visit(self, url: str) -> Visit:
-        task = asyncio.create_task(visit_with_each(self._consents, partial(self._load, url)))
+    async def _visit(self, url: str, timing: Timing, consents: Sequence[Consent]) -> Visit:
+        task = asyncio.create_task(_visit_with_each(consents, partial(self._load, url, timing, consents)))
         self._visits.add(task)
         task.add_done_callback(self._visits.discard)
         return await task
 
-    async def _load(self, url: str, consent: Consent) -> Visit:
-        look_for_banner = any(each != "before" for each in self._consents)
-        seconds = self._timing.seconds if consent == "before" else 3 * self._timing.seconds + CHOICE_SECONDS
+    async def _load(self, url: str, timing: Timing, consents: Sequence[Consent], consent: Consent) -> Visit:
+        wants_picture = consent == consents[0] and any(each != "before" for each in consents)
+        seconds = timing.seconds if consent == "before" else 3 * timing.seconds + CHOICE_SECONDS
         for _ in range(2):  # Another page may have brought the browser down.
             chromium = await self._running()
             with suppress(playwright.Error, TimeoutError):
                 async with asyncio.timeout(seconds + _OVERTIME_SECONDS):
-                    visit = await load_page(chromium, self._rules, url, self._timing, consent, look_for_banner)
+                    visit = await load_page(chromium, self._rules, url, timing, consent, wants_picture)
                 if chromium.is_connected():
                     return visit
         return Visit(url, "browser", error="the browser crashed or hung")
@@ -124,3 +124,30 @@ class Browser:
         await asyncio.gather(*self._visits, return_exceptions=True)
         if self._playwright:
             await self._playwright.stop()
+
+
+async def _visit_with_each(consents: Sequence[Consent], load: Callable[[Consent], Awaitable[Visit]]) -> Visit:
+    """A page that fails, or has no banner to answer, is loaded only once."""
+    first = await load(consents[0])
+    if first.error:
+        return first
+    visits, outcomes = [first], list(first.consent)
+    for consent in consents[1:]:
+        if not first.has_banner:
+            outcomes.append(ConsentVisit(visit=consent, clicked=[], problem=NO_BANNER))
+        elif (visit := await load(consent)).error:
+            outcomes.append(ConsentVisit(visit=consent, clicked=[], problem=f"the page did not load: {visit.error}"))
+        else:
+            visits.append(visit)
+            outcomes += visit.consent
+    made = [each for each in visits if not each.consent[0]["problem"]] or [first]
+    # A consent wall may stand on another domain, and lead back to the site once it is answered.
+    main = next((each for each in made if registered_domain(each.final_url) == registered_domain(each.site)), made[0])
+    return replace(
+        main,
+        requests=[request for each in made for request in each.requests],
+        policy_links=list(dict.fromkeys(link for each in [main, *made] for link in each.policy_links)),
+        cut_short=next(filter(None, (each.cut_short for each in made)), None),
+        consent=outcomes,
+        banner_picture=first.banner_picture,
+    )

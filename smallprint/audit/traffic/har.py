@@ -11,8 +11,8 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from data_prep.errors import InputError, first_problem
-from smallprint.audit.files import read_limited_json
-from smallprint.audit.traffic.har_entries import Entry, Har, Log, SavedVisit, as_exchange
+from smallprint.audit.input_files import read_limited_json
+from smallprint.audit.traffic.har_format import Entry, Har, Log, SavedVisit, as_exchange
 from smallprint.audit.traffic.redaction import redact_url
 from smallprint.audit.traffic.signs import is_web_address, observe, secrets_in
 from smallprint.audit.traffic.visit import Exchange, Visit
@@ -28,7 +28,7 @@ NO_COOKIES = (
 )
 
 
-class Recorded(NamedTuple):
+class RecordedRequest(NamedTuple):
     entry: Entry
     exchange: Exchange
 
@@ -76,23 +76,23 @@ def _notes(visit: Visit, has_cookies: bool) -> Iterator[str]:
 
 def _visits(log: Log) -> Iterator[Visit]:
     titles = {page.id: page.title for page in log.pages}
-    pages: dict[str, list[Recorded]] = {}
+    pages: dict[str, list[RecordedRequest]] = {}
     current = ""
     for entry in log.entries:
         current = entry.pageref or current  # Workers' requests name no page.
         if is_web_address(entry.request.url):
-            pages.setdefault(current, []).append(Recorded(entry, as_exchange(entry, log.creator.name)))
+            pages.setdefault(current, []).append(RecordedRequest(entry, as_exchange(entry, log.creator.name)))
     for name, recorded in pages.items():
         yield from _loads_in(recorded, titles.get(name, ""))
 
 
-def _loads_in(recorded: list[Recorded], title: str) -> Iterator[Visit]:
+def _loads_in(recorded: list[RecordedRequest], title: str) -> Iterator[Visit]:
     """What a browser calls one page may be several, as in Safari, or may lack its start."""
     last_referred = {registered_domain(each.exchange.referrer): number for number, each in enumerate(recorded)}
     redirected_to: set[str] = set()
     # The page's own request and its redirects, by the number of the first.
-    chains: dict[int, list[Recorded]] = {}
-    chain: list[Recorded] = []
+    chains: dict[int, list[RecordedRequest]] = {}
+    chain: list[RecordedRequest] = []
     for number, (entry, exchange) in enumerate(recorded):
         is_left = not chain or last_referred.get(registered_domain(chain[-1].exchange.url), -1) <= number
         if chain and exchange.url == chain[-1].exchange.redirect_to:
@@ -147,7 +147,7 @@ def _page_behind(exchanges: Sequence[Exchange], title: str) -> str | None:
     return max(referrers, key=lambda url: (registered_domain(url) not in frames, referrers[url]), default=None)
 
 
-def _visit(chain: list[Recorded], exchanges: list[Exchange]) -> Visit:
+def _visit(chain: list[RecordedRequest], exchanges: list[Exchange]) -> Visit:
     for each in chain:
         each.exchange.kind = "document"
     page, secrets = chain[-1].exchange, secrets_in(exchanges)

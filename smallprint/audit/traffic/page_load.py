@@ -38,7 +38,7 @@ class Timing:
 
 
 async def load_page(
-    browser: Browser, rules: AddressRules, url: str, timing: Timing, consent: Consent, look_for_banner: bool
+    browser: Browser, rules: AddressRules, url: str, timing: Timing, consent: Consent, wants_picture: bool
 ) -> Visit:
     """In a new profile. After a choice, only the requests that followed it are kept."""
     async with GuardingProxy(rules, MAX_MIB * 2**20) as proxy:
@@ -51,9 +51,10 @@ async def load_page(
             recorder = Recorder(context, page)
             cut_short = await _watch(_open(page, url, timing, recorder), timing, recorder, proxy)
             found = picture = None
-            if look_for_banner and any(each.kind == "document" and each.status == 200 for each in recorder.exchanges):
+            has_loaded = any(each.kind == "document" and each.status == 200 for each in recorder.exchanges)
+            if has_loaded and (wants_picture or consent != "before"):
                 found = await banner.find_banner(page, 0 if cut_short else banner.WAIT_SECONDS)
-                picture = await banner.picture_of(found, page) if found else None
+                picture = await banner.picture_of(found, page) if found and wants_picture else None
             outcome = ConsentVisit(visit=consent, clicked=[], problem=None)
             if consent != "before":
                 outcome = await _choose(page, consent, recorder) if found else outcome | {"problem": NO_BANNER}

@@ -11,17 +11,17 @@ from urllib.parse import unquote
 from smallprint.web.domains import has_known_suffix
 
 
-class Kind(NamedTuple):
+class PersonalDataKind(NamedTuple):
     words: str
     data_type: str
 
 
 PERSONAL_DATA = {
-    "email": Kind("an email address", "contact"),
-    "hashed_email": Kind("a hashed email address", "contact"),
-    "phone": Kind("a phone number", "contact"),
-    "hashed_phone": Kind("a hashed phone number", "contact"),
-    "coordinates": Kind("coordinates", "precise_location"),
+    "email": PersonalDataKind("an email address", "contact"),
+    "hashed_email": PersonalDataKind("a hashed email address", "contact"),
+    "phone": PersonalDataKind("a phone number", "contact"),
+    "hashed_phone": PersonalDataKind("a hashed phone number", "contact"),
+    "coordinates": PersonalDataKind("coordinates", "precise_location"),
 }
 
 _SEARCHED = 50_000

@@ -4,14 +4,14 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from smallprint.audit.findings import find
+from smallprint.audit.findings import findings_of
 from smallprint.audit.known.listings import Listings
 from smallprint.audit.parties import Party, third_parties
-from smallprint.audit.policies.finder import Located, PolicyFinder
-from smallprint.audit.policies.library import Library, describe
+from smallprint.audit.policies.finder import FoundPolicy, PolicyFinder
+from smallprint.audit.policies.library import PolicyLibrary, describe
 from smallprint.audit.result import SiteAudit, ThirdParty, Verdict
-from smallprint.audit.roles import Classified, classify
-from smallprint.audit.rules import Suspect
+from smallprint.audit.roles import Classification, classify
+from smallprint.audit.rules import ClassifiedParty
 from smallprint.audit.store import timestamp
 from smallprint.audit.traffic.visit import BLOCKED, CONSENTS, NO_BANNER, Visit
 from smallprint.web.domains import registered_domain
@@ -22,41 +22,41 @@ SECONDS = 180
 _SEARCHES_AT_ONCE = 8
 
 
-def audit_visit(visit: Visit, finder: PolicyFinder, library: Library, listings: Listings) -> SiteAudit:
+def audit_visit(visit: Visit, finder: PolicyFinder, library: PolicyLibrary, listings: Listings) -> SiteAudit:
     audit = bare_audit(visit)
     if visit.error:
         return audit
     # Trackers come first, since not every party's policy may be searched for.
     parties = sorted(third_parties(visit, listings), key=lambda party: classify(party, None).role != "tracker")
-    located = _locate(parties, finder)
-    own = finder.of_site(visit.final_url, visit.policy_links, {each.url for each in located if each.url})
+    policies = _find_policies(parties, finder)
+    own = finder.of_site(visit.final_url, visit.policy_links, {each.url for each in policies if each.url})
     reading = library.reading(own)
     site_owner = listings.owner_of_site(visit.final_url) or own.registrant
-    owners = _owners(parties, located)
-    policy_of = {owner: each for owner, each in reversed(list(zip(owners, located, strict=True))) if each.version}
+    owners = _owners(parties, policies)
+    policy_of = {owner: each for owner, each in reversed(list(zip(owners, policies, strict=True))) if each.version}
 
-    suspects, described = [], []
-    for party, owner, found in zip(parties, owners, located, strict=True):
+    classified_parties, described = [], []
+    for party, owner, found in zip(parties, owners, policies, strict=True):
         policy = found if found.version or not owner else policy_of.get(owner, found)
         party_reading = library.reading(policy)
-        classified = classify(party, party_reading)
+        classification = classify(party, party_reading)
         if owner and owner == site_owner:
-            classified = Classified("same_owner", "it has the site's owner")
+            classification = Classification("same_owner", "it has the site's owner")
         elif party.is_named_after(visit.final_url):
-            classified = Classified("same_owner", "it has the site's name")
-        elif policy.url and policy.url == own.url and classified.role != "tracker":
-            classified = Classified("same_owner", "it has the site's policy")
-        suspects.append(Suspect(party, classified, owner, party_reading))
-        described.append(_describe_party(suspects[-1], policy, library.similarity(own, policy)))
+            classification = Classification("same_owner", "it has the site's name")
+        elif policy.url and policy.url == own.url and classification.role != "tracker":
+            classification = Classification("same_owner", "it has the site's policy")
+        classified_parties.append(ClassifiedParty(party, classification, owner, party_reading))
+        described.append(_describe_party(classified_parties[-1], policy, library.similarity(own, policy)))
 
     audit.update(describe(own, reading))
     audit["third_parties"] = sorted(described, key=_group_order)
     if registered_domain(visit.final_url) != registered_domain(visit.site):
         audit["ended_at"] = registered_domain(visit.final_url)
-    audit["findings"], audit["set_aside"] = find(reading, suspects, audit["ended_at"] or "The site")
-    policies = filter(None, [audit["policy"], *(party["policy"] for party in described)])
+    audit["findings"], audit["set_aside"] = findings_of(reading, classified_parties, audit["ended_at"] or "The site")
+    read = filter(None, [audit["policy"], *(party["policy"] for party in described)])
     audit["reading_minutes"] = round(
-        sum({each["version"]: each["readability"]["minutes"] for each in policies}.values()), 1
+        sum({each["version"]: each["readability"]["minutes"] for each in read}.values()), 1
     )
     audit["verdict"] = _verdict(audit)
     return audit
@@ -78,7 +78,7 @@ def bare_audit(visit: Visit) -> SiteAudit:
         notes=visit.notes,
         consent=[] if visit.error else visit.consent,
         banner=None,
-        **describe(Located(problem="the page did not load"), None),
+        **describe(FoundPolicy(problem="the page did not load"), None),
         third_parties=[],
         findings=[],
         set_aside=[],
@@ -96,14 +96,14 @@ def bare_audit(visit: Visit) -> SiteAudit:
     )
 
 
-def _locate(parties: Sequence[Party], finder: PolicyFinder) -> list[Located]:
+def _find_policies(parties: Sequence[Party], finder: PolicyFinder) -> list[FoundPolicy]:
     deadline = time.monotonic() + SECONDS
 
-    def search(number: int, party: Party) -> Located:
+    def search(number: int, party: Party) -> FoundPolicy:
         if number >= MAX_PARTIES:
-            return Located(problem=f"not among the {MAX_PARTIES} searched for")
+            return FoundPolicy(problem=f"not among the {MAX_PARTIES} searched for")
         if time.monotonic() > deadline:
-            return Located(problem=f"not searched for: the page's other parties took {SECONDS} seconds")
+            return FoundPolicy(problem=f"not searched for: the page's other parties took {SECONDS} seconds")
         return finder.of_party(party.requests[0].url)
 
     # Each site has its own threads, so that its slow parties hold up no other site.
@@ -111,31 +111,31 @@ def _locate(parties: Sequence[Party], finder: PolicyFinder) -> list[Located]:
         return list(pool.map(search, range(len(parties)), parties))
 
 
-def _owners(parties: Sequence[Party], located: Sequence[Located]) -> list[str | None]:
+def _owners(parties: Sequence[Party], policies: Sequence[FoundPolicy]) -> list[str | None]:
     """By listing or registrant. An unlisted domain that has a listed one's policy has its owner."""
-    named = [party.owner or policy.registrant for party, policy in zip(parties, located, strict=True)]
-    by_policy = {policy.url: owner for owner, policy in zip(named, located, strict=True) if owner and policy.version}
-    return [owner or by_policy.get(policy.url) for owner, policy in zip(named, located, strict=True)]
+    named = [party.owner or policy.registrant for party, policy in zip(parties, policies, strict=True)]
+    by_policy = {policy.url: owner for owner, policy in zip(named, policies, strict=True) if owner and policy.version}
+    return [owner or by_policy.get(policy.url) for owner, policy in zip(named, policies, strict=True)]
 
 
 def _group_order(party: ThirdParty) -> tuple[bool, str, str]:
     return party["role"] == "same_owner", (party["owner"] or party["domain"]).lower(), party["domain"]
 
 
-def _describe_party(suspect: Suspect, located: Located, similarity: float | None) -> ThirdParty:
-    party = suspect.party
+def _describe_party(classified: ClassifiedParty, policy: FoundPolicy, similarity: float | None) -> ThirdParty:
+    party = classified.party
     visits = {request.consent for request in party.requests}
     return ThirdParty(
         domain=party.domain,
-        owner=suspect.owner,
-        role=suspect.classified.role,
-        purpose=suspect.classified.purpose,
-        why=suspect.classified.why,
+        owner=classified.owner,
+        role=classified.role,
+        purpose=classified.classification.purpose,
+        why=classified.classification.why,
         seen=[each for each in CONSENTS if each in visits],
         requests=len(party.requests),
         via=sorted({request.via for request in party.requests} - {party.domain}),
         cookies=sorted({name for request in party.requests for name in request.cookies_set + request.cookies_sent}),
-        **describe(located, suspect.reading),
+        **describe(policy, classified.reading),
         topic_similarity=similarity,
     )
 

@@ -14,7 +14,7 @@ T = TypeVar("T")
 PAUSE_SECONDS = 0.25
 
 
-class Once(Generic[T]):
+class SharedCache(Generic[T]):
     """A cache in which the second thread to ask waits for the first one's answer."""
 
     def __init__(self) -> None:
@@ -30,11 +30,11 @@ class Once(Generic[T]):
         return answer.result()
 
 
-class Stopped(BaseException):
+class AuditInterrupted(BaseException):
     """The audit was interrupted, so its threads drop their work."""
 
 
-class Turns:
+class HostQueues:
     """One page load or fetch at a time for each host, with a pause between two."""
 
     def __init__(self) -> None:
@@ -43,11 +43,11 @@ class Turns:
         self.stopped = threading.Event()
 
     @contextmanager
-    def at(self, url: str) -> Iterator[None]:
+    def turn_at(self, url: str) -> Iterator[None]:
         host = host_of(url)
         with self._locks.setdefault(host, threading.Lock()):
             if self.stopped.wait(max(0, self._free_at.get(host, 0) - time.monotonic())):
-                raise Stopped
+                raise AuditInterrupted
             try:
                 yield
             finally:

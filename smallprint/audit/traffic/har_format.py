@@ -1,13 +1,14 @@
-"""The parts of a HAR file that an audit uses, and what each browser's entries say of a request."""
+"""The HAR format: what each browser's entries say of a request, and writing a file that holds no secrets."""
 
 from contextlib import suppress
+from importlib.metadata import version
 from typing import Any
 from urllib.parse import urljoin
 
 from pydantic import BaseModel, Field, model_validator
 
 from smallprint.audit.traffic.cookies import parse_cookie, parse_set_cookie
-from smallprint.audit.traffic.visit import BLOCKED_BY_BROWSER, Consent, ConsentVisit, Cookie, Exchange
+from smallprint.audit.traffic.visit import BLOCKED_BY_BROWSER, Consent, ConsentVisit, Cookie, Exchange, Request, Visit
 
 # Only Chromium writes a resource type. Other browsers show it in Sec-Fetch-Dest, or else in the media type.
 _DESTINATIONS = {"iframe": "frame", "style": "stylesheet", "empty": "fetch", "video": "media", "audio": "media"}
@@ -152,3 +153,46 @@ def _kind_of(entry: Entry) -> str:
     if kind := next((kind for word, kind in _MEDIA_TYPES.items() if word in media_type), None):
         return kind
     return _FILE_ENDINGS.get(request.url.partition("?")[0].rpartition(".")[2], "other")
+
+
+def as_har(visit: Visit) -> dict[str, Any]:
+    """HAR 1.2, built from what was stored, so no header, body or cookie value can be in it."""
+    started = visit.requests[0].started
+    return {
+        "log": {
+            "version": "1.2",
+            "creator": {"name": "smallprint", "version": version("smallprint")},
+            "pages": [{"id": "page", "title": visit.site, "startedDateTime": started, "pageTimings": {}}],
+            "_visit": {key: getattr(visit, key) for key in SavedVisit.model_fields},
+            "entries": [_entry(request) for request in visit.requests],
+        }
+    }
+
+
+def _entry(request: Request) -> dict[str, Any]:
+    def message(cookies: list[str]) -> dict[str, Any]:
+        named = [{"name": name, "value": ""} for name in cookies]
+        return {"httpVersion": "", "cookies": named, "headers": [], "headersSize": -1, "bodySize": -1}
+
+    referrer = [{"name": "Referer", "value": f"{request.url.partition(':')[0]}://{request.via}/"}]
+    return {
+        "pageref": "page",
+        "startedDateTime": request.started,
+        "time": 0,
+        "request": message(request.cookies_sent)
+        | {"method": request.method, "url": request.url, "queryString": [], "headers": referrer},
+        "response": message(request.cookies_set)
+        | {
+            "status": request.status,
+            "statusText": "",
+            "content": {"size": 0, "mimeType": request.mime_type},
+            "redirectURL": request.redirect_to,
+            "_error": request.error or None,
+        },
+        "cache": {},
+        "timings": {"send": 0, "wait": 0, "receive": 0},
+        "_resourceType": request.kind,
+        "_signs": request.signs,
+        "_personalData": request.personal_data,
+        "_consent": request.consent,
+    }
