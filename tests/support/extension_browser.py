@@ -10,13 +10,13 @@ _HIGHLIGHTS = """() => Object.fromEntries([...CSS.highlights].map(
 
 
 class Browser:
-    def __init__(self, playwright, program, folder, site, headless=True):
-        """Names under .example lead to `site`, and all others nowhere."""
+    def __init__(self, playwright, program, folder, site, window=()):
+        """Names under .example lead to `site`, and all others nowhere. Switches for a `window` put it on the screen."""
         self._playwright, self._profile = playwright, folder.with_name("profile")
         self._context = playwright.chromium.launch_persistent_context(
             self._profile,
             executable_path=program,
-            headless=headless,
+            headless=not window,
             no_viewport=True,
             ignore_default_args=["--disable-extensions"],
             args=[
@@ -27,6 +27,7 @@ class Browser:
                 "--window-size=1280,900",
                 f"--host-resolver-rules=MAP *.example {httpx.URL(site).netloc.decode()}, "
                 "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                *window,
             ],
         )
         self._tools = self._context.browser.new_browser_cdp_session()
