@@ -13,6 +13,7 @@ from threading import Event
 
 import httpx
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from extension_browser import Browser
 from labelled_readings import LabelledReader, flow
 from loopback import serving
@@ -209,6 +210,10 @@ def test_a_policy_gets_its_badge_popup_and_highlights_and_is_left_as_it_was(brow
         expect(popup.locator("blockquote")).to_contain_text(SCRIPT)
         assert popup.locator("body :is(img, script)").count() == 0
         assert (popup.title(), browser.page.title()) == ("smallprint", "Privacy Policy")
+        for scheme in ("light", "dark"):
+            popup.emulate_media(color_scheme=scheme)
+            results = Axe().run(popup)
+            assert not results.violations_count, results.generate_report()
     browser.page.goto("http://brand.example/")
     assert browser.badge == ""
 

@@ -28,9 +28,9 @@ def _is_restatement(side: Side, subject: str) -> bool:
     """The other version has nearly all of its words in sentences on the subject, and half of them in a single one."""
     if len(side.new_stems) < NEW_WORDS:
         return True
-    unheard_of = side.new_stems - side.other.stems_about[subject]
-    closest = max((len(side.new_stems & each) for each in side.other.sentences_about[subject]), default=0)
-    return len(unheard_of) < NEW_WORDS and 2 * closest > len(side.new_stems)
+    if len(side.new_stems - side.other.stems_about[subject]) >= NEW_WORDS:
+        return False
+    return any(2 * len(side.new_stems & each) > len(side.new_stems) for each in side.other.sentences_about[subject])
 
 
 def _only_introduces(side: Side) -> bool:
