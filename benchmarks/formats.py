@@ -23,7 +23,7 @@ from markdown_it import MarkdownIt
 from benchmarks.archives import archived_documents
 from data_prep.download import CORPORA_VARIABLE
 from data_prep.flows.corpus import company_splits
-from smallprint.read.documents import Document, parse_document
+from smallprint.read.documents import Document, NotAPolicy, parse_document
 from smallprint.read.reading import Reading, quoted
 
 FORMATS = {"PDF by Chromium": ".chromium.pdf", "DOCX by LibreOffice": ".docx", "PDF by LibreOffice": ".pdf"}
@@ -106,7 +106,10 @@ def agreement(pages: list[Path], units_only: bool) -> dict[str, dict[str, float]
 
     def facts(file: Path) -> dict[str, set]:
         document = parse_document(file.read_bytes(), file.name)
-        return unit_facts(document) | ({} if units_only else reading_facts(reader.read(document)))
+        try:
+            return unit_facts(document) | ({} if units_only else reading_facts(reader.read(document)))
+        except NotAPolicy:
+            return unit_facts(document) | {"findings": set(), "statements": set(), "grades": {"refused"}}
 
     both: Counter[tuple[str, str]] = Counter()
     either: Counter[tuple[str, str]] = Counter()

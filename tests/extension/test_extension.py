@@ -8,6 +8,7 @@ import html
 import json
 import re
 import socket
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event
 
@@ -121,7 +122,6 @@ def chromium(chromium_path, site, address, tmp_path_factory):
 @pytest.fixture
 def browser(chromium):
     chromium.worker.evaluate("chrome.storage.local.clear()")
-    chromium.page.goto("about:blank")
     WEB.asked.clear()
     return chromium
 
@@ -130,10 +130,11 @@ def browser(chromium):
 def press(browser, monkeypatch):
     """Opens the popup on the first page of a site whose pages are given by their paths."""
 
-    def popup(pages, fragment="", **options):
+    @contextmanager
+    def popup(pages, **options):
         for path, content in pages.items():
             monkeypatch.setitem(PAGES, f"shop.example{path}", content)
-        return browser.popup(f"http://shop.example{next(iter(pages))}{fragment}", **options)
+        yield browser.popup_in_tab(f"http://shop.example{next(iter(pages))}", **options)
 
     return popup
 

@@ -227,3 +227,22 @@ def test_ticks_that_are_pictures_in_a_pdf(print_page):
     untagged = parse_document(print_page(page), "policy")
     assert untagged.segments == ("Data | Collected | Sold\nLocation | |\nHealth | |",)
     assert untagged.notes == ("Some cells of a table are pictures, which were not read.",)
+
+
+def test_the_rest_of_a_cell_is_not_taken_into_the_header_that_is_repeated_above_it():
+    def page(top, *rows):
+        return "".join(
+            drawn_lines(text.split("\n"), 50 + 150 * x, top - 32 * y, "F" if y else "B")
+            for y, row in enumerate([["Type of\ndata", "Source", "Recipients"], *rows])
+            for x, text in enumerate(row)
+            if text
+        )
+
+    first = page(150, ["Name", "You", "Nobody"], ["Location", "Your phone", "Our partners and"])
+    second = page(700, ["", "", "their advertisers."], ["Health", "Your watch", "Insurers"])
+    assert [text for _, text in units(drawn_pdf([first, second]))] == [
+        "Type of data | Source | Recipients",
+        "Name | You | Nobody",
+        "Location | Your phone | Our partners and their advertisers.",
+        "Health | Your watch | Insurers",
+    ]

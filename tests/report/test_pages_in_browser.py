@@ -45,17 +45,23 @@ class LabelledReader:
 
 
 @pytest.fixture(scope="module")
-def browser(chromium_path):
-    switches = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+def tab(chromium_path):
+    """One for all tests, as each new one starts a process."""
+    switches = [
+        "--disable-gpu",
+        "--disable-background-networking",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ]
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path, args=switches)
+        yield playwright.chromium.launch(executable_path=chromium_path, args=switches).new_page()
 
 
 @pytest.fixture
-def page(browser):
-    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
-        yield context.new_page()
+def page(tab):
+    tab.emulate_media(media="screen", color_scheme="light")
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    return tab
 
 
 @pytest.fixture(scope="module")

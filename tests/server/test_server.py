@@ -7,6 +7,7 @@ import re
 import shutil
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 import zipfile
@@ -37,6 +38,8 @@ from smallprint.web.tosdr import API_VARIABLE
 
 PAGE = "<!doctype html><h1>Privacy Policy</h1>" + "".join(f"<p>{sentence}</p>" for sentence in SENTENCES)
 PAGES = {f"{site}.example/privacy": PAGE for site in ("shop", "busy", "down", "unrated")}
+# Left alone, httpx loads every root certificate for each request, even over plain HTTP.
+NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 EXTENSION = "chrome-extension://" + "a" * 32
 
 
@@ -69,7 +72,9 @@ def client(reader):
 
 
 def post(address, text=TEXT, **options):
-    return httpx.post(f"{address}/api/read", **({"json": {"text": text}, "timeout": 120} | options))
+    return httpx.post(
+        f"{address}/api/read", **({"json": {"text": text}, "timeout": 120, "verify": NO_CERTIFICATES} | options)
+    )
 
 
 def refused(response):

@@ -1,12 +1,20 @@
 """Chromium with the extension loaded. DevTools presses its button, which grants activeTab and opens the popup."""
 
 from contextlib import contextmanager
+from functools import cached_property
 
 import httpx
 
 _HIGHLIGHTS = """() => Object.fromEntries([...CSS.highlights].map(
     ([name, ranges]) => [name.replace("smallprint-", ""), [...ranges].map(String)]
 ))"""
+# Playwright's own waits soon look only twice a second.
+_APPEARS = """async (selector) => {
+    for (const end = Date.now() + 120_000; !document.querySelector(selector); ) {
+        if (Date.now() > end) throw new Error(`${selector} did not appear`);
+        await new Promise((resolve) => setTimeout(resolve, 20));
+    }
+}"""
 
 
 class Browser:
@@ -34,6 +42,7 @@ class Browser:
         with self._context.expect_event("serviceworker") as started:
             self._id = self._tools.send("Extensions.loadUnpacked", {"path": str(folder)})["id"]
         self.worker, self.page = started.value, self._context.pages[0]
+        self._popup_page = self.worker.evaluate("chrome.runtime.getManifest().action.default_popup")
 
     def in_worker(self, expression):
         tab = "const [{ id: tabId }] = await chrome.tabs.query({ active: true })"
@@ -48,14 +57,13 @@ class Browser:
         return self.page.evaluate(_HIGHLIGHTS)
 
     @contextmanager
-    def popup(self, url=None, waits=True):
+    def popup(self, url=None):
+        """The real popup, once it shows a grade or a problem."""
         if url:
             self.page.goto(url)
-        tabs = self._tools.send("Target.getTargets", {"filter": [{"type": "tab"}]})["targetInfos"]
-        tab = next(each for each in tabs if each["url"] == self.page.url)
-        self._tools.send("Extensions.triggerAction", {"id": self._id, "targetId": tab["targetId"]})
+        self._press_button(self._popup_page)
         for _ in range(3000):
-            if "popup.html" in str(self._tools.send("Target.getTargets")):
+            if any(each["url"].endswith("popup.html") for each in self._tools.send("Target.getTargets")["targetInfos"]):
                 break
             self.page.wait_for_timeout(20)
         # Playwright sees a popup only if it is already open when it connects.
@@ -63,8 +71,28 @@ class Browser:
         second = self._playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}")
         popup = next(page for page in second.contexts[0].pages if page.url.endswith("popup.html"))
         try:
-            popup.locator("#status h1" if waits else "#status p").wait_for(timeout=120_000)
+            popup.evaluate(_APPEARS, "#status h1")
             yield popup
         finally:
             popup.close()
             second.close()
+
+    def popup_in_tab(self, url, waits=True):
+        """The popup's page in a tab behind the site's, which saves opening a window and connecting to it."""
+        self.page.goto(url)
+        self._press_button("")
+        self._popup_tab.goto(f"chrome-extension://{self._id}/popup.html?in-tab")
+        self._popup_tab.evaluate(_APPEARS, "#status h1" if waits else "#status p")
+        return self._popup_tab
+
+    @cached_property
+    def _popup_tab(self):
+        tab = self._context.new_page()
+        self.page.bring_to_front()
+        return tab
+
+    def _press_button(self, popup_page):
+        self.worker.evaluate("popup => chrome.action.setPopup({ popup })", popup_page)
+        tabs = self._tools.send("Target.getTargets", {"filter": [{"type": "tab"}]})["targetInfos"]
+        tab = next(each for each in tabs if each["url"] == self.page.url)
+        self._tools.send("Extensions.triggerAction", {"id": self._id, "targetId": tab["targetId"]})

@@ -47,7 +47,7 @@ def rows_of(page: Sequence[Piece]) -> list[Row]:
     for piece in page:
         if drawn and _is_beside(drawn[-1], piece):
             drawn[-1].append(Stack([piece], piece.box))
-        elif drawn and len(drawn[-1]) > 1 and _is_below(drawn[-1], piece):
+        elif drawn and len(drawn[-1]) > 1 and _is_below(drawn[-1], piece) and not _is_under_header(drawn, piece):
             drawn[-1][-1].add(piece)
         else:
             drawn.append([Stack([piece], piece.box)])
@@ -82,6 +82,11 @@ def _is_below(row: Row, piece: Piece) -> bool:
     if _is_walled(row) and piece.sheet.walls_of(piece.box) == row[-1].walls:
         return True
     return piece.box.top - last.bottom < 4 * piece.height
+
+
+def _is_under_header(drawn: Sequence[Row], piece: Piece) -> bool:
+    """A page may open with the table's header again, and then the rest of a cell from the page before."""
+    return len(drawn[-1]) > 2 and not piece.bold and all(map(_is_bold, reversed(drawn)))
 
 
 def _is_walled(row: Row) -> bool:
