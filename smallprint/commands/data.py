@@ -57,7 +57,7 @@ def prepare(
     """Turn a corpus or your own data into rows, split as they came or else 60/20/20."""
     from data_prep.prepare import prepare, task_for
     from data_prep.readers.columns import Hints
-    from smallprint.tables import counts_table
+    from smallprint.commands.result_tables import counts_table
 
     hints = Hints(
         text=text_column,
@@ -91,7 +91,7 @@ def predict(
     from data_prep.readers.texts import checked_columns, read_texts
     from data_prep.table_files import format_of
     from finetune.predict import find_model, predict
-    from smallprint.tables import write_predictions
+    from smallprint.commands.result_tables import write_predictions
 
     folder, hints = find_model(model), Hints(text=text_column, sheet=sheet, encoding=encoding)
     if format_of(file) == "document":

@@ -25,7 +25,7 @@ def plan(
     loaded = load_recipe(recipe, overrides or [])
 
     from finetune.plan import fsdp_command, plan
-    from smallprint.tables import plan_table
+    from smallprint.commands.result_tables import plan_table
 
     result = plan(loaded, processes)
     launch = fsdp_command(result.fsdp.processes, [recipe, *(overrides or [])]) if result.fsdp else None

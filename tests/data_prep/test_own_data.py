@@ -27,7 +27,7 @@ from data_prep.rows import fingerprint
 from data_prep.spreadsheet_text import as_text
 from data_prep.tasks import load_task
 from smallprint.cli import app
-from smallprint.tables import write_predictions
+from smallprint.commands.result_tables import write_predictions
 
 ACCESS, SALE = "Access, Edit and Deletion", "Sale/Rent"
 SEGMENTS = [

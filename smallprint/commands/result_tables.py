@@ -1,4 +1,4 @@
-"""The command line's tables."""
+"""The tables that `prepare`, `plan` and `predict` print."""
 
 import csv
 import io
