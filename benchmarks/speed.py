@@ -20,10 +20,11 @@ from benchmarks.processes import in_new_process, machine
 from benchmarks.speed_workload import Workload, measured, timed
 from data_prep.prepare import Prepared
 from finetune.console import user_facing
+from finetune.internals.lora_layers import fuse_lora
 from finetune.models.hardware import choose_dtype, on_gpu
 from finetune.models.loading import load_config, load_weights
-from finetune.models.lora import add_lora, fuse_lora
 from finetune.models.memory import meta_model
+from finetune.models.trained_weights import add_lora
 from finetune.objectives.completion import Completion
 from finetune.recipe import load_recipe, prepare_data
 from finetune.run import Run

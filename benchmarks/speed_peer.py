@@ -11,7 +11,7 @@ from trl import SFTConfig, SFTTrainer
 
 from benchmarks.speed_workload import Workload, measured, timed
 from finetune.models.hardware import choose_dtype, on_gpu
-from finetune.models.lora import add_lora
+from finetune.models.trained_weights import add_lora
 
 Settings = dict[str, Any]
 

@@ -17,8 +17,8 @@ from data_prep.rows import label_matrix
 from finetune.evaluation.cases import Scored
 from finetune.evaluation.metrics import summarise
 from finetune.models.loading import load_config, load_tokenizer
-from finetune.models.lora import load_adapter
 from finetune.models.merging import merge_adapter
+from finetune.models.trained_weights import load_adapter
 from finetune.objectives import objective_for
 from finetune.recipe import Precision
 from finetune.run import Run, SeedRuns, finished_runs

@@ -15,14 +15,13 @@ from transformers import AutoConfig
 from data_prep.errors import InputError
 from data_prep.files import read_yaml
 from finetune.earlier_run import starting_point
-from finetune.models.full_weights import unfreeze_layers
+from finetune.internals.quantisation import stored_bytes
+from finetune.internals.tree_layers import fits_tree
 from finetune.models.hardware import GIB, choose_dtype, device_memories, dtype_name, host_memory, on_gpu, under_fsdp
-from finetune.models.hub import OutOfReach
 from finetune.models.loading import load_config
-from finetune.models.lora import adapted_layers, add_lora
 from finetune.models.memory import RUNTIME_BYTES, activation_bytes, creep_bytes, meta_model
-from finetune.models.quantisation import stored_bytes
-from finetune.models.tree_layers import fits_tree
+from finetune.models.model_files import OutOfReach
+from finetune.models.trained_weights import adapted_layers, add_lora, unfreeze_layers
 from finetune.objectives.base import usable_length
 from finetune.recipe import Recipe, prepare_data
 from finetune.spec import ModelSpec

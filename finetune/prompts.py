@@ -8,7 +8,7 @@ from typing import Any
 from data_prep.errors import InputError
 from data_prep.rows import Row
 from finetune.chat_template import fix_template
-from finetune.models.tree import shared_length
+from finetune.models.prefix_tree import shared_length
 from finetune.spec import Question
 
 Tokens = list[int]

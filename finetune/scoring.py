@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from data_prep.rows import Row
 from finetune.evaluation.cases import Scorer
+from finetune.internals.lora_layers import fuse_lora
 from finetune.models.hardware import choose_dtype, device_memories, dtype_name
 from finetune.models.loading import load_config, load_tokenizer, load_weights
-from finetune.models.lora import ADAPTER_FILES, fuse_lora, load_adapter
 from finetune.models.memory import scoring_bytes, streamed_tokens
-from finetune.models.shards import fetch_shards
+from finetune.models.model_files import fetch_shards
 from finetune.models.streaming import load_streamed
+from finetune.models.trained_weights import ADAPTER_FILES, load_adapter
 from finetune.objectives import objective_for
 from finetune.run import is_unchecked_merge
 from finetune.spec import ModelSpec

@@ -57,12 +57,11 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     from accelerate import PartialState
     from transformers import set_seed
 
-    from finetune.models.full_weights import unfreeze_layers
-    from finetune.models.hardware import choose_dtype, on_gpu
+    from finetune.internals.lora_layers import fuse_lora
+    from finetune.models.hardware import choose_dtype, needing_memory, on_gpu
     from finetune.models.loading import load_config, load_tokenizer, load_weights
-    from finetune.models.lora import add_lora, continue_adapter, fuse_lora
-    from finetune.models.out_of_memory import needing_memory
-    from finetune.models.shards import fetch_shards, shard_names
+    from finetune.models.model_files import fetch_shards, shard_names
+    from finetune.models.trained_weights import add_lora, continue_adapter, unfreeze_layers
     from finetune.objectives import objective_for
     from finetune.plan import fit_to_machine
     from finetune.training import checkpoints

@@ -10,9 +10,10 @@ from peft import LoraConfig, get_peft_model
 from transformers import AutoModelForCausalLM
 from trl import SFTConfig, SFTTrainer
 
+from finetune.internals.lora_layers import fuse_lora
 from finetune.models.loading import load_config, load_tokenizer, load_weights
-from finetune.models.lora import add_lora, fuse_lora
-from finetune.models.tree import build_tree
+from finetune.models.prefix_tree import build_tree
+from finetune.models.trained_weights import add_lora
 from finetune.objectives import objective_for
 from finetune.recipe import prepare_data
 from finetune.spec import ModelSpec

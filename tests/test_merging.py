@@ -9,7 +9,7 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelForMaskedLM
 
 from data_prep.errors import InputError
-from finetune.models import merging, shards
+from finetune.models import merging, model_files
 from finetune.models.merging import merge_adapter, round_stochastically
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -269,4 +269,4 @@ def test_only_the_indexed_shards_are_wanted(tmp_path):
     base = save_base(tmp_path)
     expected = sorted(file.name for file in (tmp_path / "base").glob("*.safetensors"))
     (tmp_path / "base/consolidated.safetensors").touch()
-    assert shards.shard_names(base, None) == expected
+    assert model_files.shard_names(base, None) == expected

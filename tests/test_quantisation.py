@@ -8,9 +8,8 @@ from peft import LoraConfig, get_peft_model
 from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoModelForMaskedLM, MixtralConfig
 
 from data_prep.errors import InputError
+from finetune.internals.quantisation import QuantisedExperts, load_4bit, stored_bytes
 from finetune.models.merging import merge_adapter
-from finetune.models.quantisation import load_4bit, stored_bytes
-from finetune.models.quantised_experts import QuantisedExperts
 
 TOKENS = torch.arange(3, 35).view(2, 16)
 SIZES = {"vocab_size": 48, "hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}

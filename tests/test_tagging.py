@@ -14,8 +14,7 @@ from finetune.evaluation.metrics import summarise
 from finetune.evaluation.runs import evaluate
 from finetune.evaluation.thresholds import generous_threshold
 from finetune.merge import merge
-from finetune.models.span_head import likely_phrases, log_likelihood
-from finetune.models.windows import Windows
+from finetune.models.span_head import Windows, likely_phrases, log_likelihood
 from finetune.phrases import Candidate, candidates, without_overlaps
 from finetune.predict import predict
 from finetune.recipe import load_recipe

@@ -19,7 +19,7 @@ from finetune.endpoints.exchange import NO, YES, Keep, Reply, ReplyKind, Request
 from finetune.models.hardware import choose_dtype, device_memories
 from finetune.models.loading import load_config, load_tokenizer, load_weights
 from finetune.models.memory import scoring_bytes
-from finetune.models.tree import shared_length
+from finetune.models.prefix_tree import shared_length
 from finetune.objectives.completion import Completion
 from finetune.prompts import Tokens
 from finetune.scoring import free_memory

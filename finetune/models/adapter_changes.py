@@ -1,7 +1,6 @@
 """What a saved LoRA adapter changes in its base model, worked out without the base's weights."""
 
 import copy
-import dataclasses
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,7 +10,8 @@ from peft.tuners.lora import LoraLayer
 from transformers import PreTrainedModel
 
 from data_prep.errors import InputError
-from finetune.models.shards import locate_tensors, read_tensor
+from finetune.internals.lora_layers import LORA_VARIANTS
+from finetune.models.model_files import locate_tensors, read_tensor
 
 _PEFT_PREFIX = "base_model.model."
 # The others, such as PiSSA and LoftQ, train against altered base weights.
@@ -45,8 +45,7 @@ def read_lora_config(adapter: Path) -> LoraConfig:
         raise InputError(f"{adapter / 'adapter_config.json'} is damaged") from None
     if type(config) is not LoraConfig:
         raise InputError(f"{adapter}: only LoRA adapters can be merged, not {type(config).__name__}")
-    variants = [option.name for option in dataclasses.fields(config) if option.metadata.get("is_lora_variant")]
-    unsupported = [name for name in (*variants, *_UNSUPPORTED_OPTIONS) if getattr(config, name)]
+    unsupported = [name for name in (*LORA_VARIANTS, *_UNSUPPORTED_OPTIONS) if getattr(config, name)]
     if config.init_lora_weights not in _PLAIN_INITIALISATIONS:
         unsupported.append(f"init_lora_weights={config.init_lora_weights}")
     if config.task_type not in ("CAUSAL_LM", None):
@@ -111,6 +110,11 @@ def _weight_name(adapter_key: str) -> str:
 
 def _hollow_copy(meta_model: PreTrainedModel) -> PreTrainedModel:
     """An fp32 model whose weights take no memory. On the meta device, PEFT would move the factors there too."""
-    model = copy.deepcopy(meta_model)._apply(lambda weight: torch.zeros(()).expand(weight.shape))
+    model = copy.deepcopy(meta_model)
+    for module in model.modules():
+        for name, weight in list(module.named_parameters(recurse=False)):
+            module.register_parameter(name, torch.nn.Parameter(torch.zeros(()).expand(weight.shape)))
+        for name, buffer in list(module.named_buffers(recurse=False)):
+            setattr(module, name, torch.zeros(()).expand(buffer.shape))
     model.tie_weights()
     return model

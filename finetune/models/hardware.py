@@ -3,14 +3,20 @@
 import ctypes
 import os
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import psutil
 import torch
 
+from data_prep.errors import InputError
+
 GIB = 2**30
 _CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
+# CUDA's words outside torch's allocator, and transformers' for a 4-bit model that overflows the GPUs.
+_ON_THE_GPU = ("CUDA error: out of memory", "dispatched on the CPU or the disk")
 
 
 def on_gpu() -> bool:
@@ -35,8 +41,8 @@ def dtype_name(dtype: torch.dtype) -> str:
 
 
 def cpu_dtype() -> torch.dtype:
-    native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
-    return torch.bfloat16 if native else torch.float32
+    capabilities = torch.cpu.get_capabilities()
+    return torch.bfloat16 if capabilities.get("avx512_bf16") or capabilities.get("amx_tile") else torch.float32
 
 
 def input_device(model: Any) -> torch.device:
@@ -62,3 +68,15 @@ def device_memories() -> list[int]:
     if on_gpu():
         return [torch.cuda.get_device_properties(index).total_memory for index in range(torch.cuda.device_count())]
     return [host_memory()]
+
+
+@contextmanager
+def needing_memory(task: str, remedy: str) -> Iterator[None]:
+    """Report running out of memory in one line that says what was being done, and what would help."""
+    try:
+        yield
+    except (RuntimeError, MemoryError, ValueError) as error:
+        on_the_gpu = isinstance(error, torch.OutOfMemoryError) or any(words in str(error) for words in _ON_THE_GPU)
+        if not (on_the_gpu or isinstance(error, MemoryError) or "allocate memory" in str(error)):
+            raise
+        raise InputError(f"{'the GPU' if on_the_gpu else 'this machine'} ran out of memory {task}: {remedy}") from None

@@ -1,22 +1,19 @@
 """Loading a model onto this process's device."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
 from transformers import AutoConfig, AutoTokenizer
 
 from data_prep.errors import InputError
 from data_prep.files import read_json
+from finetune.internals.pretrained import load_pretrained, loading_into_memory
+from finetune.internals.quantisation import load_4bit
 from finetune.models.hardware import keep_freed_memory, on_gpu, under_fsdp
-from finetune.models.hub import OutOfReach, model_file
-from finetune.models.out_of_memory import loading_into_memory
-from finetune.models.pretrained import load_pretrained, text_config
-from finetune.models.quantisation import load_4bit
+from finetune.models.model_files import OutOfReach, model_file, reading_weights
 
 
 def load_config(name: str, revision: str | None = None) -> tuple[Any, str | None]:
@@ -66,9 +63,11 @@ def load_weights(
         return load_pretrained(auto_class, name, dtype=dtype, **options)
 
 
-@contextmanager
-def reading_weights(source: object) -> Iterator[None]:
-    try:
-        yield
-    except SafetensorError:
-        raise InputError(f"{source}: the weights are damaged or cut off") from None
+def text_config(config: Any, written: dict[str, Any]) -> Any:
+    """The configuration of the text model inside a vision model, or else `config`. `written` is its config.json."""
+    text = getattr(config, "text_config", None)
+    if text is None or config.is_encoder_decoder:
+        return config
+    # The output layer belongs to the outer model, whose default is not always that of its published weights.
+    text.tie_word_embeddings = written.get("tie_word_embeddings", getattr(text, "tie_word_embeddings", False))
+    return text

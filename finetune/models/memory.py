@@ -4,8 +4,8 @@ from typing import Any
 
 import torch
 
+from finetune.internals.quantisation import stored_bytes
 from finetune.models.hardware import GIB
-from finetune.models.quantisation import stored_bytes
 
 # Python and the libraries on a CPU; the CUDA context and workspaces on a GPU.
 RUNTIME_BYTES = int(0.78 * GIB)

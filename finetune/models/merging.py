@@ -14,10 +14,11 @@ from transformers import AutoModel, AutoModelForCausalLM, PreTrainedModel
 from transformers.utils import GENERATION_CONFIG_NAME, cached_file, has_file
 
 from data_prep.errors import InputError
+from finetune.internals.pretrained import fp32_weight_patterns, text_weight_name
+from finetune.internals.stored_layout import StoredLayout
 from finetune.models.adapter_changes import AdapterChanges, mismatch, read_changes, read_lora_config
 from finetune.models.loading import load_config
-from finetune.models.pretrained import text_weight_name
-from finetune.models.shards import (
+from finetune.models.model_files import (
     bytes_to_download,
     fetch_shards,
     locate_tensors,
@@ -25,7 +26,6 @@ from finetune.models.shards import (
     shard_names,
     write_shards,
 )
-from finetune.models.stored_layout import StoredLayout
 
 MAX_SHARD_BYTES = 2 * 2**30
 
@@ -63,7 +63,7 @@ def merge_adapter(base: str, adapter: Path, out: Path, dtype: torch.dtype | None
     _require_match(adapter, changes, layout, available={*stored, *copies, *changes.replacements})
 
     tensors = _merged_tensors(model, changes, layout, locations, copies)
-    kept_in_fp32 = model._get_dtype_plan(dtype or torch.float32)
+    kept_in_fp32 = fp32_weight_patterns(model, dtype or torch.float32)
     write_shards(
         ((text_weight_name(key), _cast(key, each, changed, dtype, kept_in_fp32)) for key, each, changed in tensors),
         out,
@@ -141,7 +141,7 @@ def _merged_tensors(
 
 
 def _cast(
-    key: str, tensor: torch.Tensor, is_changed: bool, dtype: torch.dtype | None, kept_in_fp32: dict[str, torch.dtype]
+    key: str, tensor: torch.Tensor, is_changed: bool, dtype: torch.dtype | None, kept_in_fp32: list[str]
 ) -> torch.Tensor:
     if dtype is None or not tensor.is_floating_point():
         return tensor

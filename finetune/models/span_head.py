@@ -5,13 +5,15 @@ its own, so labels overlap freely, but they share most of those scores, so a rar
 begin and end. One more field learns the phrases of any label.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from data_prep.token_windows import WindowTokenizer
 from finetune.models.head import normalised
+from finetune.phrases import Candidate
 
 _IMPOSSIBLE = -1e4
 _LEAST_PROBABILITY = 0.02
@@ -72,3 +74,35 @@ def _before(potentials: Tensor) -> Tensor:
         unclosed = torch.logaddexp(closed[-1] + start, unclosed) + inside
         closed.append(torch.logaddexp(closed[-1], unclosed + end))
     return torch.stack(closed, dim=1)
+
+
+class Window(NamedTuple):
+    text: int
+    tokens: list[int]
+    offsets: list[tuple[int, int]]
+    # A phrase that touches an edge where the text goes on may be cut off. The next window holds it whole.
+    whole: range
+
+
+class Windows(WindowTokenizer):
+    def __call__(self, number: int, text: str) -> list[Window]:
+        parts, windows = self.encode(text), []
+        for index, (tokens, offsets) in enumerate(parts):
+            first = min((start for start, end in offsets if end > start), default=0) + 1 if index else 0
+            last = max(end for _, end in offsets) - 1 if index < len(parts) - 1 else len(text)
+            windows.append(Window(number, tokens, offsets, range(first, last + 1)))
+        return windows
+
+
+def padded_offsets(windows: Sequence[Window], width: int) -> Tensor:
+    return torch.tensor([window.offsets + [(0, 0)] * (width - len(window.offsets)) for window in windows])
+
+
+def phrases_in(windows: Sequence[Window], potentials: Tensor) -> Iterator[Candidate]:
+    for index, first, last, label, probability in likely_phrases(
+        potentials.cpu(), padded_offsets(windows, potentials.shape[1])
+    ):
+        window = windows[index]
+        start, end = window.offsets[first][0], window.offsets[last][1]
+        if start in window.whole and end in window.whole:
+            yield Candidate(window.text, start, end, label, probability)

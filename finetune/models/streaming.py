@@ -13,11 +13,11 @@ from accelerate import init_empty_weights
 from torch import Tensor, nn
 
 from data_prep.errors import InputError
+from finetune.internals.pretrained import loading_into_memory
+from finetune.internals.stored_layout import StoredLayout
 from finetune.models.hardware import on_gpu
 from finetune.models.loading import load_config
-from finetune.models.out_of_memory import loading_into_memory
-from finetune.models.shards import fetch_shards, locate_tensors, read_tensor
-from finetune.models.stored_layout import StoredLayout
+from finetune.models.model_files import fetch_shards, locate_tensors, read_tensor
 
 # The start of a weight's name, up to its layer's number.
 _LAYER = re.compile(r"(?:\w+\.)*?\d+(?=\.)")

@@ -17,8 +17,7 @@ from data_prep.errors import InputError
 from data_prep.rows import Row
 from data_prep.tasks import Label
 from finetune.evaluation.cases import Scorer
-from finetune.models.hardware import on_gpu
-from finetune.models.out_of_memory import needing_memory
+from finetune.models.hardware import needing_memory, on_gpu
 from finetune.spec import ModelSpec
 
 # Tokens in one scoring pass: enough to keep the matrix kernels busy. On a CPU, more only spills out of the cache.

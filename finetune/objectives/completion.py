@@ -17,9 +17,9 @@ from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, MODEL_FOR_MASKED_LM_MAPPIN
 from data_prep.errors import InputError
 from data_prep.rows import Row
 from finetune.evaluation.cases import Scorer
+from finetune.internals.tree_layers import enable_tree
 from finetune.models.hardware import input_device
-from finetune.models.tree import build_tree, shared_length
-from finetune.models.tree_layers import enable_tree
+from finetune.models.prefix_tree import build_tree, shared_length
 from finetune.objectives.base import Example, Objective, ScoringBatch, unwrapped
 from finetune.prompts import Prompter, Tokens
 from finetune.spec import ModelSpec

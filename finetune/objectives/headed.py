@@ -15,10 +15,9 @@ from data_prep.rows import Row
 from data_prep.tasks import Label
 from finetune.models.hardware import input_device, on_gpu
 from finetune.models.head import HEAD
-from finetune.models.hub import OutOfReach, model_file
-from finetune.models.loading import reading_weights
-from finetune.models.lora import adapter_head
-from finetune.models.tree import ROUND_TO
+from finetune.models.model_files import OutOfReach, model_file, reading_weights
+from finetune.models.prefix_tree import ROUND_TO
+from finetune.models.trained_weights import adapter_head
 from finetune.objectives.base import Objective, ScoringBatch, unwrapped
 from finetune.prompts import Tokens
 from finetune.spec import SPEC_FILE, ModelSpec

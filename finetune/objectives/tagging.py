@@ -14,8 +14,7 @@ from data_prep.tasks import Label
 from finetune.evaluation.cases import Scorer
 from finetune.evaluation.linear import LinearTagger, Words
 from finetune.models.head import HEAD
-from finetune.models.span_head import SpanHead, log_likelihood
-from finetune.models.windows import Window, Windows, padded_offsets, phrases_in
+from finetune.models.span_head import SpanHead, Window, Windows, log_likelihood, padded_offsets, phrases_in
 from finetune.objectives.base import Example, ScoringBatch
 from finetune.objectives.headed import Headed
 from finetune.phrases import without_overlaps

@@ -9,10 +9,9 @@ import torch
 
 from data_prep.errors import InputError
 from data_prep.files import staged_folder, write_json
-from finetune.models.full_weights import load_trained, save_whole
+from finetune.internals.pretrained import load_pretrained
 from finetune.models.loading import load_config
-from finetune.models.lora import ADAPTER_FILES
-from finetune.models.pretrained import load_pretrained
+from finetune.models.trained_weights import ADAPTER_FILES, load_trained, save_whole
 from finetune.run import Run
 from finetune.spec import THRESHOLDS_FILE
 

@@ -1,15 +1,15 @@
 """The training loop: TRL's and transformers' trainers with an objective's batches, loss and validation."""
 
 import math
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate.utils import save_fsdp_optimizer
 from peft import set_peft_model_state_dict
 from safetensors.torch import load_file
-from transformers import PrinterCallback, Trainer, TrainingArguments
-from transformers.trainer import SCHEDULER_NAME
+from transformers import PrinterCallback, TrainingArguments
 from trl import SFTConfig, SFTTrainer
 
 from data_prep.errors import InputError
@@ -17,17 +17,17 @@ from data_prep.files import write_json, writing_to
 from data_prep.rows import label_matrix
 from finetune.evaluation.cases import Scored
 from finetune.evaluation.metrics import summarise, worst_mistakes
-from finetune.models.full_weights import load_trained, save_trained
+from finetune.internals.lora_layers import save_adapter
+from finetune.internals.trainer_hooks import HookedTrainer, ready_for_fsdp, use_one_device_without_autocast
 from finetune.models.hardware import on_gpu
 from finetune.models.head import HEAD
-from finetune.models.loading import reading_weights
-from finetune.models.lora import ADAPTER_FILES, save_adapter
+from finetune.models.model_files import reading_weights
+from finetune.models.trained_weights import ADAPTER_FILES, load_trained, save_trained
 from finetune.objectives.base import Objective
 from finetune.recipe import Recipe
 from finetune.run import Run
 from finetune.spec import save_thresholds
 from finetune.training import checkpoints
-from finetune.training.launch import ready_for_fsdp
 from finetune.training.pace import F1, Pace
 from finetune.training.schedule import Schedule
 from finetune.training.tracking import Tracker
@@ -69,14 +69,11 @@ def training_arguments(recipe: Recipe, schedule: Schedule, checkpoint_activation
         arguments = SFTConfig(**settings, dataset_kwargs={"skip_prepare_dataset": True})
     else:
         arguments = TrainingArguments(**settings)
-    # One process uses one GPU, however many it can see.
-    arguments._n_gpu = min(arguments.n_gpu, 1)
-    # Whatever the accelerate configuration says: autocast would round the answer logits, and fp16 cannot be unscaled.
-    arguments.mixed_precision = "no"
+    use_one_device_without_autocast(arguments)
     return arguments
 
 
-class _ObjectiveTrainer(Trainer):
+class _ObjectiveTrainer(HookedTrainer):
     loss_is_scaled_for_ga = True
 
     def __init__(self, model: Any, args: Any, objective: Objective, run: Run, schedule: Schedule) -> None:
@@ -93,17 +90,16 @@ class _ObjectiveTrainer(Trainer):
         self.objective, self.run, self.recipe = objective, run, schedule.recipe
         if self.is_fsdp_enabled:
             ready_for_fsdp(model, self.accelerator.state.fsdp_plugin, self.recipe.use_peft)
+        self.staging = run.folder / checkpoints.STAGING
         self.tracker = Tracker()
         self._steps_per_epoch = schedule.steps_per_epoch
         self._thresholds: dict[int, Any] = {}
 
-    def _get_num_items_in_batch(self, batch_samples: list[Any], device: torch.device) -> torch.Tensor:
-        count = torch.tensor(sum(batch["count"] for batch in batch_samples), device=device)
-        return self.accelerator.gather(count).sum()
-
-    def _prepare_inputs(self, inputs: dict[str, Any]) -> dict[str, Any]:
-        """The objective moves what it needs; the stock method would visit every token."""
-        return inputs
+    def get_batch_samples(self, epoch_iterator: Iterator, num_batches: int, device: torch.device) -> tuple[list, Any]:
+        """One update's batches, and the number of terms in its loss over all processes."""
+        batches = list(islice(epoch_iterator, num_batches))
+        count = torch.tensor(sum(batch["count"] for batch in batches), device=device)
+        return batches, self.accelerator.gather(count).sum()
 
     def compute_loss(self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = 1) -> Any:
         # A mean over the whole update. Gradients are averaged over processes, hence the factor.
@@ -155,17 +151,14 @@ class _ObjectiveTrainer(Trainer):
         validated = [entry for entry in self.state.log_history if F1 in entry]
         return max(validated, key=lambda entry: (entry[F1], entry["validation/macro_average_precision"]), default=None)
 
-    def _get_output_dir(self, trial: Any) -> str:
-        return str(self.run.folder / checkpoints.STAGING)
-
-    def _save_checkpoint(self, model: Any, trial: Any) -> None:
+    def save_checkpoint(self, model: Any) -> None:
         step = self.state.global_step
         with writing_to(checkpoints.checkpoint(self.run.folder, step)):
-            Trainer._save_checkpoint(self, model, trial)
+            super().save_checkpoint(model)
         self.accelerator.wait_for_everyone()
         if self.is_world_process_zero():
             if step in self._thresholds:
-                staged = checkpoints.checkpoint(self.run.folder / checkpoints.STAGING, step)
+                staged = checkpoints.checkpoint(self.staging, step)
                 save_thresholds(staged, self.objective.spec.labels, self._thresholds[step])
             checkpoints.publish(self.run.folder, step, int(self.best["step"]) if self.best else None)
             write_json(self.run.folder / "history.json", self.state.log_history)
@@ -177,16 +170,6 @@ class _ObjectiveTrainer(Trainer):
             save_adapter(self.model.peft_config["default"], weights, Path(output_dir))
         elif self.args.should_save:
             save_trained(weights, self.model.config, self.recipe, Path(output_dir))
-
-    def _save_optimizer_and_scheduler(self, output_dir: str) -> None:
-        if not self.is_fsdp_enabled:
-            return super()._save_optimizer_and_scheduler(output_dir)
-        # The stock method saves the weights a second time, and fails on a sharded head.
-        save_fsdp_optimizer(
-            self.accelerator.state.fsdp_plugin, self.accelerator, self.optimizer, self.model, output_dir
-        )
-        if self.args.should_save:
-            torch.save(self.lr_scheduler.state_dict(), Path(output_dir, SCHEDULER_NAME))
 
     def fit(self) -> None:
         """Train, from the run's last checkpoint if it has one."""
@@ -200,9 +183,6 @@ class _ObjectiveTrainer(Trainer):
             else:
                 load_trained(self.model, last)
         self.train(resume_from_checkpoint=last and str(last))
-
-    def _load_from_checkpoint(self, *_: Any) -> None:
-        """`fit` has loaded the weights, before anything could shard it."""
 
 
 class _CompletionTrainer(_ObjectiveTrainer, SFTTrainer):

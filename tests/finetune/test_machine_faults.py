@@ -16,9 +16,9 @@ from transformers import AutoModelForCausalLM
 
 from data_prep.errors import InputError
 from data_prep.files import staged_folder
+from finetune.internals.quantisation import QuantisedExperts
 from finetune.merge import merge
 from finetune.models.loading import load_weights
-from finetune.models.quantised_experts import QuantisedExperts
 from finetune.train import train
 from finetune.training import checkpoints
 

@@ -1,13 +1,10 @@
-"""Adding, loading and running LoRA adapters."""
+"""The weights that a run trains: a LoRA adapter or, with `use_peft: false`, the layers' own; and the head."""
 
 import re
-from copy import copy
 from pathlib import Path
-from types import MethodType
 from typing import Any
 
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
-from peft.tuners.lora import Linear
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
@@ -15,12 +12,12 @@ from transformers.pytorch_utils import Conv1D
 
 from data_prep.errors import InputError, unknown
 from finetune.models.adapter_changes import read_lora_config
-from finetune.models.hardware import under_fsdp
 from finetune.models.head import HEAD
-from finetune.models.loading import reading_weights
+from finetune.models.model_files import reading_weights
 from finetune.recipe import Recipe
 
 ADAPTER_FILES = ("adapter_config.json", "adapter_model.safetensors")
+TRAINED_WEIGHTS = "trained_weights.safetensors"
 
 
 def adapted_layers(config: Any, recipe: Recipe) -> int:
@@ -66,19 +63,6 @@ def _targets(model: Any, recipe: Recipe) -> list[str]:
     return [name for name in linear if name.endswith(tuple(f".{target}" for target in recipe.lora_target_modules))]
 
 
-def save_adapter(config: LoraConfig, weights: dict[str, Tensor], folder: Path) -> None:
-    """What PEFT's `save_pretrained` writes. That reads the live model too, which deadlocks if the model is sharded."""
-    trained = {
-        name.replace(".modules_to_save", "").replace(".default.", "."): weight.contiguous()
-        for name, weight in weights.items()
-        if ".default." in name
-    }
-    stored = copy(config)
-    stored.inference_mode = True
-    stored.save_pretrained(folder)
-    save_file(trained, folder / ADAPTER_FILES[1], metadata={"format": "pt"})
-
-
 def load_adapter(model: Any, adapter: Path) -> Any:
     mismatch = f"{adapter} does not belong to {model.name_or_path}"
     read_lora_config(adapter)
@@ -113,20 +97,31 @@ def continue_adapter(model: Any, adapter: Path) -> None:
     set_peft_model_state_dict(model, current | saved)
 
 
-def fuse_lora(model: Any) -> None:
-    """Run plain LoRA layers in the base's dtype, adding into its output in place. The weights stay in fp32."""
-    if under_fsdp():  # It gathers an adapter's weights only when their own module is called.
-        return
-    for module in model.modules():
-        if type(module) is Linear and type(module.base_layer) is nn.Linear and "forward" not in vars(module):
-            module.forward = MethodType(_fused_forward, module)
+def unfreeze_layers(model: Any, recipe: Recipe) -> Any:
+    """Embeddings stay as they are, so that a word which training never saw keeps its place among those that it did."""
+    for name, weight in model.named_parameters():
+        weight.requires_grad_(_is_trained(name, model.config, recipe))
+    return model
 
 
-def _fused_forward(self: Any, inputs: Tensor) -> Tensor:
-    if self.disable_adapters or self.merged:
-        return Linear.forward(self, inputs)
-    rows = inputs.flatten(0, -2)
-    down, up = (each["default"].weight.to(rows.dtype) for each in (self.lora_A, self.lora_B))
-    low_rank = self.lora_dropout["default"](rows) @ down.T
-    outputs = self.base_layer(rows).addmm_(low_rank, up.T, alpha=self.scaling["default"])
-    return outputs.view(*inputs.shape[:-1], -1)
+def _is_trained(name: str, config: Any, recipe: Recipe) -> bool:
+    return name.startswith(HEAD) or is_adapted(name, config, recipe)
+
+
+def save_trained(weights: dict[str, Tensor], config: Any, recipe: Recipe, checkpoint: Path) -> None:
+    checkpoint.mkdir(parents=True, exist_ok=True)
+    trained = {name: each.contiguous() for name, each in weights.items() if _is_trained(name, config, recipe)}
+    save_file(trained, checkpoint / TRAINED_WEIGHTS, metadata={"format": "pt"})
+
+
+def load_trained(model: Any, checkpoint: Path) -> None:
+    with reading_weights(checkpoint):
+        model.load_state_dict(load_file(checkpoint / TRAINED_WEIGHTS), strict=False)
+
+
+def save_whole(model: Any, folder: Path) -> None:
+    """In the layout of a merged model, with the head in a file of its own."""
+    if head := getattr(model, HEAD, None):
+        save_file(head.state_dict(), folder / f"{HEAD}.safetensors", metadata={"format": "pt"})
+        delattr(model, HEAD)
+    model.save_pretrained(folder)

@@ -1,10 +1,16 @@
-"""Loading a model in 4 bits for QLoRA, and the memory that its weights will take."""
+"""Loading a model in 4 bits for QLoRA, with the fused experts that transformers leaves in 16 bits.
+
+Each expert's matrices are quantised separately and multiplied as Linear4bit does it, so a step dequantises one
+matrix at a time and keeps none for backward. bitsandbytes' replace_parameter_4bit would dequantise all of a layer's
+experts at once and keep them for backward, and it stores uint8, which FSDP cannot shard with the other weights.
+"""
 
 import math
 import os
 from typing import Any
 
 import torch
+from bitsandbytes import matmul_4bit
 from bitsandbytes.nn import Linear4bit, Params4bit
 from torch import nn
 from transformers import BitsAndBytesConfig, PreTrainedModel
@@ -15,13 +21,13 @@ from transformers.quantizers.quantizer_bnb_4bit import Bnb4BitHfQuantizer
 from transformers.quantizers.quantizers_utils import get_module_from_name, should_convert_module
 
 from data_prep.errors import InputError
+from finetune.internals.pretrained import load_pretrained
 from finetune.models.hardware import under_fsdp
-from finetune.models.pretrained import load_pretrained
-from finetune.models.quantised_experts import QuantisedExperts, is_fused_experts
 
 _METHOD = "bitsandbytes_4bit"
 # A router's rounding would change which experts run. Masked-LM checkpoints have no pooler to quantise.
 _NEVER_QUANTISED = [".gate", ".router", "pooler"]
+_PROJECTIONS = {"gate_up_proj": "gate_up", "down_proj": "down"}
 _WEIGHTS_PER_SCALE = 64
 _SCALES_PER_SECOND_SCALE = 256
 _CODE_BOOK_BYTES = 4 * (16 + 256 + 1)
@@ -131,3 +137,49 @@ class _QuantiseAsLoaded(Bnb4bitQuantize):
 
 def _on_gpu(weight: torch.Tensor) -> torch.Tensor:
     return weight.cuda() if weight.is_cpu and torch.cuda.is_available() else weight
+
+
+def is_fused_experts(module: nn.Module) -> bool:
+    """Whether `module` is laid out as Mixtral's experts are: gated, without biases, as (expert, out, in)."""
+    ranks = {name: weight.ndim for name, weight in module.named_parameters()}
+    return ranks == dict.fromkeys(_PROJECTIONS, 3) and not getattr(module, "is_transposed", True)
+
+
+class PackedMatrix(nn.Module):
+    """Not a Linear4bit, or PEFT's "all-linear" would train adapters that the unquantised model has no place for."""
+
+    def __init__(self, weight: Params4bit) -> None:
+        super().__init__()
+        self.weight = weight
+        # FSDP swaps the weight for a plain tensor, which has no quant_state.
+        self.quant_state = weight.quant_state
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        return matmul_4bit(inputs.to(self.quant_state.dtype), self.weight, self.quant_state)
+
+
+class QuantisedExperts(nn.Module):
+    """Keeps the fused weights' names on the meta device until each is loaded, so any stored layout finds them."""
+
+    gate_up: nn.ModuleList
+    down: nn.ModuleList
+
+    def __init__(self, fused: Any) -> None:
+        super().__init__()
+        self._apply_gate = fused._apply_gate
+        for name, placeholder in fused.named_parameters():
+            self.register_parameter(name, placeholder)
+
+    def fill(self, fused_name: str, weights: list[Params4bit]) -> None:
+        delattr(self, fused_name)
+        self.add_module(_PROJECTIONS[fused_name], nn.ModuleList(map(PackedMatrix, weights)))
+
+    def forward(
+        self, hidden_states: torch.Tensor, top_k_index: torch.Tensor, top_k_weights: torch.Tensor
+    ) -> torch.Tensor:
+        mixed = torch.zeros_like(hidden_states)
+        for expert in top_k_index.unique().tolist():
+            tokens, choice = torch.where(top_k_index == expert)
+            output = self.down[expert](self._apply_gate(self.gate_up[expert](hidden_states[tokens])))
+            mixed.index_add_(0, tokens, (output * top_k_weights[tokens, choice, None]).to(mixed.dtype))
+        return mixed

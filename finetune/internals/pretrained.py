@@ -1,9 +1,15 @@
 """A checkpoint's text model, with all of its weights. A vision model's other parts are left on disk."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
+import torch
+from transformers import core_model_loading
+
 from data_prep.errors import InputError
+from finetune.models.hardware import needing_memory
 
 # Where a vision model's files keep its text model, and the names that those weights have on their own.
 _TEXT_MODEL_NAMES = {
@@ -12,16 +18,6 @@ _TEXT_MODEL_NAMES = {
     r"^model\.language_model\.": "model.",
     r"^language_model\.": "model.",
 }
-
-
-def text_config(config: Any, written: dict[str, Any]) -> Any:
-    """The configuration of the text model inside a vision model, or else `config`. `written` is its config.json."""
-    text = getattr(config, "text_config", None)
-    if text is None or config.is_encoder_decoder:
-        return config
-    # The output layer belongs to the outer model, whose default is not always that of its published weights.
-    text.tie_word_embeddings = written.get("tie_word_embeddings", getattr(text, "tie_word_embeddings", False))
-    return text
 
 
 def text_weight_name(key: str) -> str:
@@ -52,3 +48,20 @@ def load_pretrained(auto_class: Any, name: str, **options: Any) -> Any:
         if getattr(module, "_no_split_modules", None):
             module._no_split_modules = present.intersection(module._no_split_modules)
     return model
+
+
+@contextmanager
+def loading_into_memory(name: str) -> Iterator[None]:
+    """transformers would swallow an error in stacking or quantising a weight, and raise one that names no cause."""
+    stock = core_model_loading.log_conversion_errors
+    core_model_loading.log_conversion_errors = lambda *_, **__: nullcontext()
+    try:
+        with needing_memory(f"loading {name}", "end the other programs that use it, or see `smallprint plan`"):
+            yield
+    finally:
+        core_model_loading.log_conversion_errors = stock
+
+
+def fp32_weight_patterns(model: Any, dtype: torch.dtype) -> list[str]:
+    """The names of weights that transformers keeps in fp32 when it loads this model in `dtype`."""
+    return list(model._get_dtype_plan(dtype))

@@ -1,22 +1,58 @@
-"""Reading and writing a checkpoint's safetensors files, a tensor at a time."""
+"""A model's files: fetching them from a folder or Hugging Face, and reading and writing them a tensor at a time."""
 
 import math
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import torch
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub.constants import HF_HUB_CACHE
+from huggingface_hub.errors import (
+    DryRunError,
+    GatedRepoError,
+    HfHubHTTPError,
+    HFValidationError,
+    LocalEntryNotFoundError,
+    RemoteEntryNotFoundError,
+)
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME
 
 from data_prep.errors import InputError
-from data_prep.files import read_json, write_json
-from finetune.models.hub import asking_the_hub, model_file
+from data_prep.files import read_json, write_json, writing_to
 
 _ALIGNMENT = torch.int64.itemsize
+
+
+class OutOfReach(InputError):
+    """The model may well exist, but its files cannot be had from here."""
+
+
+def model_file(name: str, file: str, revision: str | None) -> Path:
+    """Given a commit as `revision`, a file that is in the cache needs no network."""
+    if Path(name).is_dir():
+        return Path(name, file)
+    with asking_the_hub(name, file), writing_to(Path(HF_HUB_CACHE)):
+        return Path(hf_hub_download(name, file, revision=revision))
+
+
+@contextmanager
+def asking_the_hub(name: str, file: str) -> Iterator[None]:
+    try:
+        yield
+    except GatedRepoError:
+        raise OutOfReach(
+            f"{name} is gated: accept its terms at https://huggingface.co/{name}, then set HF_TOKEN or `hf auth login`"
+        ) from None
+    except HFValidationError:
+        raise InputError(f"{name} is neither a folder nor the name of a Hugging Face model") from None
+    except (HfHubHTTPError, LocalEntryNotFoundError, DryRunError) as error:
+        missing = f"{name} is not a folder" if file == "config.json" else f"{name}: {file} is not downloaded"
+        raise OutOfReach(
+            f"{missing}, and Hugging Face did not supply it: check the name, the network and HF_TOKEN"
+        ) from error
 
 
 def shard_names(base: str, revision: str | None) -> list[str]:
@@ -107,3 +143,11 @@ def write_shards(tensors: Iterable[tuple[str, torch.Tensor]], folder: Path, shar
         (folder / f"{number}.partial").rename(folder / name)
         weight_map |= dict.fromkeys(keys, name)
     write_json(folder / SAFE_WEIGHTS_INDEX_NAME, {"metadata": {"total_size": total_bytes}, "weight_map": weight_map})
+
+
+@contextmanager
+def reading_weights(source: object) -> Iterator[None]:
+    try:
+        yield
+    except SafetensorError:
+        raise InputError(f"{source}: the weights are damaged or cut off") from None

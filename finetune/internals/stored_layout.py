@@ -15,7 +15,7 @@ from transformers.core_model_loading import (
     revert_weight_conversion,
 )
 
-from finetune.models.pretrained import text_weight_name
+from finetune.internals.pretrained import text_weight_name
 
 
 class StoredLayout:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
-from finetune.models.tree import Blocks, Tree
+from finetune.models.prefix_tree import Blocks, Tree
 
 # Each of these is tested against separate prompts. Any other architecture is given separate prompts.
 TREE_ARCHITECTURES = {"llama", "mistral", "mixtral", "qwen2", "qwen3"}
