@@ -28,9 +28,10 @@ from finetune.models.trained_weights import add_lora
 from finetune.objectives.completion import Completion
 from finetune.recipe import load_recipe, prepare_data
 from finetune.run import Run
+from finetune.training.arguments import training_arguments
 from finetune.training.pace import Pace
 from finetune.training.schedule import Schedule
-from finetune.training.trainer import build_trainer, training_arguments
+from finetune.training.trainer import build_trainer
 
 _BATCH_SCALE = 8 if on_gpu() else 1
 # name: overrides, our batch in answers, and how many times more segments it gets to be worth timing

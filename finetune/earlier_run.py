@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from data_prep.errors import InputError
 from data_prep.files import read_json
-from finetune.recipe import Recipe
+from finetune.recipe import LORA_OPTIONS, Recipe
 from finetune.run import Run, SeedRuns
 
 # With these unchanged, the new adapter has the very shape of the earlier one.
 _ADAPTER_KEYS = {"use_peft", "objective", "lora_r", "lora_alpha", "lora_target_modules", "lora_layer_share"}
+_ADAPTER_KEYS |= LORA_OPTIONS - {"init_lora_weights"}
 
 log = logging.getLogger(__name__)
 

@@ -14,19 +14,24 @@ import onnxruntime
 import torch
 from numpy.typing import NDArray
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
 from data_prep.errors import InputError
-from data_prep.files import staged_folder, write_json, write_text
+from data_prep.export_format import EXPORT_VERSION
+from data_prep.files import staged_folder, write_json
+from data_prep.rows import label_matrix
+from finetune.evaluation.cases import Scored
+from finetune.evaluation.metrics import summarise
 from finetune.merge import merge
-from finetune.models.head import HEAD
-from finetune.models.loading import load_config, load_tokenizer
-from finetune.objectives import objective_for
+from finetune.model_card import Scores, write_card
+from finetune.models.head import head_paths
+from finetune.models.loading import load_config
 from finetune.run import Run
+from finetune.scoring import fits_unquantised, load_merged
 from finetune.spec import load_thresholds
 
-FORMAT_VERSION = 1
 _CHECKED_ROWS = 16
 # How far the exported model's probabilities may lie from the run's, relative to their sum: exact, and in int8.
 _TOLERANCE = {False: 1e-3, True: 0.2}
@@ -35,12 +40,15 @@ log = logging.getLogger(__name__)
 
 
 class _Graph(nn.Module):
-    def __init__(self, model: Any) -> None:
+    def __init__(self, objective: Any, model: Any) -> None:
         super().__init__()
-        self.model = model
+        self.objective, self.model = objective, model
+
+    def outputs(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
+        return self.objective.exported(self.model, inputs)
 
     def forward(self, inputs: dict[str, Tensor]) -> tuple[Tensor, ...]:
-        return tuple(self.model(**inputs).exported().values())
+        return tuple(self.outputs(inputs).values())
 
 
 class _OnnxModel(nn.Module):
@@ -69,35 +77,45 @@ def export(run: Run | str | Path, out: str | Path, int8: bool = False) -> Path:
         raise InputError(f"{run.folder} answers by completion and has no head: `smallprint merge` makes it servable")
     with staged_folder(out) as staging:
         folder = run.merged or merge(run)
-        objective = objective_for(spec, load_tokenizer(str(folder)), load_config(str(folder))[0])
-        model = objective.prepare(objective.auto_class.from_pretrained(folder, dtype=torch.float32)).eval()
-        objective.restore(model, folder)
+        if not fits_unquantised(spec, load_config(str(folder))[0], torch.float32):
+            raise InputError(f"{folder} does not fit in this machine's memory in float32, which exporting needs")
+        objective, model = load_merged(spec, folder, torch.float32)
+        graph = _Graph(objective, model.cpu()).eval()
         rows = run.data.splits["validation"][:_CHECKED_ROWS]
         batches = [objective.collate([(row, [0])])["inputs"] for row in rows]
         file = staging / "model.onnx"
-        _write_onnx(model, objective.collate([(row, [0]) for row in rows * 2])["inputs"], file, int8)
-        _check(exported := _OnnxModel(file, model), model, batches, _TOLERANCE[int8])
-        thresholds = _own_thresholds(run, objective, exported) if int8 else load_thresholds(folder, spec.labels)
+        _write_onnx(graph, objective.collate([(row, [0]) for row in rows * 2])["inputs"], file, int8)
+        _check(exported := _OnnxModel(file, model), graph, batches, _TOLERANCE[int8])
+        thresholds, scores = (
+            _validate(run, objective, exported) if int8 else (load_thresholds(folder, spec.labels), None)
+        )
 
-        objective.tokenizer.backend_tokenizer.save(str(staging / "tokenizer.json"), pretty=False)
+        # Not with the padding and truncation that its last call happened to leave.
+        tokenizer = Tokenizer.from_str(objective.tokenizer.backend_tokenizer.to_str())
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(objective.max_length)
+        tokenizer.save(str(staging / "tokenizer.json"), pretty=False)
         config = {
-            "format_version": FORMAT_VERSION,
+            "format_version": EXPORT_VERSION,
             "objective": spec.objective,
             "id2label": dict(enumerate(spec.labels)),
             "thresholds": dict(zip(spec.labels, thresholds.tolist(), strict=True)),
-            "max_length": objective.max_length,
+            **objective.export_settings(),
             "sha256": hashlib.sha256(file.read_bytes()).hexdigest(),
         }
         write_json(staging / "config.json", config)
-        write_text(staging / "README.md", spec.card("ONNX export"))
+        write_card(staging, run, "ONNX export", scores)
     return out
 
 
-def _own_thresholds(run: Run, objective: Any, exported: _OnnxModel) -> NDArray:
-    """Rounded weights are another model. It scales its numbers by the batch, so each text is scored alone."""
+def _validate(run: Run, objective: Any, exported: _OnnxModel) -> tuple[NDArray, Scores]:
+    """Rounded weights are another model, with thresholds and figures of its own."""
+    # It scales its numbers by the batch, so each text is scored alone.
     rows, objective.scoring_tokens = run.data.splits["validation"], 1
     scores = objective.scores(exported, [row["text"] for row in rows], "Choosing thresholds")
-    return run.spec.cases.thresholds(rows, scores)
+    labels, thresholds = run.spec.labels, run.spec.cases.thresholds(rows, scores)
+    cases, decided = run.spec.cases.decide(rows, {"int8": Scored(labels, scores, thresholds)})
+    return thresholds, {"validation": summarise(label_matrix(cases, labels), decided["int8"], labels)}
 
 
 @contextmanager
@@ -112,19 +130,20 @@ def _without_notices() -> Iterator[None]:
 
 
 @torch.no_grad()
-def _write_onnx(model: Any, inputs: dict[str, Tensor], file: Path, int8: bool) -> None:
+def _write_onnx(graph: _Graph, inputs: dict[str, Tensor], file: Path, int8: bool) -> None:
     axes = {name: dict.fromkeys(range(each.dim()), torch.export.Dim.DYNAMIC) for name, each in inputs.items()}
     with _without_notices():
         program: Any = torch.onnx.export(
-            _Graph(model).eval(),
+            graph,
             kwargs={"inputs": inputs},
             input_names=list(inputs),
-            output_names=list(model(**inputs).exported()),
+            output_names=list(graph.outputs(inputs)),
             dynamic_shapes={"inputs": axes},
             verbose=False,
         )
     nodes = list(program.model.graph.all_nodes())
-    in_head = [node.name for node in nodes if HEAD in node.metadata_props.get("namespace", "")]
+    head = head_paths(graph.model)
+    in_head = [node.name for node in nodes if any(path in node.metadata_props.get("namespace", "") for path in head)]
     for node in nodes:
         # They hold the paths of the source files that made the node.
         node.metadata_props.clear()
@@ -139,9 +158,9 @@ def _write_onnx(model: Any, inputs: dict[str, Tensor], file: Path, int8: bool) -
 
 
 @torch.no_grad()
-def _check(exported: _OnnxModel, model: Any, batches: list[dict[str, Tensor]], tolerance: float) -> None:
+def _check(exported: _OnnxModel, graph: _Graph, batches: list[dict[str, Tensor]], tolerance: float) -> None:
     found = torch.cat([exported(**inputs).logits.flatten() for inputs in batches]).sigmoid()
-    expected = torch.cat([model(**inputs).exported()["logits"].flatten() for inputs in batches]).sigmoid()
+    expected = torch.cat([graph.outputs(inputs)["logits"].flatten() for inputs in batches]).sigmoid()
     error = float((found - expected).abs().sum() / expected.sum())
     if not error <= tolerance:
         raise InputError(f"the exported model's scores differ from the run's by {error:.1%}, so it was not kept")

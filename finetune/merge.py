@@ -4,7 +4,7 @@ import logging
 import secrets
 import shutil
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import torch
@@ -16,15 +16,17 @@ from data_prep.files import read_json, staged_folder, write_json
 from data_prep.rows import label_matrix
 from finetune.evaluation.cases import Scored
 from finetune.evaluation.metrics import summarise
+from finetune.model_card import write_card
 from finetune.models.loading import load_config, load_tokenizer
 from finetune.models.merging import merge_adapter
 from finetune.models.trained_weights import load_adapter
 from finetune.objectives import objective_for
-from finetune.recipe import Precision
 from finetune.run import Run, SeedRuns, finished_runs
 from finetune.scored_weights import StoredScores, copy_adapter, weights_to_score
-from finetune.scoring import load_model, tuned_scorer
+from finetune.scoring import load_merged, load_model, tuned_scorer
 from finetune.spec import THRESHOLDS_FILE, load_thresholds, save_thresholds
+
+SavedPrecision = Literal["auto", "float32", "bfloat16"]
 
 # How far the merged model's answers may be from those of base plus adapter, as a share of the adapter's own effect.
 MOST_MARGIN_ERROR = 0.1
@@ -35,7 +37,7 @@ _LEAST_EFFECT = 3e-5
 log = logging.getLogger(__name__)
 
 
-def merge(run: Run | SeedRuns | str | Path, out: str | Path | None = None, dtype: Precision = "auto") -> Path:
+def merge(run: Run | SeedRuns | str | Path, out: str | Path | None = None, dtype: SavedPrecision = "auto") -> Path:
     """Add the adapter to the unquantised base in fp32. `auto` rounds nothing, and widens only what changed.
 
     Of several seeds each is merged, into a folder of its own, and the folder that holds them all is returned.
@@ -53,9 +55,10 @@ def merge(run: Run | SeedRuns | str | Path, out: str | Path | None = None, dtype
 
     with staged_folder(out) as staging:
         saved_in = None if dtype == "auto" else getattr(torch, dtype)
-        merge_adapter(spec.base_model, run.adapter, staging, saved_in, spec.base_revision)
+        merge_adapter(spec.base_model, run.adapter, staging, saved_in, spec.base_revision, objective.config_changes)
         objective.tokenizer.save_pretrained(staging)
-        spec.save(staging, "merged model")
+        spec.save(staging)
+        write_card(staging, run, "merged model")
         error = _check(run, staging, dtype)
         write_json(
             staging / "merge.json", {"run": run.manifest["id"], "id": secrets.token_hex(6), "margin_error": error}
@@ -77,7 +80,7 @@ def merge(run: Run | SeedRuns | str | Path, out: str | Path | None = None, dtype
     return out
 
 
-def _merge_each_seed(runs: list[Run], out: Path | None, dtype: Precision) -> Path:
+def _merge_each_seed(runs: list[Run], out: Path | None, dtype: SavedPrecision) -> Path:
     """Called again, it goes on with the seeds that are not merged yet."""
     scores = []
     for run in runs:
@@ -91,7 +94,7 @@ def _merge_each_seed(runs: list[Run], out: Path | None, dtype: Precision) -> Pat
     return out or runs[0].folder.parent
 
 
-def _is_as_asked(model: Path, target: Path, dtype: Precision) -> bool:
+def _is_as_asked(model: Path, target: Path, dtype: SavedPrecision) -> bool:
     saved_in = read_json(model / "config.json")["dtype"]
     return model.resolve() == target.resolve() and saved_in == ("float32" if dtype == "auto" else dtype)
 
@@ -142,10 +145,9 @@ def _checked_texts(run: Run) -> list[str]:
     return texts
 
 
-def _check(run: Run, merged: Path, dtype: Precision) -> float:
+def _check(run: Run, merged: Path, dtype: SavedPrecision) -> float:
     reference = reference_margins(run)
-    objective, model = load_model(run.spec, str(merged), None, in_4bit=False, dtype=torch.float32)
-    objective.restore(model, merged)
+    objective, model = load_merged(run.spec, merged, torch.float32)
     error = reference.margin_error(objective.answer_margins(model, reference.texts, "Checking the merge"))
     if not error <= MOST_MARGIN_ERROR:
         remedy = ": merge with --dtype float32" if dtype == "bfloat16" else ""

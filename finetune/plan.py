@@ -120,7 +120,7 @@ def fit_to_machine(spec: ModelSpec, config: Any, schedule: Schedule) -> Plan:
 
 
 def _gpu_dtype(recipe: Recipe) -> torch.dtype:
-    return torch.float32 if recipe.weights_dtype == "float32" else torch.bfloat16
+    return torch.bfloat16 if recipe.weights_dtype == "auto" else choose_dtype(recipe.weights_dtype)
 
 
 def _config(recipe: Recipe) -> Any:
@@ -161,11 +161,13 @@ def _best_for(
     # Three answer tokens, each with fp32 logits, log probabilities and their gradients.
     logits = 0 if spec.kind.has_head else recipe.per_device_train_batch_size * 3 * config.vocab_size * 12
     fixed = RUNTIME_BYTES + creep_bytes(schedule.steps) + held + working + trained * _BYTES_PER_TRAINED + logits
-    dropout_share = bool(recipe.lora_dropout) * (1 if recipe.lora_target_modules == ["all-linear"] else 0.4)
+    copied_share = bool(recipe.lora_dropout) * (1 if recipe.lora_target_modules == ["all-linear"] else 0.4)
+    # DoRA is not fused: it keeps each adapted layer's input and output in fp32.
+    copied_share += 2 * recipe.use_dora
     choices = [False, True] if recipe.activation_checkpointing == "auto" else [bool(recipe.activation_checkpointing)]
     for checkpointing in choices:
         peak = fixed + activation_bytes(
-            config, adapted_layers(config, recipe), tokens, context, dtype, checkpointing, dropout_share
+            config, adapted_layers(config, recipe), tokens, context, dtype, checkpointing, copied_share
         )
         # The estimate may be a fifth out, which is room to leave when it costs only time.
         if peak <= 0.8 * memory:
@@ -180,7 +182,7 @@ def _heaviest_batch(spec: ModelSpec, config: Any, schedule: Schedule) -> tuple[f
     size, limit = schedule.recipe.per_device_train_batch_size, usable_length(config, spec.max_length)
     examples = schedule.first_epoch()[: schedule.steps * schedule.update_size]
     questions = list(spec.questions.values())
-    shares = bool(questions) and fits_tree(config, limit)
+    shares = bool(questions) and fits_tree(config, limit) and schedule.recipe.neftune_noise_alpha is None
     heaviest = (0.0, 0.0)
     for start in range(0, len(examples), size):
         lengths, parts = [], {}

@@ -27,10 +27,11 @@ class TextGuard:
             for token in tokenizer.added_tokens_decoder.values()
             if len(token.content.strip()) > 1 and (token.special or token.content[0] in "<[")
         ]
-        self._markers = re.compile("|".join(f"(?={re.escape(marker)})." for marker in markers) or "$^.")
+        self.markers = markers
+        self._pattern = re.compile("|".join(f"(?={re.escape(marker)})." for marker in markers) or "$^.")
 
     def __call__(self, text: str) -> str:
-        return self._markers.sub(r"\g<0> ", text)
+        return self._pattern.sub(r"\g<0> ", text)
 
 
 class Prompter:

@@ -17,6 +17,7 @@ from data_prep.rows import label_matrix
 from data_prep.sampling import Sampling
 from data_prep.split import SplitBy
 from data_prep.tasks import SHIPPED_TASKS, Task
+from finetune.library_keys import PRECISION_FLAGS, in_recipe_keys
 from finetune.objectives.kinds import KINDS, ObjectiveKind, ObjectiveName
 
 # A wheel carries the recipes inside this package; a checkout has them beside it.
@@ -30,6 +31,14 @@ def _as_list(value: Any) -> Any:
     return [name.strip() for name in value.split(",")] if isinstance(value, str) else value
 
 
+def _as_mapping(value: Any) -> Any:
+    return parse_yaml(value, repr(value)) if isinstance(value, str) else value or {}
+
+
+def _true_if_spelt(value: Any) -> Any:
+    return True if str(value).lower() == "true" else value
+
+
 def _alone_if_single(value: Any) -> Any:
     if value == []:
         raise ValueError("name at least one")
@@ -40,7 +49,23 @@ Names = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
 Share = Annotated[float, Field(gt=0, le=1)]
 Count = Annotated[int, Field(gt=0)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
-Precision = Literal["auto", "float32", "bfloat16"]
+Precision = Literal["auto", "float32", "bfloat16", "float16"]
+Beta = Annotated[float, Field(ge=0, lt=1)]
+# YAML reads 1e-6 as text.
+Argument = Annotated[int | float | str, Field(union_mode="left_to_right")]
+# Of transformers' choices, those that need no further package, and no training loop or metric of their own.
+Optimiser = Literal[
+    "adamw_torch_fused", "adamw_torch", "adafactor", "sgd", "adagrad", "rmsprop",
+    "adamw_8bit", "adamw_bnb_8bit", "paged_adamw_8bit", "paged_adamw_32bit",
+    "lion_8bit", "lion_32bit", "paged_lion_8bit", "paged_lion_32bit",
+    "ademamix", "ademamix_8bit", "paged_ademamix_8bit", "paged_ademamix_32bit",
+]  # fmt: skip
+Scheduler = Literal[
+    "linear", "cosine", "constant", "constant_with_warmup", "cosine_with_restarts", "polynomial", "inverse_sqrt",
+    "cosine_with_min_lr", "cosine_warmup_with_min_lr", "warmup_stable_decay",
+]  # fmt: skip
+# The keys that go to PEFT's `LoraConfig` as they are.
+LORA_OPTIONS = {"use_dora", "use_rslora", "rank_pattern", "alpha_pattern", "init_lora_weights"}
 
 
 def _distinct_seeds(value: Any) -> int | list[int]:
@@ -86,19 +111,37 @@ class Recipe(BaseModel):
     lora_dropout: float = Field(0.0, ge=0, lt=1)
     lora_target_modules: Names = ["all-linear"]
     lora_layer_share: Share = 1.0
+    use_dora: bool = False
+    use_rslora: bool = False
+    rank_pattern: Annotated[dict[str, Count], BeforeValidator(_as_mapping)] = {}
+    alpha_pattern: Annotated[dict[str, Count], BeforeValidator(_as_mapping)] = {}
+    # The others change the base's weights, or need data of their own.
+    init_lora_weights: Annotated[Literal[True, "gaussian"], BeforeValidator(_true_if_spelt)] = True
 
     learning_rate: float = Field(2e-4, gt=0)
     head_learning_rate: float = Field(5e-3, gt=0)
-    lr_scheduler_type: Literal["linear", "cosine", "constant", "constant_with_warmup"] = "linear"
+    optim: Optimiser = "adamw_torch_fused"
+    optim_args: str | None = None
+    adam_beta1: Beta = 0.9
+    adam_beta2: Beta = 0.999
+    adam_epsilon: float = Field(1e-8, gt=0)
+    lr_scheduler_type: Scheduler = "linear"
+    lr_scheduler_kwargs: Annotated[dict[str, Argument], BeforeValidator(_as_mapping)] = {}
     warmup_steps: float = Field(0.03, ge=0)
     weight_decay: float = Field(0.0, ge=0)
     max_grad_norm: float = Field(1.0, ge=0)
+    neftune_noise_alpha: Annotated[float, Field(gt=0)] | None = None
     num_train_epochs: float = Field(3, gt=0, le=1000)
     max_steps: Annotated[Count | None, BeforeValidator(lambda steps: None if str(steps) == "-1" else steps)] = None
+    early_stopping_patience: Count | None = None
+    early_stopping_threshold: float = Field(0.0, ge=0, lt=1)
     per_device_train_batch_size: Count = 16
     gradient_accumulation_steps: Count = 1
     activation_checkpointing: bool | Literal["auto"] = "auto"
     check_memory: bool = True
+    torch_empty_cache_steps: Count | None = None
+    tf32: bool | None = None
+    full_determinism: bool = False
     seed: Annotated[Seed | list[Seed], BeforeValidator(_distinct_seeds)] = 0
 
     output_dir: str = Field(min_length=1)
@@ -106,13 +149,19 @@ class Recipe(BaseModel):
     eval_steps: Annotated[float, Field(gt=0)] | None = None
     save_steps: Count = 100
     logging_steps: Count = 10
-    report_to: Literal["wandb", "none"] = "wandb"
+    logging_first_step: bool = False
+    report_to: Annotated[list[Literal["wandb", "tensorboard", "none"]], BeforeValidator(_as_list)] = ["wandb"]
+    run_name: str | None = None
     log_policy_text: bool = False
 
     @model_validator(mode="after")
-    def _check_full_precision(self) -> Self:
-        if not self.use_peft and (self.load_in_4bit or self.dtype == "bfloat16"):
-            raise ValueError("use_peft=false trains the weights in float32: bfloat16 and 4 bits would lose its updates")
+    def _check_combinations(self) -> Self:
+        if not self.use_peft and (self.load_in_4bit or self.dtype not in ("auto", "float32")):
+            raise ValueError("use_peft=false trains the weights in float32: 16 or 4 bits would lose its updates")
+        if not self.use_peft and (changed := self.model_dump(include=LORA_OPTIONS, exclude_defaults=True)):
+            raise ValueError(f"{min(changed)} is for an adapter, and use_peft=false trains none")
+        if self.early_stopping_threshold and not self.early_stopping_patience:
+            raise ValueError("early_stopping_threshold needs early_stopping_patience")
         return self
 
     @property
@@ -158,15 +207,6 @@ class Recipe(BaseModel):
         return self.labels if self.split == "segment" else self.loaded_task.names
 
 
-# Names from older releases of TRL and transformers that are too far from today's to be suggested by spelling.
-_RENAMED = {
-    "warmup_ratio": "warmup_steps",
-    "gradient_checkpointing": "activation_checkpointing",
-    "max_seq_length": "max_length",
-    "bf16": "dtype",
-}
-
-
 def find_recipe(name: str | Path, folder: Path = SHIPPED) -> Path:
     """A file, or a shipped one by its bare name. Away from a checkout, its path in a checkout names it too."""
     path = Path(name)
@@ -187,14 +227,12 @@ def find_recipe(name: str | Path, folder: Path = SHIPPED) -> Path:
 def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
     """The recipe `name`, with `key=value` overrides."""
     path = find_recipe(name)
-    written = read_yaml(path)
-    changes = dict(map(_parse_override, overrides))
+    written = in_recipe_keys(read_yaml(path), path)
+    changes = in_recipe_keys(dict(map(_parse_override, overrides)), "override")
     for origin, keys in ((path, written), ("override", changes)):
         for key in keys:
-            if key in _RENAMED:
-                raise InputError(f"{origin}: unknown key {key!r}; did you mean {_RENAMED[key]!r}?")
             if key not in Recipe.model_fields:
-                raise InputError(f"{origin}: {unknown('key', key, Recipe.model_fields)}")
+                raise InputError(f"{origin}: {unknown('key', key, [*Recipe.model_fields, *PRECISION_FLAGS])}")
     # Another attribute is another run.
     run_name = "-".join([path.stem, *map(str, _as_list(changes.get("attributes")) or [])]).replace("/", "_")
     try:

@@ -20,6 +20,8 @@ from finetune.recipe import Recipe
 from finetune.spec import ModelSpec
 
 FORMAT_VERSION = 1
+# In a run's history, the figures that choose its checkpoint.
+F1, AVERAGE_PRECISION = "validation/macro_f1", "validation/macro_average_precision"
 _LIBRARIES = ("smallprint", "torch", "transformers", "peft", "trl", "bitsandbytes", "accelerate", "datasets")
 # These change neither the weights nor which checkpoint wins. The data and task are compared by content instead.
 FREE_ON_RESUME = {
@@ -29,11 +31,20 @@ FREE_ON_RESUME = {
     "check_memory",
     "save_steps",
     "logging_steps",
+    "logging_first_step",
+    "torch_empty_cache_steps",
     "report_to",
+    "run_name",
     "log_policy_text",
     "dataset",
     "task",
 }
+
+
+def best_validation(history: list[dict[str, float]]) -> dict[str, float] | None:
+    """The log entry with the best validation F1; of equals, the best ranking."""
+    validated = [entry for entry in history if F1 in entry]
+    return max(validated, key=lambda entry: (entry[F1], entry[AVERAGE_PRECISION]), default=None)
 
 
 def is_unchecked_merge(model: Path) -> bool:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from data_prep.files import read_json, staged_folder, write_text
 from data_prep.rows import Row
 from finetune.evaluation.cases import Scorer
-from finetune.models.hardware import choose_dtype
+from finetune.models.hardware import choose_dtype, dtype_name
 from finetune.models.loading import load_config
 from finetune.run import Run, is_unchecked_merge
 from finetune.scoring import fits_unquantised
@@ -41,8 +41,8 @@ def weights_to_score(run: Run) -> ScoredWeights:
         return _base_plus_adapter(run, True, note)
     if merged and is_unchecked_merge(merged):
         cause = "The merged model is in 16 bits, from a release that did not check how much of the adapter it kept"
-    elif (config.dtype == torch.float32 or not merged) and choose_dtype(spec.dtype) != torch.float32:
-        cause = "Loading the merged model in bfloat16 would round away part of the adapter"
+    elif (config.dtype == torch.float32 or not merged) and (dtype := choose_dtype(spec.dtype)) != torch.float32:
+        cause = f"Loading the merged model in {dtype_name(dtype)} would round away part of the adapter"
     else:
         return ScoredWeights(merged or run.folder / "merged", in_4bit=False)
     return _base_plus_adapter(run, False, f"{cause}, so tuned is the unquantised base plus the adapter.")
@@ -58,7 +58,7 @@ def _base_plus_adapter(run: Run, in_4bit: bool, note: str) -> ScoredWeights:
 def copy_adapter(run: Run, weights: ScoredWeights) -> None:
     with staged_folder(weights.folder) as staging:
         shutil.copytree(run.adapter, staging, ignore=shutil.ignore_patterns(THRESHOLDS_FILE), dirs_exist_ok=True)
-        run.spec.model_copy(update={"load_in_4bit": weights.in_4bit}).save(staging, "adapter")
+        run.spec.model_copy(update={"load_in_4bit": weights.in_4bit}).save(staging)
 
 
 class StoredScores:

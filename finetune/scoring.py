@@ -48,6 +48,11 @@ def load_tuned(folder: Path) -> tuple[Any, Any]:
     if is_unchecked_merge(folder):
         log.warning("%s was merged in 16 bits by release 0.2, and may have lost its adapter: merge it again.", folder)
     dtype = torch.promote_types(saved_in, choose_dtype(spec.dtype))
+    return load_merged(spec, folder, dtype)
+
+
+def load_merged(spec: ModelSpec, folder: Path, dtype: torch.dtype) -> tuple[Any, Any]:
+    """The objective, and a model that stands alone with its head."""
     objective, model = load_model(spec, str(folder), None, in_4bit=False, dtype=dtype)
     objective.restore(model, folder)
     return objective, model
@@ -78,7 +83,8 @@ def load_model(
     fetch_shards(name, revision)
     if in_4bit or fits_unquantised(spec, config, dtype):
         spread = scoring_bytes(auto_class, config, dtype, in_4bit) > 0.9 * memory
-        return objective, objective.prepare(load_weights(auto_class, name, revision, dtype, in_4bit, spread))
+        model = load_weights(auto_class, name, revision, dtype, in_4bit, spread, objective.config_changes)
+        return objective, objective.prepare(model)
     log.info("The model does not fit in memory in %s, so it is read a layer at a time.", dtype_name(dtype))
     objective.scoring_tokens = max(objective.scoring_tokens, streamed_tokens(config, dtype, memory))
-    return objective, objective.prepare(load_streamed(auto_class, name, revision, dtype))
+    return objective, objective.prepare(load_streamed(auto_class, name, revision, dtype, objective.config_changes))

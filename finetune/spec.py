@@ -1,14 +1,14 @@
-"""What a trained model's folder holds beside its weights: how to ask it, its thresholds and its card."""
+"""What a trained model's folder holds beside its weights: how to ask it, and its thresholds."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
 from data_prep.errors import InputError, first_problem
-from data_prep.files import read_versioned, write_json, write_text
+from data_prep.files import read_versioned, write_json
 from data_prep.prepare import Prepared
 from finetune.evaluation.cases import RowCases
 from finetune.objectives.kinds import KINDS, ObjectiveKind, ObjectiveName
@@ -16,21 +16,6 @@ from finetune.recipe import Precision, Recipe
 
 FORMAT_VERSION = 1
 SPEC_FILE, THRESHOLDS_FILE = "smallprint.json", "thresholds.json"
-_USAGE = (
-    f"Run it with `smallprint {{command}}`. `{SPEC_FILE}` has its prompts or outputs, and "
-    f"`{THRESHOLDS_FILE}` the thresholds chosen for these weights on validation data."
-)
-# Each kind of folder's title, and how to use it.
-_CARDS = {
-    "adapter": ("A LoRA adapter", _USAGE),
-    "merged model": ("A LoRA merged model", _USAGE),
-    "full fine-tune": ("A full fine-tune", _USAGE),
-    "ONNX export": (
-        "An ONNX fine-tune",
-        "Run `model.onnx` with ONNX Runtime, on tokens from `tokenizer.json`. `config.json` names the labels of its "
-        "`logits`, with the thresholds chosen on validation data.",
-    ),
-}
 
 
 class Question(BaseModel):
@@ -106,22 +91,8 @@ class ModelSpec(BaseModel):
         except ValidationError as error:
             raise InputError(f"{folder / SPEC_FILE}: {first_problem(error)}") from None
 
-    def save(self, folder: Path, kind: Literal["adapter", "merged model", "full fine-tune"]) -> None:
+    def save(self, folder: Path) -> None:
         write_json(folder / SPEC_FILE, self.model_dump())
-        write_text(folder / "README.md", self.card(kind))
-
-    def card(self, kind: str) -> str:
-        is_local = Path(self.base_model).is_absolute()
-        base = Path(self.base_model).name if is_local else self.base_model
-        title, usage = _CARDS[kind]
-        return (
-            f"---\n{'' if is_local else f'base_model: {base}'}\nlicense: other\ntags: [smallprint]\n---\n\n"
-            f"# {title} of {base}\n\n"
-            f"Trained with smallprint ({self.objective} objective) to say of a privacy policy segment, for each label, "
-            f"whether this holds: {self.meaning}.\n\nLabels: {', '.join(self.labels)}.\n\n"
-            f"{usage.format(command=self.kind.usage)}\n\n"
-            f"## Terms\n\n{self.licence} The base model's licence applies too.\n"
-        )
 
 
 def save_thresholds(folder: Path, labels: list[str], thresholds: NDArray) -> None:

@@ -13,7 +13,7 @@ from data_prep.prepare import Prepared
 from finetune.console import user_facing
 from finetune.earlier_run import starting_point
 from finetune.recipe import Recipe, check_positives, load_recipe, prepare_data
-from finetune.run import Run, SeedRuns
+from finetune.run import F1, Run, SeedRuns
 from finetune.spec import ModelSpec
 
 log = logging.getLogger("finetune.train")
@@ -65,11 +65,11 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     from finetune.objectives import objective_for
     from finetune.plan import fit_to_machine
     from finetune.training import checkpoints
+    from finetune.training.arguments import training_arguments
     from finetune.training.launch import on_first_process, reclaim_threads
-    from finetune.training.pace import F1
     from finetune.training.schedule import Schedule
     from finetune.training.tracking import tracking
-    from finetune.training.trainer import build_trainer, training_arguments
+    from finetune.training.trainer import build_trainer
 
     reclaim_threads()
     processes = PartialState(cpu=not on_gpu())
@@ -88,7 +88,8 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
 
     fetch_shards(name, revision)
     set_seed(recipe.seeds[0])
-    model = load_weights(objective.auto_class, name, revision, choose_dtype(spec.dtype), recipe.load_in_4bit)
+    dtype, changes = choose_dtype(spec.dtype), objective.config_changes
+    model = load_weights(objective.auto_class, name, revision, dtype, recipe.load_in_4bit, config_changes=changes)
     model = objective.prepare(model)
     objective.start(model, rows, recipe.loaded_task.select(spec.labels), earlier_adapter)
     model = add_lora(model, recipe) if recipe.use_peft else unfreeze_layers(model, recipe)

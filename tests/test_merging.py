@@ -77,6 +77,8 @@ def load_whole(auto_class, folder):
         ("llama", {"tie_word_embeddings": True}, {"modules_to_save": ["lm_head", "input_layernorm"]}),
         ("qwen2", {"num_key_value_heads": 1}, {"bias": "all"}),
         ("gpt2", {}, {}),
+        ("gpt2", {}, {"use_dora": True}),
+        ("qwen2", {"num_key_value_heads": 1}, {"use_dora": True, "use_rslora": True}),
         ("mixtral", {}, {}),
         ("mixtral", {}, {"target_modules": ["q_proj"], "modules_to_save": ["experts"]}),
         ("mixtral", {"saving": {"save_original_format": False}}, {}),
@@ -229,9 +231,10 @@ def test_refuses_a_trained_layer_that_the_bases_files_lack(tmp_path):
     ("config", "message"),
     [
         (IA3Config(), "only LoRA"),
-        (LoraConfig(use_dora=True), "use_dora"),
+        (LoraConfig(lora_bias=True), "lora_bias"),
         (LoraConfig(init_lora_weights="pissa"), "pissa"),
-        (LoraConfig(task_type="SEQ_CLS"), "SEQ_CLS"),
+        (LoraConfig(task_type="TOKEN_CLS"), "TOKEN_CLS"),
+        (LoraConfig(task_type="SEQ_CLS"), "score .* holds no weights"),
         (LoraConfig(task_type="CAUSAL_LM", modules_to_save=["label_head"]), "label_head .* holds no weights"),
     ],
 )

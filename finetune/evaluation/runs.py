@@ -14,6 +14,7 @@ from finetune.evaluation.cases import Scored
 from finetune.evaluation.overlap import overlap_facts
 from finetune.evaluation.report import FORMAT_VERSION, VALIDATION_NOTE, Split, conclusions, render_report
 from finetune.evaluation.systems import Fold, judge, score_base, score_tfidf, score_tuned
+from finetune.model_card import update_cards
 from finetune.predict import with_predictions
 from finetune.recipe import Recipe, check_positives, with_added_data
 from finetune.run import Run, SeedRuns, finished_runs
@@ -41,7 +42,9 @@ def evaluate(run: Run | SeedRuns | str | Path, split: Split = "test", on: str | 
     folder, seeds = Path(run) if isinstance(run, str | Path) else run.folder, finished_runs(run)
     run = seeds[0]
     if not on:
-        return _report([seeds], [run.data.splits[split]], split, folder)
+        report = _report([seeds], [run.data.splits[split]], split, folder)
+        update_cards(run)
+        return report
     labels = task_for(on, spelt_as=run.spec.labels).names
     # A label that the other data set does not have cannot be judged on it.
     if not (common := [label for label in labels if label in run.spec.labels]):

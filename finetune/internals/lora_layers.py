@@ -23,7 +23,9 @@ def fuse_lora(model: Any) -> None:
     if under_fsdp():  # It gathers an adapter's weights only when their own module is called.
         return
     for module in model.modules():
-        if type(module) is Linear and type(module.base_layer) is nn.Linear and "forward" not in vars(module):
+        # A variant, such as DoRA, computes something else, and keeps PEFT's own forward pass.
+        is_plain = type(module) is Linear and not module.lora_variant
+        if is_plain and type(module.base_layer) is nn.Linear and "forward" not in vars(module):
             module.forward = MethodType(_fused_forward, module)
 
 
@@ -39,12 +41,14 @@ def _fused_forward(self: Any, inputs: Tensor) -> Tensor:
 
 def save_adapter(config: LoraConfig, weights: dict[str, Tensor], folder: Path) -> None:
     """What PEFT's `save_pretrained` writes. That reads the live model too, which deadlocks if the model is sharded."""
-    trained = {
-        name.replace(".modules_to_save", "").replace(".default.", "."): weight.contiguous()
-        for name, weight in weights.items()
-        if ".default." in name
-    }
+    trained = {_saved_name(name): weight.contiguous() for name, weight in weights.items() if ".default." in name}
     stored = copy(config)
     stored.inference_mode = True
     stored.save_pretrained(folder)
     save_file(trained, folder / SAFETENSORS_WEIGHTS_NAME, metadata={"format": "pt"})
+
+
+def _saved_name(name: str) -> str:
+    """Without the adapter's name. A DoRA magnitude is saved without `.weight` too."""
+    name = name.replace("lora_magnitude_vector.default.weight", "lora_magnitude_vector")
+    return name.replace(".modules_to_save", "").replace(".default.", ".")

@@ -10,6 +10,7 @@ from transformers import core_model_loading
 
 from data_prep.errors import InputError
 from finetune.models.hardware import needing_memory
+from finetune.models.head import is_within, standard_head
 
 # Where a vision model's files keep its text model, and the names that those weights have on their own.
 _TEXT_MODEL_NAMES = {
@@ -31,10 +32,14 @@ def load_pretrained(auto_class: Any, name: str, **options: Any) -> Any:
     model, report = auto_class.from_pretrained(
         name, key_mapping=_TEXT_MODEL_NAMES, output_loading_info=True, ignore_mismatched_sizes=True, **options
     )
-    if misshapen := report["mismatched_keys"]:
-        raise InputError(f"{name}: {min(misshapen)[0]} does not have the shape that its config.json gives")
+    # A standard head is new, unless the files say that they have one. Then it may still be for other labels.
+    head = standard_head(model)
+    new = [] if type(model).__name__ in (model.config.architectures or []) else head
+    if misshapen := [key for key, *_ in report["mismatched_keys"] if not is_within(key, head)]:
+        raise InputError(f"{name}: {min(misshapen)} does not have the shape that its config.json gives")
     # A masked language model's files have no pooler, and no objective uses one.
-    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key.split(".")):
+    absent = (key for key in report["missing_keys"] if not is_within(key, new))
+    if missing := sorted(key for key in absent if "pooler" not in key.split(".")):
         more = f" and {len(missing) - 1} more of its weights" if missing[1:] else ""
         advice = ": with no output layer it needs objective=classification" if missing == ["lm_head.weight"] else ""
         raise InputError(f"{name} lacks {missing[0]}{more}{advice}")
@@ -60,6 +65,23 @@ def loading_into_memory(name: str) -> Iterator[None]:
             yield
     finally:
         core_model_loading.log_conversion_errors = stock
+
+
+def refusing_pipelines(advice: str) -> dict[str, Any]:
+    """Configuration for a model whose head transformers does not know, and would replace with a random one.
+
+    `pipeline` looks up the class that a custom task names before it runs any code, and its error quotes that name.
+    Whoever builds a classifier by hand gets the same words as its only label.
+    """
+    notice = f"for this model's head, so any scores would be random: {advice}"
+    tasks = ("text-classification", "sentiment-analysis", "token-classification", "ner")
+    label = f"transformers has no class {notice}"
+    return {
+        "custom_pipelines": {task: {"impl": "", "pt": [notice]} for task in tasks},
+        "id2label": {0: label},
+        "label2id": {label: 0},
+        "problem_type": None,
+    }
 
 
 def fp32_weight_patterns(model: Any, dtype: torch.dtype) -> list[str]:

@@ -23,6 +23,7 @@ from transformers.quantizers.quantizers_utils import get_module_from_name, shoul
 from data_prep.errors import InputError
 from finetune.internals.pretrained import load_pretrained
 from finetune.models.hardware import under_fsdp
+from finetune.models.head import standard_head
 
 _METHOD = "bitsandbytes_4bit"
 # A router's rounding would change which experts run. Masked-LM checkpoints have no pooler to quantise.
@@ -83,7 +84,7 @@ def _packed_bytes(values: int) -> int:
 
 def _skipped_modules(model: PreTrainedModel) -> list[str]:
     return Bnb4BitHfQuantizer.get_modules_to_not_convert(
-        model, _NEVER_QUANTISED, model._keep_in_fp32_modules, add_default_skips=True
+        model, [*_NEVER_QUANTISED, *standard_head(model)], model._keep_in_fp32_modules, add_default_skips=True
     )
 
 

@@ -11,6 +11,9 @@ from transformers.trainer import SCHEDULER_NAME
 
 from finetune.models.head import HEAD
 
+# It halves at each overflow, which costs a step. From torch's 65,536, a short run would lose its first several.
+_FIRST_LOSS_SCALE = 2.0**10
+
 
 def use_one_device_without_autocast(arguments: Any) -> None:
     # One process uses one GPU, however many it can see.
@@ -24,6 +27,11 @@ class HookedTrainer(Trainer):
 
     # Where `save_checkpoint` writes its `checkpoint-N` folder.
     staging: Path
+
+    def scale_losses(self) -> None:
+        """Keep small gradients from vanishing in fp16 layers. accelerate would do so only together with autocast."""
+        scaler = self.accelerator.scaler = torch.amp.GradScaler(self.args.device.type, init_scale=_FIRST_LOSS_SCALE)
+        self.accelerator.unscale_gradients = lambda *_: scaler.unscale_(self.optimizer.optimizer)
 
     def save_checkpoint(self, model: Any) -> None:
         """The weights, by `save_model`, and the state of the optimiser, the schedule and the random numbers."""

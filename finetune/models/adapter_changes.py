@@ -6,13 +6,16 @@ from pathlib import Path
 
 import torch
 from peft import LoraConfig, PeftConfig, get_peft_model, set_peft_model_state_dict
-from peft.tuners.lora import LoraLayer
-from transformers import PreTrainedModel
+from peft.tuners.lora import Linear, LoraLayer
+from transformers import AutoModel, AutoModelForCausalLM, AutoModelForSequenceClassification, PreTrainedModel
 
 from data_prep.errors import InputError
 from finetune.internals.lora_layers import LORA_VARIANTS
+from finetune.models.head import standard_head
 from finetune.models.model_files import locate_tensors, read_tensor
 
+# By the task type in an adapter's configuration.
+AUTO_CLASSES = {None: AutoModel, "CAUSAL_LM": AutoModelForCausalLM, "SEQ_CLS": AutoModelForSequenceClassification}
 _PEFT_PREFIX = "base_model.model."
 # The others, such as PiSSA and LoftQ, train against altered base weights.
 _PLAIN_INITIALISATIONS = (True, False, "gaussian", "eva", "orthogonal")
@@ -31,9 +34,23 @@ class AdapterChanges:
     def touches(self, name: str) -> bool:
         return name in self.lora_layers or name in self.replacements
 
+    @property
+    def is_dora(self) -> bool:
+        return any(layer.lora_magnitude_vector for layer in self.lora_layers.values())
+
     @torch.no_grad()
-    def delta(self, name: str) -> torch.Tensor:
+    def low_rank(self, name: str) -> torch.Tensor:
         return self.lora_layers[name].get_delta_weight("default")
+
+    @torch.no_grad()
+    def delta(self, name: str, weight: torch.Tensor | None) -> torch.Tensor:
+        """What to add to the base's `weight`. Only DoRA needs that, as it gives each output's row a learnt length."""
+        layer, low_rank = self.lora_layers[name], self.low_rank(name)
+        if weight is None or not layer.lora_magnitude_vector:
+            return low_rank
+        direction, inputs = low_rank.add_(weight), 0 if layer.fan_in_fan_out else 1
+        magnitude = layer.lora_magnitude_vector["default"].weight.unsqueeze(inputs)
+        return direction.mul_(magnitude / direction.norm(dim=inputs, keepdim=True)).sub_(weight)
 
 
 def read_lora_config(adapter: Path) -> LoraConfig:
@@ -45,10 +62,12 @@ def read_lora_config(adapter: Path) -> LoraConfig:
         raise InputError(f"{adapter / 'adapter_config.json'} is damaged") from None
     if type(config) is not LoraConfig:
         raise InputError(f"{adapter}: only LoRA adapters can be merged, not {type(config).__name__}")
-    unsupported = [name for name in (*LORA_VARIANTS, *_UNSUPPORTED_OPTIONS) if getattr(config, name)]
+    unsupported = [
+        name for name in (*LORA_VARIANTS, *_UNSUPPORTED_OPTIONS) if name != "use_dora" and getattr(config, name)
+    ]
     if config.init_lora_weights not in _PLAIN_INITIALISATIONS:
         unsupported.append(f"init_lora_weights={config.init_lora_weights}")
-    if config.task_type not in ("CAUSAL_LM", None):
+    if config.task_type not in AUTO_CLASSES:
         unsupported.append(f"task_type={config.task_type}")
     if unsupported:
         raise InputError(f"{adapter}: an adapter with {unsupported[0]} cannot be merged")
@@ -61,7 +80,8 @@ def mismatch(adapter: Path, problem: str) -> InputError:
 
 def read_changes(adapter: Path, config: LoraConfig, meta_model: PreTrainedModel) -> AdapterChanges:
     changes = AdapterChanges()
-    saved_modules = config.modules_to_save or []
+    # For a classifier, PEFT lists the heads of other architectures too.
+    saved_modules = standard_head(meta_model) or config.modules_to_save or []
     shapes = {name: weight.shape for name, weight in meta_model.state_dict().items()}
     locations = locate_tensors([adapter / "adapter_model.safetensors"])
     for module in saved_modules:
@@ -70,7 +90,7 @@ def read_changes(adapter: Path, config: LoraConfig, meta_model: PreTrainedModel)
 
     factors = {}
     for key, file in locations.items():
-        tensor, name = read_tensor(file, key), _weight_name(key)
+        tensor, name = read_tensor(file, key), weight_name(key)
         module, _, within_module = name.partition(".")
         if ".lora_" in key:
             factors[key] = tensor
@@ -83,19 +103,21 @@ def read_changes(adapter: Path, config: LoraConfig, meta_model: PreTrainedModel)
 
     # PEFT itself places and scales the factors, so that every layout and rank pattern means what it does there.
     lora_only = copy.deepcopy(config)
-    lora_only.modules_to_save = lora_only.base_model_name_or_path = None
+    lora_only.modules_to_save = lora_only.task_type = lora_only.base_model_name_or_path = None
     try:
         model = get_peft_model(_hollow_copy(meta_model), lora_only)
         loaded = set_peft_model_state_dict(model, factors)
     except (ValueError, RuntimeError) as error:
         raise mismatch(adapter, " ".join(" ".join(str(error).splitlines()[:2]).split())) from None
     if loaded.unexpected_keys:
-        raise mismatch(adapter, f"the base has no weight for {_weight_name(loaded.unexpected_keys[0])}")
+        raise mismatch(adapter, f"the base has no weight for {weight_name(loaded.unexpected_keys[0])}")
 
     unsaved = {key.partition(".lora_")[0] for key in loaded.missing_keys if ".lora_" in key}
     for path, layer in model.named_modules():
         if isinstance(layer, LoraLayer):
-            name = f"{_weight_name(path)}.{getattr(layer, 'parameter_name', 'weight')}"
+            if layer.lora_magnitude_vector and not isinstance(layer, Linear):
+                raise InputError(f"{adapter}: use_dora can be merged only into linear layers, not {weight_name(path)}")
+            name = f"{weight_name(path)}.{getattr(layer, 'parameter_name', 'weight')}"
             if path not in unsaved:
                 changes.lora_layers[name] = layer
             # Saved modules take no LoRA, and nor do fused experts that were in 4 bits during training.
@@ -104,7 +126,7 @@ def read_changes(adapter: Path, config: LoraConfig, meta_model: PreTrainedModel)
     return changes
 
 
-def _weight_name(adapter_key: str) -> str:
+def weight_name(adapter_key: str) -> str:
     return adapter_key.removeprefix(_PEFT_PREFIX).replace(".base_layer", "")
 
 

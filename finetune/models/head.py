@@ -4,14 +4,16 @@ Being spoken of is learnt from mentions in any role, which are several times as 
 role is judged by weights that all of its labels share, so a rare label gains from the common ones.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 HEAD = "label_head"
+# What transformers' classes for sequence classification put after their layers.
+_STANDARD_HEAD = {"pooler", "pre_classifier", "head", "classifier", "score"}
 
 
 class HeadOutput(NamedTuple):
@@ -47,8 +49,28 @@ class LabelHead(nn.Module):
         corrections = (attention.mT @ self.role(hidden))[:, self.subject_of, self.role_of]
         roles = facts[:, self.subjects :][:, self.role_of] + corrections
         log_probabilities = functional.logsigmoid(facts[:, self.subject_of]) + functional.logsigmoid(roles)
-        mean = (hidden.detach() * real[..., None]).sum(dim=1) / real.sum(dim=1, keepdim=True)
-        return HeadOutput(log_probabilities, facts, log_attention, mean)
+        return HeadOutput(log_probabilities, facts, log_attention, mean_state(hidden.detach(), real))
+
+
+def standard_head(model: Any) -> dict[str, nn.Module]:
+    """The modules of transformers' own classification head by their paths, if the model has one."""
+    if not type(model).__name__.endswith("ForSequenceClassification"):
+        return {}
+    backbone = f"{model.base_model_prefix}."
+    return {path: module for path, module in model.named_modules() if path.removeprefix(backbone) in _STANDARD_HEAD}
+
+
+def head_paths(model: Any) -> list[str]:
+    """The modules that are trained whole, whichever head the model has."""
+    return [HEAD] if hasattr(model, HEAD) else list(standard_head(model))
+
+
+def is_within(name: str, paths: Iterable[str]) -> bool:
+    return any(name.startswith(f"{path}.") for path in paths)
+
+
+def mean_state(hidden: Tensor, real: Tensor) -> Tensor:
+    return (hidden * real[..., None]).sum(dim=1) / real.sum(dim=1, keepdim=True)
 
 
 def log_odds(log_probabilities: Tensor) -> Tensor:

@@ -16,7 +16,9 @@ from finetune.models.hardware import keep_freed_memory, on_gpu, under_fsdp
 from finetune.models.model_files import OutOfReach, model_file, reading_weights
 
 
-def load_config(name: str, revision: str | None = None) -> tuple[Any, str | None]:
+def load_config(
+    name: str, revision: str | None = None, changes: dict[str, Any] | None = None
+) -> tuple[Any, str | None]:
     """The configuration of a model's text part, and the commit that it is from. No weights are fetched."""
     is_local = Path(name).is_dir()
     folder = model_file(name, "config.json", revision).parent
@@ -28,7 +30,11 @@ def load_config(name: str, revision: str | None = None) -> tuple[Any, str | None
         raise InputError(f"{name}: transformers cannot read its config.json: {str(error).splitlines()[0]}") from None
     if getattr(config, "quantization_config", None):
         raise InputError(f"{name} is already quantised and could not be merged: use its original with load_in_4bit")
-    return text_config(config, read_json(folder / "config.json")), None if is_local else folder.name
+    config = text_config(config, read_json(folder / "config.json"))
+    # They were meant for the base's own head, and would be saved with the next.
+    vars(config).pop("custom_pipelines", None)
+    config.update(changes or {})
+    return config, None if is_local else folder.name
 
 
 def load_tokenizer(name: str, revision: str | None = None) -> Any:
@@ -48,7 +54,13 @@ def load_tokenizer(name: str, revision: str | None = None) -> Any:
 
 
 def load_weights(
-    auto_class: Any, name: str, revision: str | None, dtype: torch.dtype, in_4bit: bool = False, spread: bool = False
+    auto_class: Any,
+    name: str,
+    revision: str | None,
+    dtype: torch.dtype,
+    in_4bit: bool = False,
+    spread: bool = False,
+    config_changes: dict[str, Any] | None = None,
 ) -> Any:
     """Load onto this process's GPU, or `spread` over all of them, or else the CPU."""
     device_map: Any = "cpu"
@@ -56,7 +68,7 @@ def load_weights(
         device_map = "auto" if spread else {"": int(os.environ.get("LOCAL_RANK", 0))}
     keep_freed_memory()
     options = {"revision": revision, "device_map": device_map, "trust_remote_code": False}
-    options["config"] = load_config(name, revision)[0]
+    options["config"] = load_config(name, revision, config_changes)[0]
     with reading_weights(name), loading_into_memory(name):
         if in_4bit:
             return load_4bit(auto_class, name, dtype, **options)

@@ -40,13 +40,13 @@ def activation_bytes(
     context: float,
     dtype: torch.dtype,
     checkpointing: bool,
-    dropout_share: float,
+    copied_share: float,
 ) -> int:
     """What a backward pass through `layers` needs kept, for `tokens` that each attend to about `context` others.
 
-    `dropout_share` is the share of a layer's linear inputs that LoRA's dropout copies.
+    `copied_share` is the share of a layer's linear inputs that the adapter copies, as its dropout does.
     """
-    layer = _layer_values(config, context) + dropout_share * 2 * (6 * config.hidden_size + _inner_size(config))
+    layer = _layer_values(config, context) + copied_share * 2 * (6 * config.hidden_size + _inner_size(config))
     kept = config.hidden_size if checkpointing else layer
     # The layer being differentiated also holds its gradients.
     return int(tokens * (layers * kept + 2 * layer) * dtype.itemsize)

@@ -6,17 +6,19 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import torch
 from huggingface_hub.constants import HF_HUB_CACHE
 from safetensors.torch import save_file
-from transformers import AutoModel, AutoModelForCausalLM, PreTrainedModel
+from transformers import PreTrainedModel
 from transformers.utils import GENERATION_CONFIG_NAME, cached_file, has_file
 
 from data_prep.errors import InputError
 from finetune.internals.pretrained import fp32_weight_patterns, text_weight_name
 from finetune.internals.stored_layout import StoredLayout
-from finetune.models.adapter_changes import AdapterChanges, mismatch, read_changes, read_lora_config
+from finetune.models.adapter_changes import AUTO_CLASSES, AdapterChanges, mismatch, read_changes, read_lora_config
+from finetune.models.head import standard_head
 from finetune.models.loading import load_config
 from finetune.models.model_files import (
     bytes_to_download,
@@ -30,7 +32,14 @@ from finetune.models.model_files import (
 MAX_SHARD_BYTES = 2 * 2**30
 
 
-def merge_adapter(base: str, adapter: Path, out: Path, dtype: torch.dtype | None, revision: str | None = None) -> None:
+def merge_adapter(
+    base: str,
+    adapter: Path,
+    out: Path,
+    dtype: torch.dtype | None,
+    revision: str | None = None,
+    config_changes: dict[str, Any] | None = None,
+) -> None:
     """Fill the empty folder `out` with `base` plus `adapter`, added in fp32 and saved in `dtype`.
 
     With no `dtype` nothing is rounded: it is an fp32 model, whose unchanged weights are stored as the base stores them.
@@ -38,8 +47,10 @@ def merge_adapter(base: str, adapter: Path, out: Path, dtype: torch.dtype | None
     A saved module that the base lacks goes, in the dtype it was trained in, to `<module name>.safetensors`.
     """
     lora_config = read_lora_config(adapter)
-    auto_class = AutoModelForCausalLM if lora_config.task_type else AutoModel
-    model = _meta_model(auto_class, base, dtype or torch.float32, revision)
+    config, _ = load_config(base, revision, config_changes)
+    unchanged_dtype = dtype or config.dtype or torch.float32
+    with torch.device("meta"):
+        model = AUTO_CLASSES[lora_config.task_type].from_config(config, dtype=dtype or torch.float32)
     changes = read_changes(adapter, lora_config, model)
 
     # Adding to a shared tensor, as PEFT's merge does, would also change the layer that was trained without it.
@@ -48,7 +59,6 @@ def merge_adapter(base: str, adapter: Path, out: Path, dtype: torch.dtype | None
     twins = ties | {source: target for target, source in ties.items()} if untie else {}
 
     names = shard_names(base, revision)
-    unchanged_dtype = dtype or load_config(base, revision)[0].dtype or torch.float32
     merged_bytes = sum(
         weight.nbytes if changes.touches(name) else weight.numel() * unchanged_dtype.itemsize
         for name, weight in model.named_parameters(remove_duplicate=not untie)
@@ -65,7 +75,7 @@ def merge_adapter(base: str, adapter: Path, out: Path, dtype: torch.dtype | None
     tensors = _merged_tensors(model, changes, layout, locations, copies)
     kept_in_fp32 = fp32_weight_patterns(model, dtype or torch.float32)
     write_shards(
-        ((text_weight_name(key), _cast(key, each, changed, dtype, kept_in_fp32)) for key, each, changed in tensors),
+        ((key, _cast(key, each, changed, dtype, kept_in_fp32)) for key, each, changed in tensors),
         out,
         shard_bytes=min(MAX_SHARD_BYTES, max(file.stat().st_size for file in files)),
     )
@@ -77,12 +87,6 @@ def merge_adapter(base: str, adapter: Path, out: Path, dtype: torch.dtype | None
         model.config.tie_word_embeddings = False
     model.config.architectures = [type(model).__name__]
     model.config.save_pretrained(out)
-
-
-def _meta_model(auto_class: type[AutoModel], base: str, dtype: torch.dtype, revision: str | None) -> PreTrainedModel:
-    config, _ = load_config(base, revision)
-    with torch.device("meta"):
-        return auto_class.from_config(config, dtype=dtype)
 
 
 def _require_free_disk(bytes_by_folder: dict[Path, int]) -> None:
@@ -101,7 +105,7 @@ def _require_free_disk(bytes_by_folder: dict[Path, int]) -> None:
 def _require_match(adapter: Path, changes: AdapterChanges, layout: StoredLayout, available: set[str]) -> None:
     for name in changes.lora_layers.keys() - available:
         # An unused layer, such as the pooler that a masked-LM checkpoint lacks, can be targeted but learns nothing.
-        if changes.delta(name).any():
+        if changes.low_rank(name).any():
             raise mismatch(adapter, f"the base's files hold no {name}")
     if unsaved := changes.targeted_but_unsaved & available:
         raise mismatch(adapter, f"it targets {min(unsaved)} but holds nothing for it")
@@ -117,27 +121,41 @@ def _merged_tensors(
     locations: dict[str, Path],
     copies: dict[str, str],
 ) -> Iterator[tuple[str, torch.Tensor, bool]]:
-    """Each stored key, its tensor, and whether the adapter changed it."""
+    """Each key to store, its tensor, and whether the adapter changed it."""
 
-    def delta_or_zeros(name: str) -> torch.Tensor:
-        return changes.delta(name) if name in changes.lora_layers else torch.zeros(model.get_parameter(name).shape)
-
+    # A bare encoder's weights lack the prefix that they have in a classifier.
+    prefix = f"{model.base_model_prefix}." if standard_head(model) else ""
     for group, keys in layout.groups.items():
         if group[0] in changes.replacements:
             continue
         adapted = any(map(changes.touches, group))
-        deltas = layout.as_stored({name: delta_or_zeros(name) for name in group}) if adapted else {}
+        deltas = layout.as_stored(_deltas(model, changes, layout, locations, group)) if adapted else {}
         for key in keys:
-            tensor = read_tensor(locations[key], key)
-            yield key, tensor.float().add_(deltas.pop(key)) if adapted else tensor, adapted
+            tensor, saved_as = read_tensor(locations[key], key), prefix + text_weight_name(key).removeprefix(prefix)
+            yield saved_as, tensor.float().add_(deltas.pop(key)) if adapted else tensor, adapted
 
     for name in sorted({*copies, *changes.replacements}):
         if name in changes.replacements:
             tensor = changes.replacements[name]
         else:
             tensor = read_tensor(locations[copies[name]], copies[name])
-        merged = changes.delta(name).add_(tensor) if name in changes.lora_layers else tensor
+        merged = changes.delta(name, tensor).add_(tensor) if name in changes.lora_layers else tensor
         yield name, merged, changes.touches(name)
+
+
+def _deltas(
+    model: PreTrainedModel,
+    changes: AdapterChanges,
+    layout: StoredLayout,
+    locations: dict[str, Path],
+    group: tuple[str, ...],
+) -> dict[str, torch.Tensor]:
+    """What the adapter adds to each weight of one group."""
+    base = {}
+    if changes.is_dora:
+        base = layout.as_loaded(group, {key: read_tensor(locations[key], key) for key in layout.groups[group]})
+    adapted = {name: changes.delta(name, base.get(name)) for name in group if name in changes.lora_layers}
+    return {name: adapted[name] if name in adapted else torch.zeros(model.get_parameter(name).shape) for name in group}
 
 
 def _cast(

@@ -16,6 +16,7 @@ from data_prep.errors import InputError
 from finetune.internals.pretrained import loading_into_memory
 from finetune.internals.stored_layout import StoredLayout
 from finetune.models.hardware import on_gpu
+from finetune.models.head import is_within, standard_head
 from finetune.models.loading import load_config
 from finetune.models.model_files import fetch_shards, locate_tensors, read_tensor
 
@@ -23,24 +24,31 @@ from finetune.models.model_files import fetch_shards, locate_tensors, read_tenso
 _LAYER = re.compile(r"(?:\w+\.)*?\d+(?=\.)")
 
 
-def load_streamed(auto_class: Any, name: str, revision: str | None, dtype: torch.dtype) -> Any:
+def load_streamed(
+    auto_class: Any, name: str, revision: str | None, dtype: torch.dtype, config_changes: dict[str, Any] | None = None
+) -> Any:
     """For scoring only. Embeddings and the output layer stay in memory, and one layer at a time joins them."""
     device = torch.device("cuda" if on_gpu() else "cpu")
-    model = _hollow_model(auto_class, load_config(name, revision)[0], dtype, device)
+    model = _hollow_model(auto_class, load_config(name, revision, config_changes)[0], dtype, device)
     locations = locate_tensors(fetch_shards(name, revision))
     layout = StoredLayout(model, locations)
     # Held as objects, which an adapter leaves in place though it changes their names.
     weights = model.state_dict(keep_vars=True)
 
     stored = {id(weights[each]) for group in layout.groups for each in group}
+    head = standard_head(model)
     for key, weight in model.named_parameters():
-        if id(weight) not in stored and "pooler" not in key.split("."):
+        if is_within(key, head):  # An adapter will fill it, if the files do not.
+            weight.data = weight.data.contiguous()
+        elif id(weight) not in stored and "pooler" not in key.split("."):
             raise InputError(f"{name} lacks {key}")
 
     def fill(groups: list[tuple[str, ...]], *_: Any) -> None:
         for group in groups:
             tensors = {key: read_tensor(locations[key], key) for key in layout.groups[group]}
             for key, tensor in layout.as_loaded(group, tensors).items():
+                if is_within(key, head) and tensor.shape != weights[key].shape:  # It is for other labels.
+                    continue
                 weights[key].data = tensor.to(device).to(weights[key].dtype)
 
     def empty(groups: list[tuple[str, ...]], *_: Any) -> None:

@@ -1,6 +1,7 @@
 """The weights that a run trains: a LoRA adapter or, with `use_peft: false`, the layers' own; and the head."""
 
 import re
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,10 @@ from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
 from data_prep.errors import InputError, unknown
-from finetune.models.adapter_changes import read_lora_config
-from finetune.models.head import HEAD
+from finetune.models.adapter_changes import read_lora_config, weight_name
+from finetune.models.head import HEAD, head_paths, is_within
 from finetune.models.model_files import reading_weights
-from finetune.recipe import Recipe
+from finetune.recipe import LORA_OPTIONS, Recipe
 
 ADAPTER_FILES = ("adapter_config.json", "adapter_model.safetensors")
 TRAINED_WEIGHTS = "trained_weights.safetensors"
@@ -32,17 +33,30 @@ def is_adapted(name: str, config: Any, recipe: Recipe) -> bool:
 
 
 def add_lora(model: Any, recipe: Recipe) -> Any:
-    has_head = hasattr(model, HEAD)
+    targets = _targets(model, recipe)
+    for key in ("rank_pattern", "alpha_pattern"):
+        _require_matches(key, getattr(recipe, key), targets)
     config = LoraConfig(
         r=recipe.lora_r,
         lora_alpha=recipe.lora_alpha,
         lora_dropout=recipe.lora_dropout,
-        target_modules=_targets(model, recipe),
+        target_modules=targets,
         fan_in_fan_out=any(isinstance(module, Conv1D) for module in model.modules()),
-        task_type=None if has_head else "CAUSAL_LM",
-        modules_to_save=[HEAD] if has_head else None,
+        task_type=recipe.kind.peft_task_type,
+        modules_to_save=head_paths(model) or None,
+        **recipe.model_dump(include=LORA_OPTIONS),
     )
     return get_peft_model(model, config)
+
+
+def _require_matches(key: str, patterns: Iterable[str], targets: list[str]) -> None:
+    """PEFT takes a pattern as a regular expression for the end of a name, and passes over one that matches nothing."""
+    for pattern in patterns:
+        try:
+            if not any(re.fullmatch(rf"(.*\.)?({pattern})", name) for name in targets):
+                raise InputError(f"{key}: {pattern!r} matches no adapted layer, such as {targets[0]}")
+        except re.error as error:
+            raise InputError(f"{key}: {pattern!r} is not a regular expression: {error.msg}") from None
 
 
 def _targets(model: Any, recipe: Recipe) -> list[str]:
@@ -80,11 +94,11 @@ def load_adapter(model: Any, adapter: Path) -> Any:
     return adapted
 
 
-def adapter_head(adapter: Path) -> dict[str, Tensor]:
-    """The head's weights in a saved adapter, by their names in the head."""
+def adapter_weights(adapter: Path, modules: Collection[str]) -> dict[str, Tensor]:
+    """The weights of these modules, which a saved adapter holds whole, by their names in the model."""
     with reading_weights(adapter):
-        weights = load_file(adapter / ADAPTER_FILES[1])
-    return {name.partition(f".{HEAD}.")[2]: each for name, each in weights.items() if f".{HEAD}." in name}
+        weights = {weight_name(key): each for key, each in load_file(adapter / ADAPTER_FILES[1]).items()}
+    return {name: each for name, each in weights.items() if is_within(name, modules)}
 
 
 def continue_adapter(model: Any, adapter: Path) -> None:
@@ -99,18 +113,15 @@ def continue_adapter(model: Any, adapter: Path) -> None:
 
 def unfreeze_layers(model: Any, recipe: Recipe) -> Any:
     """Embeddings stay as they are, so that a word which training never saw keeps its place among those that it did."""
+    head = head_paths(model)
     for name, weight in model.named_parameters():
-        weight.requires_grad_(_is_trained(name, model.config, recipe))
+        weight.requires_grad_(is_within(name, head) or is_adapted(name, model.config, recipe))
     return model
 
 
-def _is_trained(name: str, config: Any, recipe: Recipe) -> bool:
-    return name.startswith(HEAD) or is_adapted(name, config, recipe)
-
-
-def save_trained(weights: dict[str, Tensor], config: Any, recipe: Recipe, checkpoint: Path) -> None:
+def save_trained(weights: dict[str, Tensor], names: Iterable[str], checkpoint: Path) -> None:
     checkpoint.mkdir(parents=True, exist_ok=True)
-    trained = {name: each.contiguous() for name, each in weights.items() if _is_trained(name, config, recipe)}
+    trained = {name: weights[name].contiguous() for name in names}
     save_file(trained, checkpoint / TRAINED_WEIGHTS, metadata={"format": "pt"})
 
 

@@ -38,6 +38,13 @@ class Objective(ABC):
         self.spec, self.tokenizer = spec, tokenizer
         self.max_length = usable_length(config, spec.max_length)
         self.scoring_tokens = SCORING_TOKENS["cuda" if on_gpu() else "cpu"]
+        # Whether training adds noise to the embeddings, as NEFTune does. Then no two prompts may share a token.
+        self.has_noisy_embeddings = False
+
+    @property
+    def config_changes(self) -> dict[str, Any]:
+        """What it sets in the base's configuration, to load the model and in the model that it saves."""
+        return {}
 
     @classmethod
     def check_model(cls, spec: ModelSpec, config: Any) -> None:

@@ -71,7 +71,7 @@ class Classification(Headed):
         if len(labels) > 1 and not under_fsdp():
             definitions = [self._guard(f"{label.question.rstrip('?')}: {label.definition}") for label in labels]
             tokens = self.tokenizer(definitions, truncation=True, max_length=self.max_length).input_ids
-            means = self._run(model, self._padded(tokens)).mean_hidden
+            means = self._mean_hidden(model, self._padded(tokens))
             directions = means - means.mean(dim=0)
             directions *= _DEFINITION_LOGIT / directions.square().sum(dim=1, keepdim=True).clamp(min=1)
             head.attention.weight[: len(labels)] = directions
@@ -152,25 +152,38 @@ class Classification(Headed):
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
         output = self._run(model, self._masked(model, batch["inputs"]))
         by_window = torch.cat([log_odds(output.log_probabilities), output.fact_logits], dim=1)
-        # A long text is scored by its highest window, and so it is learnt: no window is told what the text says.
-        by_window = by_window.masked_fill(~torch.cat(batch["deciding"]).to(by_window.device), -torch.inf)
-        logits = torch.stack([own.amax(dim=0) for own in by_window.split(list(map(len, batch["deciding"])))])
-        targets, weights, spans = (batch[key].to(logits.device) for key in ("targets", "weights", "spans"))
-        errors = functional.binary_cross_entropy_with_logits(
-            logits, targets, weights, pos_weight=logits.new_tensor(_POSITIVE_WEIGHT), reduction="sum"
-        )
+        spans = batch["spans"].to(by_window.device)
         # Where the annotators marked the words, attention should fall on them.
         attention_on_spans = (output.log_attention.masked_fill(~spans, -1e4).logsumexp(dim=1) * spans.any(dim=1)).sum()
-        return (errors - _SPAN_WEIGHT * attention_on_spans) / logits.shape[1]
+        return (self._errors(by_window, batch) - _SPAN_WEIGHT * attention_on_spans) / by_window.shape[1]
+
+    def _errors(self, by_window: Tensor, batch: dict[str, Any]) -> Tensor:
+        """The summed loss of logits for the labels and, if they follow, for the facts."""
+        deciding, targets, weights = (
+            each[:, : by_window.shape[1]].to(by_window.device)
+            for each in (torch.cat(batch["deciding"]), batch["targets"], batch["weights"])
+        )
+        # A long text is scored by its highest window, and so it is learnt: no window is told what the text says.
+        by_row = by_window.masked_fill(~deciding, -torch.inf).split(list(map(len, batch["deciding"])))
+        logits = torch.stack([own.amax(dim=0) for own in by_row])
+        return functional.binary_cross_entropy_with_logits(
+            logits, targets, weights, pos_weight=logits.new_tensor(_POSITIVE_WEIGHT), reduction="sum"
+        )
+
+    def export_settings(self) -> dict[str, Any]:
+        return super().export_settings() | {"control_tokens": self._guard.markers}
 
     def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]:
         return self._batched(((owner, window.tokens) for owner, text in texts for window in self._windows(text)), len)
 
     def scores(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
-        def margins(windows: list[Tokens]) -> Tensor:
-            return log_odds(self._run(model, self._padded(windows)).log_probabilities)
+        return expit(self.highest(lambda windows: self._margins(model, self._padded(windows)), model, texts, progress))
 
-        return expit(self.highest(margins, model, texts, progress))
+    def _margins(self, model: Any, inputs: dict[str, Tensor]) -> Tensor:
+        return log_odds(self._run(model, inputs).log_probabilities)
+
+    def _mean_hidden(self, model: Any, inputs: dict[str, Tensor]) -> Tensor:
+        return self._run(model, inputs).mean_hidden
 
     def base_scorer(
         self, model: Any, training_rows: Sequence[Row], embedded: dict[str, NDArray], progress: str | None
@@ -182,6 +195,6 @@ class Classification(Headed):
         """Each text's mean hidden state at unit length, which does not involve the head."""
 
         def embed(windows: list[Tokens]) -> Tensor:
-            return functional.normalize(self._run(model, self._padded(windows)).mean_hidden)
+            return functional.normalize(self._mean_hidden(model, self._padded(windows)))
 
         return self.highest(embed, model, texts, progress)

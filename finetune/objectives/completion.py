@@ -132,7 +132,7 @@ class Completion(Objective):
         """Logits at the last `tails[i]` positions of each sequence, for the whole vocabulary or for `tokens`."""
         inner = unwrapped(model)
         device, dtype = input_device(inner), inner.get_input_embeddings().weight.dtype
-        if self.uses_tree:
+        if self.uses_tree and not (self.has_noisy_embeddings and inner.training):
             groups = inner.config.num_attention_heads // inner.config.num_key_value_heads
             tree = build_tree(sequences, tails, groups, dtype, device)
             # A 4-D mask is passed through unread, which saves transformers building a square one.

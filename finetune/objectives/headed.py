@@ -13,14 +13,18 @@ from transformers import AutoModel
 
 from data_prep.rows import Row
 from data_prep.tasks import Label
+from finetune.internals.pretrained import refusing_pipelines
 from finetune.models.hardware import input_device, on_gpu
 from finetune.models.head import HEAD
 from finetune.models.model_files import OutOfReach, model_file, reading_weights
 from finetune.models.prefix_tree import ROUND_TO
-from finetune.models.trained_weights import adapter_head
+from finetune.models.trained_weights import adapter_weights
 from finetune.objectives.base import Objective, ScoringBatch, unwrapped
 from finetune.prompts import Tokens
 from finetune.spec import SPEC_FILE, ModelSpec
+
+KEPT_HEAD = "Going on from the head of %s.%s"
+NEW_HEAD = "%s was trained %s: its layers are kept, and the head is new."
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +36,10 @@ class Headed(Objective):
     def __init__(self, spec: ModelSpec, tokenizer: Any, config: Any) -> None:
         super().__init__(spec, tokenizer, config)
         self.max_length = min(self.max_length, tokenizer.model_max_length)
+
+    @property
+    def config_changes(self) -> dict[str, Any]:
+        return refusing_pipelines(f"run it with `smallprint {self.spec.kind.usage}`")
 
     @classmethod
     @abstractmethod
@@ -45,6 +53,8 @@ class Headed(Objective):
     @classmethod
     def with_new_weights(cls, spec: ModelSpec, model: Any) -> Any:
         model.add_module(HEAD, cls.new_head(spec, model.config.hidden_size).to(input_device(model)))
+        # As a hook, the head runs inside whatever wraps the model for several processes.
+        model.register_forward_hook(_apply_head, with_kwargs=True)
         return model
 
     def prepare(self, model: Any) -> Any:
@@ -55,8 +65,6 @@ class Headed(Objective):
         if not on_gpu():  # The fused kernel's backward pass is the slower one on a CPU.
             model.set_attn_implementation("eager")
         model.config.use_cache = False
-        # As a hook, the head runs inside whatever wraps the model for several processes.
-        model.register_forward_hook(_apply_head, with_kwargs=True)
         return self.with_new_weights(self.spec, model)
 
     @abstractmethod
@@ -65,30 +73,39 @@ class Headed(Objective):
 
     def start(self, model: Any, rows: Sequence[Row], labels: list[Label], adapter: Path | None = None) -> None:
         self.start_head(model, rows, labels)
+        if (earlier := self._earlier_spec(adapter)) is None:
+            return
+        source, outputs = adapter or self.spec.base_model, self.head_outputs(self.spec)
+        # Without a name for each output, a head fits only the very labels that it learnt.
+        fits = not set(earlier.labels).isdisjoint(self.spec.labels) if outputs else earlier.labels == self.spec.labels
+        if earlier.objective != self.spec.objective:
+            log.info(NEW_HEAD, source, f"for {earlier.objective}")
+        elif not fits:
+            log.info(NEW_HEAD, source, "on other labels")
+        else:
+            self._keep_head(getattr(model, HEAD), earlier, self._earlier_head(adapter))
+            new = ", ".join(label for label in self.spec.labels if label not in earlier.labels)
+            log.info(KEPT_HEAD, source, f" New labels: {new}." if new else "")
+
+    def _earlier_spec(self, adapter: Path | None) -> ModelSpec | None:
+        """That of the adapter, or of the base if smallprint trained it."""
         if adapter:
-            self._keep_head(getattr(model, HEAD), adapter, ModelSpec.load(adapter), adapter_head(adapter))
-            return
-        base, revision = self.spec.base_model, self.spec.base_revision
+            return ModelSpec.load(adapter)
         try:
-            file = model_file(base, SPEC_FILE, revision)
+            file = model_file(self.spec.base_model, SPEC_FILE, self.spec.base_revision)
         except OutOfReach:
-            return
-        if file.exists():
-            earlier, weights = ModelSpec.load(file.parent), {}
-            if earlier.objective == self.spec.objective:
-                with reading_weights(base):
-                    weights = load_file(model_file(base, f"{HEAD}.safetensors", revision))
-            self._keep_head(getattr(model, HEAD), base, earlier, weights)
+            return None
+        return ModelSpec.load(file.parent) if file.exists() else None
+
+    def _earlier_head(self, adapter: Path | None) -> dict[str, Tensor]:
+        if adapter:
+            return {name.removeprefix(f"{HEAD}."): each for name, each in adapter_weights(adapter, [HEAD]).items()}
+        with reading_weights(self.spec.base_model):
+            return load_file(model_file(self.spec.base_model, f"{HEAD}.safetensors", self.spec.base_revision))
 
     @torch.no_grad()
-    def _keep_head(self, head: nn.Module, source: object, earlier: ModelSpec, weights: dict[str, Tensor]) -> None:
+    def _keep_head(self, head: nn.Module, earlier: ModelSpec, weights: dict[str, Tensor]) -> None:
         outputs, earlier_outputs = self.head_outputs(self.spec), self.head_outputs(earlier)
-        if earlier.objective != self.spec.objective:
-            log.info("%s was trained for %s: its layers are kept, and the head is new.", source, earlier.objective)
-            return
-        if set(earlier.labels).isdisjoint(self.spec.labels) or (not outputs and earlier.labels != self.spec.labels):
-            log.info("%s was trained on other labels: its layers are kept, and the head is new.", source)
-            return
         if not outputs:
             head.load_state_dict(weights)
         for layer, names in outputs.items():
@@ -96,12 +113,18 @@ class Headed(Objective):
             sources = [earlier_outputs[layer].index(names[index]) for index in kept]
             for name, weight in head.get_submodule(layer).named_parameters(layer):
                 weight[kept] = weights[name][sources].to(weight)
-        new = ", ".join(label for label in self.spec.labels if label not in earlier.labels)
-        log.info("Going on from the head of %s.%s", source, f" New labels: {new}." if new else "")
 
     def restore(self, model: Any, merged: Path) -> None:
         with reading_weights(file := merged / f"{HEAD}.safetensors"):
             getattr(model, HEAD).load_state_dict(load_file(file))
+
+    def exported(self, model: Any, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
+        """The outputs of the model as ONNX, by name."""
+        return model(**inputs).exported()
+
+    def export_settings(self) -> dict[str, Any]:
+        """What a program needs, beside the tokenizer, to give the exported model the inputs that it was trained on."""
+        return {"max_length": self.max_length}
 
     def _batched(self, windows: Iterable[tuple[int, Any]], length: Callable[[Any], int]) -> Iterator[ScoringBatch]:
         owners: list[int] = []
@@ -127,6 +150,7 @@ class Headed(Objective):
         if (mask_token := self.tokenizer.mask_token_id) is None or not unwrapped(model).training:
             return inputs
         masked = torch.rand(inputs["input_ids"].shape) < self.masked_share
+        masked &= inputs["attention_mask"].bool()
         return inputs | {"input_ids": inputs["input_ids"].masked_fill(masked, mask_token)}
 
     def _run(self, model: Any, inputs: dict[str, Tensor]) -> Any:

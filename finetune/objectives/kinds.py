@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from finetune.objectives.base import Objective
     from finetune.recipe import Recipe
 
-ObjectiveName = Literal["completion", "classification", "tagging", "flows"]
+ObjectiveName = Literal["completion", "classification", "sequence_classification", "tagging", "flows"]
 _EMPHASIS = "Most excerpts call for NO. Answer YES only when the excerpt says so outright.\n\n"
 
 
@@ -33,6 +33,9 @@ class ObjectiveKind:
     reads_passages = False
     # The command that puts the model to work, for its card.
     usage = "predict THIS_FOLDER FILE"
+    # What PEFT and transformers' `pipeline` call its task, if they can run the model by themselves.
+    peft_task_type: str | None = None
+    pipeline_task: str | None = None
     # The name under which a run stores its base model's scores, and what a report says about that baseline.
     base_scores = "base"
     base_notes: tuple[str, ...] = (
@@ -64,6 +67,8 @@ class ObjectiveKind:
 class CompletionKind(ObjectiveKind):
     implementation = "completion:Completion"
     has_head = False
+    peft_task_type = "CAUSAL_LM"
+    pipeline_task = "text-generation"
     base_scores = "base-any-spelling"
     base_notes = ()
 
@@ -103,6 +108,12 @@ class ClassificationKind(ObjectiveKind):
         }
 
 
+class SequenceClassificationKind(ObjectiveKind):
+    implementation = "sequence_classification:SequenceClassification"
+    peft_task_type = "SEQ_CLS"
+    pipeline_task = "text-classification"
+
+
 class TaggingKind(ObjectiveKind):
     implementation = "tagging:Tagging"
     cases = PhraseCases
@@ -139,6 +150,7 @@ class FlowsKind(ObjectiveKind):
 KINDS: dict[ObjectiveName, ObjectiveKind] = {
     "completion": CompletionKind(),
     "classification": ClassificationKind(),
+    "sequence_classification": SequenceClassificationKind(),
     "tagging": TaggingKind(),
     "flows": FlowsKind(),
 }

@@ -9,9 +9,9 @@ from data_prep.errors import InputError, unknown
 from data_prep.prepare import Prepared
 from data_prep.tasks import Task, load_task
 from finetune.recipe import SHIPPED, Recipe, check_positives, find_recipe, load_recipe, prepare_data
-from finetune.run import FREE_ON_RESUME, Run
+from finetune.run import AVERAGE_PRECISION, F1, FREE_ON_RESUME, Run
 from finetune.sweep.definition import read_definition
-from finetune.sweep.results import AVERAGE_PRECISION, F1, Sweep, Trial
+from finetune.sweep.results import Sweep, Trial
 
 SHIPPED_SWEEPS = SHIPPED / "sweeps"
 _OVERALL_METRICS = ("loss", "validation/best_macro_f1", F1, "validation/micro_f1", AVERAGE_PRECISION)

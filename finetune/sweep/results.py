@@ -8,12 +8,10 @@ from typing import Any
 
 from finetune.display.results import show_setting
 from finetune.recipe import Recipe
-from finetune.run import Run
+from finetune.run import AVERAGE_PRECISION, F1, Run
 from finetune.sweep.definition import Definition
 
 FORMAT_VERSION = 1
-F1 = "validation/macro_f1"
-AVERAGE_PRECISION = "validation/macro_average_precision"
 
 
 @dataclass

@@ -10,6 +10,7 @@ import torch
 from data_prep.errors import InputError
 from data_prep.files import staged_folder, write_json
 from finetune.internals.pretrained import load_pretrained
+from finetune.model_card import write_card
 from finetune.models.loading import load_config
 from finetune.models.trained_weights import ADAPTER_FILES, load_trained, save_whole
 from finetune.run import Run
@@ -51,13 +52,14 @@ def export_adapter(run: Run, step: int, objective: Any) -> None:
         for name in (*ADAPTER_FILES, THRESHOLDS_FILE):
             shutil.copy(checkpoint(run.folder, step) / name, staging)
         objective.tokenizer.save_pretrained(staging)
-        run.spec.save(staging, "adapter")
+        run.spec.save(staging)
+        write_card(staging, run, "adapter")
 
 
 def export_model(run: Run, step: int, objective: Any) -> None:
     """The same for a run with no adapter. The base is loaded again, as the model in training may be sharded."""
     spec = run.spec
-    config, _ = load_config(spec.base_model, spec.base_revision)
+    config, _ = load_config(spec.base_model, spec.base_revision, objective.config_changes)
     base = load_pretrained(
         objective.auto_class, spec.base_model, revision=spec.base_revision, config=config, dtype=torch.float32
     )
@@ -67,5 +69,6 @@ def export_model(run: Run, step: int, objective: Any) -> None:
         save_whole(model, staging)
         shutil.copy(checkpoint(run.folder, step) / THRESHOLDS_FILE, staging)
         objective.tokenizer.save_pretrained(staging)
-        spec.save(staging, "full fine-tune")
+        spec.save(staging)
+        write_card(staging, run, "full fine-tune")
         write_json(staging / "merge.json", {"run": run.manifest["id"], "id": run.manifest["id"]})

@@ -1,22 +1,26 @@
-"""Logging to Weights & Biases, offline unless there is a key."""
+"""Logging to TensorBoard, and to Weights & Biases: offline unless there is a key."""
 
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from finetune.recipe import Recipe
 from finetune.run import Run
+from finetune.training.checkpoints import saved_steps
 
 log = logging.getLogger(__name__)
 
 
 class Tracker:
-    def __init__(self, session: Any = None, with_text: bool = False) -> None:
-        self._session, self._with_text = session, with_text
+    def __init__(self, session: Any = None, tensorboard: Any = None, with_text: bool = False) -> None:
+        self._session, self._tensorboard, self._with_text = session, tensorboard, with_text
 
-    def log(self, values: dict[str, Any], step: int) -> None:
+    def log(self, values: dict[str, float], step: int) -> None:
+        if self._tensorboard:
+            for name, value in values.items():
+                self._tensorboard.add_scalar(name, value, step)
         if self._session:
             # W&B's own step must rise, but a resumed run goes back to its last checkpoint.
             self._session.log({**values, "step": step})
@@ -30,14 +34,25 @@ class Tracker:
             cells = [
                 [each[key] if key in ("truth", "score") else str(each[key]) for key in columns] for each in mistakes
             ]
-            self.log({"validation/mistakes": wandb.Table(columns=columns, data=cells)}, step)
+            self._session.log({"validation/mistakes": wandb.Table(columns=columns, data=cells), "step": step})
 
 
 @contextmanager
 def tracking(run: Run, recipe: Recipe) -> Iterator[Tracker]:
-    session = _start(run, recipe) if recipe.report_to == "wandb" else None
-    with session or nullcontext():
-        yield Tracker(session, recipe.log_policy_text)
+    with ExitStack() as held:
+        tensorboard = held.enter_context(_tensorboard(run)) if "tensorboard" in recipe.report_to else None
+        if session := _start(run, recipe) if "wandb" in recipe.report_to else None:
+            held.enter_context(session)
+        yield Tracker(session, tensorboard, recipe.log_policy_text)
+
+
+def _tensorboard(run: Run) -> Any:
+    from torch.utils.tensorboard import SummaryWriter
+
+    folder = run.folder / "tensorboard"
+    log.info("To see the figures: tensorboard --logdir %s", folder)
+    # A resumed run goes back to its last checkpoint, and what was logged after that is dropped.
+    return SummaryWriter(folder, purge_step=max(saved_steps(run.folder), default=0) + 1)
 
 
 def _start(run: Run, recipe: Recipe) -> Any:
@@ -65,7 +80,7 @@ def _session(run: Run, recipe: Recipe, may_go_online: bool) -> Any:
         mode = "offline"
     session = wandb.init(
         project=os.environ.get("WANDB_PROJECT", "smallprint"),
-        name=run.folder.name,
+        name=recipe.run_name or run.folder.name,
         # Under `wandb agent` the trial already has an id.
         id=os.environ.get("WANDB_RUN_ID", run.manifest["id"]),
         resume="allow" if mode == "online" else None,

@@ -9,7 +9,8 @@ from typing import Any
 import torch
 from peft import set_peft_model_state_dict
 from safetensors.torch import load_file
-from transformers import PrinterCallback, TrainingArguments
+from transformers import PrinterCallback, TrainerState
+from transformers.trainer import TRAINER_STATE_NAME
 from trl import SFTConfig, SFTTrainer
 
 from data_prep.errors import InputError
@@ -18,59 +19,19 @@ from data_prep.rows import label_matrix
 from finetune.evaluation.cases import Scored
 from finetune.evaluation.metrics import summarise, worst_mistakes
 from finetune.internals.lora_layers import save_adapter
-from finetune.internals.trainer_hooks import HookedTrainer, ready_for_fsdp, use_one_device_without_autocast
-from finetune.models.hardware import on_gpu
-from finetune.models.head import HEAD
+from finetune.internals.trainer_hooks import HookedTrainer, ready_for_fsdp
 from finetune.models.model_files import reading_weights
 from finetune.models.trained_weights import ADAPTER_FILES, load_trained, save_trained
 from finetune.objectives.base import Objective
-from finetune.recipe import Recipe
-from finetune.run import Run
+from finetune.run import F1, Run, best_validation
 from finetune.spec import save_thresholds
 from finetune.training import checkpoints
-from finetune.training.pace import F1, Pace
+from finetune.training.arguments import new_optimiser
+from finetune.training.pace import Pace, is_out_of_patience
 from finetune.training.schedule import Schedule
 from finetune.training.tracking import Tracker
 
 _LOGGED_MISTAKES = 50
-
-
-def training_arguments(recipe: Recipe, schedule: Schedule, checkpoint_activations: bool) -> Any:
-    shared_keys = {
-        "output_dir",
-        "learning_rate",
-        "lr_scheduler_type",
-        "warmup_steps",
-        "weight_decay",
-        "max_grad_norm",
-        "per_device_train_batch_size",
-        "gradient_accumulation_steps",
-        "logging_steps",
-        "save_steps",
-        "seed",
-    }
-    settings = {
-        **recipe.model_dump(include=shared_keys),
-        "max_steps": schedule.steps,
-        "activation_checkpointing": checkpoint_activations,
-        "activation_checkpointing_kwargs": {"use_reentrant": False},
-        "train_sampling_strategy": "sequential",
-        "remove_unused_columns": False,
-        "dataloader_pin_memory": False,
-        "ddp_find_unused_parameters": False,
-        "logging_nan_inf_filter": False,
-        "use_cpu": not on_gpu(),
-        # The base is already in its dtype, and with this TRL would round a QLoRA adapter to bf16.
-        "bf16": False,
-        "report_to": "none",
-        "disable_tqdm": True,
-    }
-    if not recipe.kind.has_head:
-        arguments = SFTConfig(**settings, dataset_kwargs={"skip_prepare_dataset": True})
-    else:
-        arguments = TrainingArguments(**settings)
-    use_one_device_without_autocast(arguments)
-    return arguments
 
 
 class _ObjectiveTrainer(HookedTrainer):
@@ -90,6 +51,11 @@ class _ObjectiveTrainer(HookedTrainer):
         self.objective, self.run, self.recipe = objective, run, schedule.recipe
         if self.is_fsdp_enabled:
             ready_for_fsdp(model, self.accelerator.state.fsdp_plugin, self.recipe.use_peft)
+        if objective.spec.dtype == "float16":
+            self.scale_losses()
+        objective.has_noisy_embeddings = self.recipe.neftune_noise_alpha is not None
+        # Noted now, as FSDP will flatten the weights.
+        self._trained_names = [name for name, weight in model.named_parameters() if weight.requires_grad]
         self.staging = run.folder / checkpoints.STAGING
         self.tracker = Tracker()
         self._steps_per_epoch = schedule.steps_per_epoch
@@ -107,21 +73,13 @@ class _ObjectiveTrainer(HookedTrainer):
 
     def create_optimizer(self, model: Any = None) -> Any:
         if self.optimizer is None:
-            trained = [
-                (HEAD in name, each) for name, each in (model or self.model).named_parameters() if each.requires_grad
-            ]
-            groups = [
-                {"params": weights, "lr": rate}
-                for in_head, rate in ((False, self.recipe.learning_rate), (True, self.recipe.head_learning_rate))
-                if (weights := [each for is_head, each in trained if is_head == in_head])
-            ]
-            self.optimizer: Any = torch.optim.AdamW(groups, weight_decay=self.recipe.weight_decay, fused=True)
+            self.optimizer: Any = new_optimiser(model or self.model, self.recipe, self.args)
         return self.optimizer
 
     def evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
         rows, labels, step = self.run.data.splits["validation"], self.objective.spec.labels, self.state.global_step
         scores = self.objective.scores(self.model, [row["text"] for row in rows], "Validating")
-        _require_finite(scores.sum(), step)
+        self._require_finite(scores.sum())
         judge = self.objective.spec.cases
         self._thresholds = {step: judge.thresholds(rows, scores)}
         cases, decided = judge.decide(rows, {"tuned": Scored(labels, scores, self._thresholds[step])})
@@ -139,17 +97,22 @@ class _ObjectiveTrainer(HookedTrainer):
 
     def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
         step = self.state.global_step
-        _require_finite(logs.get("loss", 0), step)
-        logs = {**logs, "epoch": step / self._steps_per_epoch}
+        self._require_finite(logs.get("loss", 0))
+        # In fp16, a step whose gradients overflow has no norm, and is skipped.
+        logs = {key: value for key, value in logs.items() if math.isfinite(value)}
+        logs["epoch"] = step / self._steps_per_epoch
         self.state.log_history.append({**logs, "step": step})
         self.tracker.log(logs, step)
         self.callback_handler.on_log(self.args, self.state, self.control, logs)
 
+    def _require_finite(self, value: float) -> None:
+        if not math.isfinite(value):
+            overflow = ", or use float32 if this model overflows in float16" if self.recipe.dtype == "float16" else ""
+            raise InputError(f"training diverged by step {self.state.global_step}: lower learning_rate{overflow}")
+
     @property
     def best(self) -> dict[str, float] | None:
-        """The log entry with the best validation F1; of equals, the best ranking."""
-        validated = [entry for entry in self.state.log_history if F1 in entry]
-        return max(validated, key=lambda entry: (entry[F1], entry["validation/macro_average_precision"]), default=None)
+        return best_validation(self.state.log_history)
 
     def save_checkpoint(self, model: Any) -> None:
         step = self.state.global_step
@@ -169,7 +132,7 @@ class _ObjectiveTrainer(HookedTrainer):
         if self.args.should_save and self.recipe.use_peft:
             save_adapter(self.model.peft_config["default"], weights, Path(output_dir))
         elif self.args.should_save:
-            save_trained(weights, self.model.config, self.recipe, Path(output_dir))
+            save_trained(weights, self._trained_names, Path(output_dir))
 
     def fit(self) -> None:
         """Train, from the run's last checkpoint if it has one."""
@@ -177,6 +140,11 @@ class _ObjectiveTrainer(HookedTrainer):
         if saved := checkpoints.saved_steps(self.run.folder):
             last = checkpoints.checkpoint(self.run.folder, saved[-1])
             checkpoints.require_whole(last)
+            # It may have been interrupted just after it stopped early.
+            state = TrainerState.load_from_json(last / TRAINER_STATE_NAME)
+            if is_out_of_patience(state.log_history, self.recipe):
+                self.state = state
+                return
             if self.recipe.use_peft:
                 with reading_weights(last):
                     set_peft_model_state_dict(self.model, load_file(last / ADAPTER_FILES[1]))
@@ -192,8 +160,3 @@ class _CompletionTrainer(_ObjectiveTrainer, SFTTrainer):
 def build_trainer(model: Any, args: Any, objective: Objective, run: Run, schedule: Schedule) -> Any:
     kind = _CompletionTrainer if isinstance(args, SFTConfig) else _ObjectiveTrainer
     return kind(model, args, objective, run, schedule)
-
-
-def _require_finite(value: float, step: int) -> None:
-    if not math.isfinite(value):
-        raise InputError(f"training diverged by step {step}: lower learning_rate")

@@ -12,15 +12,13 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from data_prep.errors import InputError
+from data_prep.export_format import EXPORT_FILES, EXPORT_VERSION
 from data_prep.files import read_versioned
 from data_prep.flows.passages import Passage, passages
 from data_prep.flows.tokens import PassageTokenizer, PassageWindow, model_inputs
 from data_prep.flows.units import Spans, Unit
 from data_prep.flows.vocabulary import DETAIL_SIGNS, NAME_TAG, PERIOD_TAG, PRACTICES, TOPIC_SIGN, TYPE_SIGN, Outputs
 from smallprint.read.assembly import ScoredFlow, UnitFindings
-
-EXPORT_FILES = ("model.onnx", "tokenizer.json", "config.json")
-_EXPORT_VERSION = 1
 
 # A passage's inputs by name, to the outputs of `finetune.models.flow_head` by name.
 Network = Callable[[dict[str, NDArray]], dict[str, NDArray]]
@@ -143,7 +141,7 @@ def load_exported(folder: Path, threads: int | None = None) -> FlowModel:
 
     if missing := next((name for name in EXPORT_FILES if not (folder / name).is_file()), None):
         raise InputError(f"{folder} has no {missing}: it is not a whole model from `smallprint export`")
-    config = read_versioned(folder / "config.json", _EXPORT_VERSION)
+    config = read_versioned(folder / "config.json", EXPORT_VERSION)
     if config["objective"] != "flows":
         raise InputError(f"{folder} is an exported {config['objective']} model: name its run instead")
     options = onnxruntime.SessionOptions()

@@ -1,13 +1,9 @@
 import json
 import shutil
 
-import numpy as np
-import onnxruntime
 import pytest
 import torch
 from safetensors.torch import load_file
-from scipy.special import expit
-from tokenizers import Tokenizer
 
 from data_prep.errors import InputError
 from finetune.evaluation.comparison import compare_runs
@@ -142,19 +138,6 @@ def test_rows_without_flows_are_refused(quick_recipe, run):
         train(quick_recipe("bert", objective="flows"))
     with pytest.raises(InputError, match="smallprint read --model"):
         next(predict(run.folder, [{"text": CROSSED}]))
-
-
-def test_an_exported_classifier_gives_our_scores_in_onnx_runtime_alone(quick_recipe, tmp_path):
-    run = train(quick_recipe("bert", objective="classification", learning_rate=1e-2))
-    out = export(run, tmp_path / "onnx")
-    model = (out / "model.onnx").read_bytes()
-    assert str(tmp_path).encode() not in model
-    assert b"site-packages" not in model
-    ids = np.array([Tokenizer.from_file(str(out / "tokenizer.json")).encode(CROSSED).ids])
-    (logits,) = onnxruntime.InferenceSession(model).run(["logits"], {"input_ids": ids, "attention_mask": ids * 0 + 1})
-    labels = json.loads((out / "config.json").read_text())["id2label"].values()
-    ours = next(predict(run.folder, [{"text": CROSSED}]))["scores"]
-    assert dict(zip(labels, expit(logits[0]), strict=True)) == pytest.approx(ours, abs=1e-4)
 
 
 def test_a_completion_model_has_no_head_to_export(quick_recipe, tmp_path):

@@ -44,6 +44,7 @@ def assert_has(owner, *paths):
         (Trainer, "_save_optimizer_and_scheduler", "self output_dir"),
         (transformers.PreTrainedModel, "_get_dtype_plan", "self dtype"),
         (accelerate.FullyShardedDataParallelPlugin, "set_mixed_precision", "self mixed_precision"),
+        (accelerate.Accelerator, "unscale_gradients", "self optimizer"),
         (Bnb4BitHfQuantizer, "_process_model_before_weight_loading", "self model"),
         (Bnb4BitHfQuantizer, "param_needs_quantization", "self model param_name"),
         (Bnb4BitHfQuantizer, "get_quantize_ops", "self"),

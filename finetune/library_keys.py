@@ -1,0 +1,48 @@
+"""The keys of TRL's, transformers' and PEFT's configuration classes that a recipe does not take as they are.
+
+None is ignored. A test holds `Recipe` and library_keys.yaml to every field of those classes, which are too slow to
+import just to check a recipe.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from data_prep.errors import InputError
+from data_prep.files import read_yaml
+
+_TABLES = read_yaml(Path(__file__).with_suffix(".yaml"))
+RENAMED: dict[str, str] = _TABLES["renamed"]
+# By key: the value that it may be set to, if there is one, and why no other.
+FIXED: dict[str, tuple[Any, str]] = {
+    key: (value, group["reason"])
+    for group in _TABLES["fixed"]
+    for key, value in (group["only"] | dict.fromkeys(group["never"])).items()
+}
+PRECISION_FLAGS = {"bf16": "bfloat16", "fp16": "float16"}
+
+
+def in_recipe_keys(written: dict[str, Any], origin: object) -> dict[str, Any]:
+    """These settings without the keys that change nothing, and with `bf16` or `fp16` as a `dtype`."""
+    for key, value in written.items():
+        if key in RENAMED:
+            raise InputError(f"{origin}: unknown key {key!r}; did you mean {RENAMED[key]!r}?")
+        if key in FIXED and value is not None and _spelt(value) != _spelt(FIXED[key][0]):
+            raise InputError(f"{origin}: {key}={value} is not supported: {FIXED[key][1]}")
+    kept = {key: value for key, value in written.items() if key not in FIXED and key not in PRECISION_FLAGS}
+    flags = {key: _spelt(written[key]) for key in PRECISION_FLAGS if written.get(key) is not None}
+    if stray := [key for key, value in flags.items() if value not in ("true", "false")]:
+        raise InputError(f"{origin}: {stray[0]} is true or false")
+    wanted = {PRECISION_FLAGS[key] for key, value in flags.items() if value == "true"}
+    if wanted and len(wanted | {str(kept.get("dtype", "auto"))} - {"auto"}) > 1:
+        raise InputError(f"{origin}: bf16, fp16 and dtype disagree: set only dtype")
+    if wanted:
+        return kept | {"dtype": wanted.pop()}
+    # `auto` might take bf16.
+    if flags.get("bf16") == "false" and kept.get("dtype", "auto") == "auto":
+        return kept | {"dtype": "float32"}
+    return kept
+
+
+def _spelt(value: Any) -> str:
+    """An override is text, where a file has numbers and truth values."""
+    return str(value).lower().removesuffix(".0")
