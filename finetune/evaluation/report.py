@@ -139,7 +139,7 @@ def _text_tables(report: Report) -> dict[str, tuple[list[str], list[list[str]]]]
         columns = [[*system[f"{each}_by_seed"], system[each], system[f"{each}_sd"]] for each in OVERALL_FIGURES]
         lines = zip([*map(str, seeds), "mean", "standard deviation"], *columns, strict=True)
         rows = [[title, *(number(value, digits=3) for value in values)] for title, *values in lines]
-        tables[f"Seeds of {name}"] = ["seed", *(FIGURE_NAMES[each] for each in OVERALL_FIGURES)], rows
+        tables[f"{name}, by seed"] = ["seed", *(FIGURE_NAMES[each] for each in OVERALL_FIGURES)], rows
     if settings := report.get("settings"):
         rows = [[key, *map(show_setting, values.values())] for key, values in settings.items()]
         tables["Settings that differ"] = ["setting", *report["systems"]], rows

@@ -15,7 +15,7 @@ _CURVES = {"Training loss": "loss", "Validation macro F1": F1}
 _MOST_MARKED_POINTS = 12
 _FOOTNOTE = (
     "No trial has seen the test split. The best validation score is optimistic, as it chose the thresholds, the "
-    "checkpoint and the trial: report what `smallprint evaluate` gives for that run. Each trial is one seed, so a "
+    "checkpoint and the trial: evaluate that run, and report its test score. Each trial is one seed, so a "
     "small gap may be chance."
 )
 

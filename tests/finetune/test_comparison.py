@@ -4,13 +4,12 @@ import json
 import logging
 import shutil
 from dataclasses import replace
-from statistics import mean, stdev
 
 import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file
-from sklearn.metrics import f1_score
+from sklearn.metrics import average_precision_score, f1_score
 from typer.testing import CliRunner
 
 from data_prep.errors import InputError
@@ -74,9 +73,15 @@ def predictions(file):
     return [json.loads(line) for line in file.read_text().splitlines()]
 
 
-def micro_f1(rows):
-    predicted = [{"labels": row["predicted"]} for row in rows]
-    return f1_score(label_matrix(rows, LABELS), label_matrix(predicted, LABELS), average="micro")
+def measured(rows):
+    """Micro F1 and macro average precision. The second differs even between models that say YES to everything."""
+    truth, predicted = label_matrix(rows, LABELS), label_matrix([{"labels": row["predicted"]} for row in rows], LABELS)
+    scores = [[row["scores"][label] for label in LABELS] for row in rows]
+    return np.array([f1_score(truth, predicted, average="micro"), average_precision_score(truth, scores)])
+
+
+def reported(system, suffix=""):
+    return np.array([system[f"micro_f1{suffix}"], system[f"macro_average_precision{suffix}"]]).T
 
 
 def test_seeds_report_their_mean_and_spread_and_share_the_baselines(seeds, caplog):
@@ -88,11 +93,12 @@ def test_seeds_report_their_mean_and_spread_and_share_the_baselines(seeds, caplo
         merge(seeds, dtype="bfloat16")
 
     report, alone = evaluate(seeds), evaluate(seeds.run(2))
-    scores = [micro_f1(predictions(seeds.folder / f"predictions-seed-{seed}.jsonl")) for seed in (1, 2)]
+    scores = np.array([measured(predictions(seeds.folder / f"predictions-seed-{seed}.jsonl")) for seed in (1, 2)])
     tuned = report["systems"]["tuned"]
-    assert report["seeds"] == {"tuned": [1, 2]} and tuned["micro_f1_by_seed"] == pytest.approx(scores)
-    assert (tuned["micro_f1"], tuned["micro_f1_sd"]) == pytest.approx((mean(scores), stdev(scores)))
-    assert alone["systems"]["tuned"]["micro_f1"] == pytest.approx(scores[1])
+    assert report["seeds"] == {"tuned": [1, 2]} and reported(tuned, "_by_seed") == pytest.approx(scores)
+    assert reported(tuned) == pytest.approx(scores.mean(axis=0))
+    assert reported(tuned, "_sd") == pytest.approx(scores.std(axis=0, ddof=1)) and reported(tuned, "_sd").any()
+    assert reported(alone["systems"]["tuned"]) == pytest.approx(scores[1])
     assert alone["systems"]["base"] == report["systems"]["base"]
     assert all(file.name.startswith("merged") for file in (seeds.run(2).folder / "scores").iterdir())
     assert "standard deviation" in (seeds.folder / "report.html").read_text()
@@ -125,10 +131,11 @@ def test_runs_are_compared_on_the_rows_and_labels_that_they_share(seeds, other, 
     report = json.loads(output("compare", other.folder, seeds.folder, "--json"))
     for run in (other, seeds):
         evaluate(run)
-    ours = micro_f1(predictions(other.folder / "predictions.jsonl")[:-1])
-    theirs = mean(micro_f1(predictions(seeds.folder / f"predictions-seed-{seed}.jsonl")[2:]) for seed in (1, 2))
-    assert report["systems"]["other"]["micro_f1"] == pytest.approx(ours)
-    assert report["differences"]["other-seeds"]["micro_f1"] == pytest.approx(ours - theirs)
+    ours = measured(predictions(other.folder / "predictions.jsonl")[:-1])
+    theirs = sum(measured(predictions(seeds.folder / f"predictions-seed-{seed}.jsonl")[2:]) for seed in (1, 2)) / 2
+    assert reported(report["systems"]["other"]) == pytest.approx(ours)
+    assert reported(report["systems"]["seeds"]) == pytest.approx(theirs)
+    assert report["differences"]["other-seeds"]["micro_f1"] == pytest.approx(ours[0] - theirs[0])
     assert report["split"]["test_rows"] == len(seeds.run(1).data.splits["test"]) - 2
     assert report["settings"]["seed"] == {"other": 0, "seeds": [1, 2]}
 
