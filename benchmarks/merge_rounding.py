@@ -23,7 +23,7 @@ from data_prep.files import read_json, write_json
 from finetune.merge import reference_margins
 from finetune.models.loading import load_tokenizer
 from finetune.models.merging import merge_adapter
-from finetune.run import Run
+from finetune.run import Run, finished_runs
 from finetune.scoring import load_model
 from finetune.train import train
 
@@ -34,7 +34,7 @@ _SCALES = (1, 10, 100)
 
 
 def measure(name: str, folder: Path) -> dict[str, Any]:
-    run = train(with_random_model(name, folder, _OVERRIDES, **SIZES))
+    (run,) = finished_runs(train(with_random_model(name, folder, _OVERRIDES, **SIZES)))
     file = run.adapter / "adapter_config.json"
     config, by_scale = read_json(file), {}
     for scale in _SCALES:

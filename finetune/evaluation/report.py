@@ -166,11 +166,10 @@ def _detail_table(report: Report) -> Table:
 
 def _f1_table(report: Report) -> Table:
     systems = report["systems"].values()
-    rows = (
-        [_label(label, attribute), *(estimate_cell(system["attributes"][label], "f1") for system in systems)]
-        for label, attribute in _attributes(report).items()
-    )
-    table = plain_table(["attribute", *report["systems"]], rows, "F1 by attribute, and overall")
+    table = plain_table(["attribute", *report["systems"]], [], "F1 by attribute, and overall")
+    for label, attribute in _attributes(report).items():
+        cells = [estimate_cell(system["attributes"][label], "f1") for system in systems]
+        table.add_row(plain(_label(label, attribute)), *cells)
     table.add_section()
     for name in OVERALL_FIGURES:
         table.add_row(FIGURE_NAMES[name], *(estimate_cell(system, name) for system in systems), style="bold")

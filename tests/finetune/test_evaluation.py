@@ -1,6 +1,7 @@
 """Merging a run, evaluating it and cross-validating a recipe."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -17,13 +18,29 @@ from finetune.evaluation.overlap import describe_split
 from finetune.evaluation.thresholds import choose_thresholds
 from finetune.merge import merge
 from finetune.predict import predict
+from finetune.recipe import load_recipe
 from finetune.run import Run
 from finetune.train import train
 
 
+@pytest.fixture(scope="module")
+def trained(tiny_model, small_data, tmp_path_factory):
+    paths = [f"model_name_or_path={tiny_model('mixtral')}", f"dataset={small_data}"]
+    settings = [
+        "task=shared",
+        "dtype=float32",
+        "load_in_4bit=true",
+        "max_steps=3",
+        "learning_rate=0.01",
+        "lora_layer_share=1",
+    ]
+    output = ["report_to=none", f"output_dir={tmp_path_factory.mktemp('trained') / 'run'}"]
+    return train(load_recipe("smollm2_sample", [*paths, *settings, *output]))
+
+
 @pytest.fixture
-def run(quick_recipe):
-    return train(quick_recipe("mixtral", load_in_4bit=True, max_steps=3, learning_rate=0.01))
+def run(trained, tmp_path):
+    return Run(shutil.copytree(trained.folder, tmp_path / "run"))
 
 
 def test_plain_transformers_loads_the_merge_as_base_plus_adapter(run, tmp_path):
