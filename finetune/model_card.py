@@ -99,7 +99,7 @@ def _results(run: Run, scores: Scores) -> list[EvalResult]:
     dataset = Path(run.recipe.datasets[0]).stem
     return [
         EvalResult(
-            task_type="token-classification" if run.spec.objective == "tagging" else "text-classification",
+            task_type=run.spec.kind.scored_task,
             dataset_type=dataset,
             dataset_name=f"{dataset}, {split} split",
             dataset_split=split,

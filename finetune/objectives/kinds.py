@@ -33,6 +33,8 @@ class ObjectiveKind:
     reads_passages = False
     # The command that puts the model to work, for its card.
     usage = "predict THIS_FOLDER FILE"
+    # The hub's name for the task that its scores measure.
+    scored_task = "text-classification"
     # What PEFT and transformers' `pipeline` call its task, if they can run the model by themselves.
     peft_task_type: str | None = None
     pipeline_task: str | None = None
@@ -117,6 +119,7 @@ class SequenceClassificationKind(ObjectiveKind):
 class TaggingKind(ObjectiveKind):
     implementation = "tagging:Tagging"
     cases = PhraseCases
+    scored_task = "token-classification"
     base_notes = (
         "A phrase counts only with its exact start, end and label. Base and tfidf are logistic regressions on each "
         "word: on the frozen model's hidden state, and on TF-IDF of the words around it.",
