@@ -43,7 +43,7 @@ class SiteLabels(BaseModel, extra="forbid"):
     discloses: list[str] = []
     denies: list[str] = []
     never_mentions: list[str] = []
-    # Beside the parties that are drawn.
+    # Beside the parties that are drawn, from any of the capture's pages.
     also_loads: list[str] = []
     # Its requests are marked as following a refusal of consent.
     refused: bool = False
@@ -72,6 +72,10 @@ class Site:
     entries: list[dict[str, Any]]
 
 
+def domain_of(entry: dict[str, Any]) -> str:
+    return registered_domain(entry["request"]["url"])
+
+
 def make_sites(labels: Labels, split: str) -> Iterator[Site]:
     """Each takes the next capture's first page load: its own requests, and those of a seeded draw of its parties."""
     kinds = {row["domain"]: row["label"] for row in domain_labels()}
@@ -80,15 +84,16 @@ def make_sites(labels: Labels, split: str) -> Iterator[Site]:
     for number, site in enumerate(getattr(labels, split)):
         capture = list(recorded)[number % len(recorded)]
         entries = [each for each in recorded[capture] if each["pageref"] == recorded[capture][0]["pageref"]]
-        domains = [registered_domain(each["request"]["url"]) for each in entries]
+        domains = list(map(domain_of, entries))
         draw, own = random.Random(site.policy), domains[0]
         pools = [([each for each in sorted(set(domains)) if kinds.get(each) == kind], n) for kind, n in DRAWN.items()]
         pools.append((sorted(labels.parties.keys() & domains), 1))
         chosen = {domain for pool, count in pools for domain in draw.sample(pool, min(count, len(pool)))}
-        chosen.update(site.also_loads)
         name = f"site-{number + 1}.test"
         marks = {"pageref": name, "_consent": "refused" if site.refused else None}
-        kept = [each | marks for each, domain in zip(entries, domains, strict=True) if domain in {own, *chosen}]
+        kept = [each | marks for each in entries if domain_of(each) in {own, *chosen}]
+        kept += [each | marks for each in recorded[capture] if domain_of(each) in site.also_loads]
+        chosen.update(site.also_loads)
         # The local server has no TLS.
         text = json.dumps(kept).replace(own, name).replace("https:", "http:").replace("https%3A", "http%3A")
         yield Site(name, site, capture, {domain: kinds[domain] for domain in sorted(chosen)}, json.loads(text))

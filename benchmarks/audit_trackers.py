@@ -2,7 +2,7 @@
 
 SMALLPRINT_CORPORA=FOLDER python -m benchmarks.audit_trackers [--split development|test]
 
-Nothing is requested. A domain that several captures have is right only if it is right in each.
+Nothing is requested. Only the trackers are split. A domain of several captures must be right in each.
 """
 
 import argparse
@@ -11,7 +11,7 @@ import json
 import os
 import tempfile
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -52,12 +52,12 @@ def score(split: str) -> dict[str, Any]:
                 found[party.domain].append(classify(party, None))
     labels = {row["domain"]: row["label"] for row in domain_labels() if row["split"] == split}
     trackers = [domain for domain, label in labels.items() if label in ("advertising", "analytics")]
-    hosts = [domain for domain, label in labels.items() if label == "files"]
+    count_of = Counter(row["label"] for row in domain_labels())
     called = [domain for domain in trackers if {each.role for each in found[domain]} == {"tracker"}]
     purposes = {domain: {each.purpose for each in found[domain]} for domain in called}
 
     def ever_a_tracker(label: str) -> list[str]:
-        domains = (domain for domain in labels if labels[domain] == label)
+        domains = (row["domain"] for row in domain_labels() if row["label"] == label)
         return [domain for domain in domains if any(each.role == "tracker" for each in found[domain])]
 
     return {
@@ -68,8 +68,9 @@ def score(split: str) -> dict[str, Any]:
         "with_the_labelled_purpose": sum(purposes[domain] == {labels[domain]} for domain in called),
         "with_no_purpose": sum(purposes[domain] == {None} for domain in called),
         "missed": sorted(set(trackers) - set(called)),
-        "hosts_of_files": len(hosts),
+        "hosts_of_files": count_of["files"],
         "hosts_called_trackers": ever_a_tracker("files"),
+        "others": count_of["other"],
         "others_called_trackers": ever_a_tracker("other"),
     }
 

@@ -24,7 +24,7 @@ class Party:
     listings: dict[str, Listing]
     # The listed advertising domains that it redirects to or from, which is how they match their IDs.
     syncs_with: frozenset[str]
-    # Those whose frames ask for it.
+    # The ad networks whose frames ask for it, or that redirect to it.
     called_by: frozenset[str]
 
     @property

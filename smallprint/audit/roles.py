@@ -73,6 +73,10 @@ def _listed_tracker(party: Party) -> Classification | None:
     for category, purpose in TRACKER_CATEGORIES.items():
         if any(party.category_of(each) == category for each in party.requests):
             tracking = [each for each in party.requests if party.category_of(each) in TRACKER_CATEGORIES]
+            # Audience data for ads is often listed as analytics, and shows itself by whom it is loaded.
+            if purpose == "analytics" and party.called_by:
+                why = f"{_listed_as(category)}, and loaded by {min(party.called_by)}, an ad network"
+                return Classification("tracker", why, "advertising", tracking)
             return Classification("tracker", _listed_as(category), purpose, tracking)
     for category in _WIDGET_CATEGORIES:
         listed = (each for each in party.requests if party.category_of(each) == category)

@@ -26,8 +26,7 @@ def audit_visit(visit: Visit, finder: PolicyFinder, library: PolicyLibrary, list
     audit = bare_audit(visit)
     if visit.error:
         return audit
-    # Trackers come first, since not every party's policy may be searched for.
-    parties = sorted(third_parties(visit, listings), key=lambda party: classify(party, None).role != "tracker")
+    parties = _in_search_order(third_parties(visit, listings))
     policies = _find_policies(parties, finder)
     own = finder.of_site(visit.final_url, visit.policy_links, {each.url for each in policies if each.url})
     reading = library.reading(own)
@@ -94,6 +93,14 @@ def bare_audit(visit: Visit) -> SiteAudit:
         changes=None,
         har=None,
     )
+
+
+def _in_search_order(parties: Sequence[Party]) -> list[Party]:
+    """Not every policy may be searched for. So trackers come first, and of those one domain of each owner."""
+    is_tracker = {party.domain: classify(party, None).role == "tracker" for party in parties}
+    trackers_first = sorted(parties, key=lambda party: not is_tracker[party.domain])
+    firsts = {party.owner or party.domain: party.domain for party in reversed(trackers_first)}.values()
+    return sorted(trackers_first, key=lambda party: (not is_tracker[party.domain], party.domain not in firsts))
 
 
 def _find_policies(parties: Sequence[Party], finder: PolicyFinder) -> list[FoundPolicy]:

@@ -111,6 +111,13 @@ def test_a_redirect_to_an_ad_network_is_tracking_and_a_picture_that_one_redirect
     assert roles == {"sync.test": "tracker", "adnxs.com": "tracker", "pictures.test": "host"}
 
 
+def test_analytics_that_an_ad_network_loads_serves_advertising():
+    ad = Exchange("http://ads.pubmatic.com/frame", kind="frame", status=200)
+    requests = [Exchange("http://beacon.krxd.net/a", referrer=ad.url), Exchange("http://ping.chartbeat.net/a")]
+    purposes = {each.domain: classify(each, None).purpose for each in third_parties(visit(ad, *requests), Listings())}
+    assert purposes == {"pubmatic.com": "advertising", "krxd.net": "advertising", "chartbeat.net": "analytics"}
+
+
 def test_what_an_ad_frame_asks_for_and_what_is_only_a_spacer():
     ad = "http://ads.pubmatic.com/frame"
     requests = [

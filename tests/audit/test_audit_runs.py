@@ -151,14 +151,15 @@ def test_a_failed_refusal_is_told_and_leaves_the_verdict_unknown(auditing):
     assert audit["verdict"] == "unknown" and "After refusing: could not be checked: the banner stayed" in printed(audit)
 
 
-def test_parties_past_the_limit_are_listed_but_not_looked_up_and_trackers_come_first(auditing, monkeypatch):
-    monkeypatch.setattr(site_audit, "MAX_PARTIES", 1)
-    with auditing(web(site=DENYING, a=ADS, b=ADS), {"a.test": Listing("social_media", None, None, None)}) as run:
-        [audit] = run(
-            lambda url: visit(Exchange("http://b.test/a", kind="xhr"), Exchange("http://a.test/a.js", kind="script"))
-        )
-    assert [each["policy_status"] for each in audit["third_parties"]] == ["read", "unknown"]
-    assert not any("b.test" in each for each in run.server.requested)
+def test_parties_past_the_limit_are_listed_but_not_looked_up_and_each_owners_tracker_comes_first(auditing, monkeypatch):
+    monkeypatch.setattr(site_audit, "MAX_PARTIES", 2)
+    owners = {"a.test": "One", "b.test": "One", "c.test": "Two"}
+    listings = {domain: Listing("social_media", owner, None, None) for domain, owner in owners.items()}
+    scripts = [Exchange(f"http://{domain}/a.js", kind="script") for domain in owners]
+    with auditing(web(site=DENYING, a=ADS, b=ADS, c=ADS, weather=ADS), listings) as run:
+        [audit] = run(lambda url: visit(Exchange("http://weather.test/a", kind="xhr"), *scripts))
+    assert [each["policy_status"] for each in audit["third_parties"]] == ["read", "read", "read", "unknown"]
+    assert not any(each.startswith(("b.test", "weather.test")) for each in run.server.requested)
 
 
 def test_the_reader_decides_what_is_a_policy_and_is_spared_the_home_pages(auditing, tmp_path):

@@ -54,7 +54,7 @@ def _parties(audit: SiteAudit) -> Table:
     for owner in groups.owners(audit):
         for number, party in enumerate(owner.parties):
             cells = {
-                "owner": "" if number or owner.name == party["domain"] else owner.name,
+                "owner": "" if number else "unknown" if owner.name == party["domain"] else owner.name,
                 "third party": party["domain"],
                 "role": audit_wording.role(party),
                 "seen": ", ".join(party["seen"]),
