@@ -5,6 +5,7 @@ So a run with added data is tested on the same rows as one without, and a model'
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -13,15 +14,20 @@ from data_prep.errors import InputError
 from data_prep.prepare import AUTO, Prepared, task_for, training_rows
 from data_prep.rows import Row
 from data_prep.split import SplitBy
+from data_prep.teacher_labels import TeacherManifest, require_unseen
 
 # Texts are compared by runs of this many words, so a held-out text is found however it was cut into rows.
 _NGRAM_WORDS = 8
+# A policy is a held-out one under another name if this share of its n-grams, and about ten sentences' worth, are there.
+_SHARE_OF_POLICY, _LEAST_NGRAMS = 0.2, 200
 
 log = logging.getLogger(__name__)
 
 
-def add_training_data(data: Prepared, sources: Sequence[str], task: str, by: SplitBy, seed: int) -> Prepared:
-    """`data`, which is from the first of `sources`, with the training rows of the others."""
+def add_training_data(
+    data: Prepared, sources: Sequence[str], task: str, by: SplitBy, seed: int, repeats: int = 1
+) -> Prepared:
+    """`data`, which is from the first of `sources`, with the training rows of the others, each `repeats` times."""
     first, *others = sources
     if not others:
         return data
@@ -30,17 +36,25 @@ def add_training_data(data: Prepared, sources: Sequence[str], task: str, by: Spl
     held_out = _HeldOut(data)
     rows, licences = list(data.splits["train"]), [data.licence]
     for source in others:
-        own = _annotated_labels(source, task, labels)
+        if teacher := TeacherManifest.find(source):
+            require_unseen(source, teacher, data.splits)
+        own = teacher.labels if teacher else _annotated_labels(source, task, labels)
         _compare_labels(source, own, first, labels, validated)
         added, licence = training_rows(source, own, by, seed)
         _require_the_same_form(source, added, first, data.splits["train"])
-        missing = [label for label in labels if label not in own]
-        rows += [
-            {**row, "labels": [label for label in row["labels"] if label in labels], "not_annotated": missing}
-            for row in _without_leaks(source, added, first, held_out)
-        ]
+        rows += [_fitted(row, own, labels) for row in _without_leaks(source, added, first, held_out)] * repeats
         licences.append(licence)
     return replace(data, splits=data.splits | {"train": rows}, licence=" ".join(dict.fromkeys(licences)))
+
+
+def _fitted(row: Row, own: list[str], labels: list[str]) -> Row:
+    """With the run's `labels` alone. It has no answer for those that its data set lacks, or that its teacher missed."""
+    answered = set(own).intersection(row.get("soft_labels", own)).difference(row.get("not_annotated", ()))
+    return {
+        **row,
+        "labels": [label for label in row["labels"] if label in labels],
+        "not_annotated": [label for label in labels if label not in answered],
+    }
 
 
 def _annotated_labels(source: str, task: str, labels: Sequence[str]) -> list[str]:
@@ -75,7 +89,8 @@ class _HeldOut:
         rows = [*data.splits["validation"], *data.splits["test"]]
         self._ngrams = {ngram for row in rows for ngram in _ngrams(row["text"])}
         # Where the split is by segment, training has the same policies already.
-        self._policies = set(map(_policy, rows)) - set(map(_policy, data.splits["train"])) - {""}
+        self._trained_policies = set(map(_policy, data.splits["train"])) | {""}
+        self._policies = set(map(_policy, rows)) - self._trained_policies
 
     def has_policy(self, row: Row) -> bool:
         return _policy(row) in self._policies
@@ -83,6 +98,18 @@ class _HeldOut:
     def has_most_of_text(self, row: Row) -> bool:
         ngrams = set(_ngrams(row["text"]))
         return len(ngrams & self._ngrams) > len(ngrams) / 2
+
+    def renamed_policies(self, rows: Sequence[Row]) -> set[str]:
+        """Those with much held-out text, such as a test policy's own file or a later version of it."""
+        by_policy: dict[str, set[str]] = defaultdict(set)
+        for row in rows:
+            if _policy(row) not in self._trained_policies:
+                by_policy[_policy(row)].update(_ngrams(row["text"]))
+        return {
+            policy
+            for policy, ngrams in by_policy.items()
+            if len(ngrams & self._ngrams) >= max(_LEAST_NGRAMS, _SHARE_OF_POLICY * len(ngrams))
+        }
 
 
 def _policy(row: Row) -> str:
@@ -99,11 +126,15 @@ def _ngrams(text: str) -> Iterator[str]:
 
 def _without_leaks(source: str, rows: list[Row], first: str, held_out: _HeldOut) -> list[Row]:
     of_other_policies = [row for row in rows if not held_out.has_policy(row)]
-    kept = [row for row in of_other_policies if not held_out.has_most_of_text(row)]
+    new_texts = [row for row in of_other_policies if not held_out.has_most_of_text(row)]
+    renamed = held_out.renamed_policies(of_other_policies)
+    kept = [row for row in new_texts if _policy(row) not in renamed]
     leaks = (
-        f"{len(rows) - len(of_other_policies):,} have the policy_id, and {len(of_other_policies) - len(kept):,} "
+        f"{len(rows) - len(of_other_policies):,} have the policy_id, and {len(of_other_policies) - len(new_texts):,} "
         f"the text, of validation or test rows of {first}"
     )
+    if others := [row["policy_id"] for row in new_texts if _policy(row) in renamed]:
+        leaks += f"; {len(others):,} more are from policies that share much of that text, such as {others[0]}"
     if not kept:
         raise InputError(f"{source} has no rows to train on: {leaks}")
     if len(kept) < len(rows):

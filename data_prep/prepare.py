@@ -11,6 +11,7 @@ from data_prep.corpora import CORPORA
 from data_prep.errors import InputError
 from data_prep.files import read_versioned, staged_folder, write_json
 from data_prep.flows.labelled import flows_task, holds_units, read_units, rows_of
+from data_prep.flows.review_export import is_review_export, read_review_export
 from data_prep.jsonl import read_rows
 from data_prep.readers.columns import NO_HINTS, Hints
 from data_prep.readers.dataset import find_labels, read_splits
@@ -18,6 +19,7 @@ from data_prep.readers.label_names import Vocabulary
 from data_prep.rows import Row, fingerprint, write_rows
 from data_prep.split import SHARES, SplitBy, Splits, complete_splits
 from data_prep.tasks import Task, load_task, task_of_labels
+from data_prep.teacher_labels import TeacherManifest, read_teacher_labels, require_truth
 
 FORMAT_VERSION = 1
 AUTO = "auto"
@@ -34,6 +36,9 @@ class Prepared:
     licence: str
     # Saved with the rows, so that a recipe needs to name only their folder.
     task: Task | None = None
+
+    def __post_init__(self) -> None:
+        require_truth(row for name, rows in self.splits.items() if name != "train" for row in rows)
 
     @property
     def split_by(self) -> SplitBy:
@@ -66,7 +71,9 @@ def task_for(source: str, task: str = AUTO, hints: Hints = NO_HINTS, spelt_as: S
         return shared
     if (path / MANIFEST).exists() and (saved := _read_manifest(path)[1]):
         return saved
-    if holds_units(path):
+    if teacher := TeacherManifest.find(path):
+        return task_of_labels(teacher.labels)
+    if holds_units(path) or is_review_export(path):
         return flows_task()
     if not (names := find_labels(path, hints, spelt_as)):
         raise InputError(f"{path}: no row has a label")
@@ -93,6 +100,8 @@ def prepare(
 ) -> Prepared:
     """Split `source`, stratified on `stratify` or else all labels. Data that comes with a split keeps it."""
     parts, licence = _load_parts(source, labels, hints)
+    if parts.keys() == {"train"}:
+        require_truth(parts["train"])
     return Prepared(complete_splits(parts, stratify or labels, by, seed), licence)
 
 
@@ -101,8 +110,11 @@ def held_out_rows(source: str, labels: Sequence[str], split: str, by: SplitBy, s
     parts, _ = _load_parts(source, labels, NO_HINTS)
     total = sum(map(len, parts.values()))
     if source not in CORPORA and parts.keys() == {"train"}:
-        return parts["train"], total
-    return parts.get(split) or complete_splits(parts, labels, by, seed)[split], total
+        rows = parts["train"]
+    else:
+        rows = parts.get(split) or complete_splits(parts, labels, by, seed)[split]
+    require_truth(rows)
+    return rows, total
 
 
 def training_rows(source: str, labels: Sequence[str], by: SplitBy, seed: int) -> tuple[list[Row], str]:
@@ -127,6 +139,10 @@ def _load_parts(source: str, labels: Sequence[str], hints: Hints) -> tuple[Split
     if (path / MANIFEST).exists():
         prepared = load_prepared(path, labels)
         return prepared.splits, prepared.licence
+    if teacher := TeacherManifest.find(path):
+        return {"train": read_teacher_labels(path, teacher)}, teacher.licence
+    if is_review_export(path):
+        return {"train": rows_of(read_review_export(path))}, _OWN_LICENCE
     if holds_units(path):
         return {"train": rows_of(read_units(path))}, _OWN_LICENCE
     if path.is_file() or path.is_dir():

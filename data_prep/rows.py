@@ -4,10 +4,11 @@ import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NotRequired
+from typing import Annotated, Any, NotRequired
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from data_prep.files import write_text
@@ -28,9 +29,12 @@ class Row(TypedDict):
     # Both may name facts beyond the task's labels, which training can use as extra supervision.
     votes: NotRequired[dict[str, int]]
     spans: NotRequired[list[Span]]
-    # For a passage, the flows and topics of each of its lines.
-    lines: NotRequired[list[Labelling]]
-    # On a training row from an added data set: the labels which that data set does not have. They are no negatives.
+    # For a passage, the flows and topics of each of its lines. None is a line that nobody has labelled.
+    lines: NotRequired[list[Labelling | None]]
+    # The model whose guesses these labels are, and its probability for each label, with its threshold at one half.
+    teacher: NotRequired[str]
+    soft_labels: NotRequired[dict[str, Annotated[float, Field(ge=0, le=1)]]]
+    # On a training row from an added data set: the labels that it has no answer for. They are no negatives.
     not_annotated: NotRequired[list[str]]
 
 

@@ -90,6 +90,7 @@ class Recipe(BaseModel):
     max_length: int = Field(1024, ge=16)
 
     dataset: Annotated[str | list[str], BeforeValidator(_alone_if_single)] = "opp115"
+    added_repeats: int = Field(1, ge=1, le=1000)
     task: str = AUTO
     attributes: Names = ["all"]
     split: SplitBy = "policy"
@@ -283,7 +284,7 @@ def prepare_data(recipe: Recipe) -> Prepared:
 
 def with_added_data(recipe: Recipe, first: Prepared) -> Prepared:
     """The splits of the recipe's first data set, with the training rows of its others."""
-    data = add_training_data(first, recipe.datasets, recipe.task, recipe.split, recipe.split_seed)
+    data = add_training_data(first, recipe.datasets, recipe.task, recipe.split, recipe.split_seed, recipe.added_repeats)
     recipe.kind.check_added_rows(recipe.datasets[1:], data.splits["train"][len(first.splits["train"]) :])
     return data
 

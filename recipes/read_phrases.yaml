@@ -1,8 +1,9 @@
 # PI-Extract's method: the words for data that is collected, shared, or said not to be.
 model_name_or_path: intfloat/e5-small-v2
 objective: tagging
-# PI-Extract, and sentences that read_phrases_teacher labelled: see docs/results.md. `dataset=piextract` needs no teacher.
-dataset: checkpoints/phrases_data
+# PI-Extract, whose rows count twice, and sentences that read_phrases_teacher labelled: see docs/results.md.
+# `dataset=piextract` needs no teacher.
+dataset: [piextract, piextract, checkpoints/phrases_data]
 max_length: 256
 
 # Each of the four labels keeps this share of its negatives, so an epoch visits about a third of the plain sentences.

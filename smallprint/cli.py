@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from finetune.console import user_facing
-from smallprint.commands import ablate, audit, data, diff, pipeline, read, serve
+from smallprint.commands import ablate, audit, data, diff, label, pipeline, read, serve
 
 app = typer.Typer(
     help="Read what a privacy policy collects and shares, audit sites, and fine-tune the models that do it.",
@@ -17,6 +17,7 @@ app = typer.Typer(
 _PANELS = {
     "Policies and sites": [read.read, diff.diff, audit.audit, serve.serve, serve.extension],
     "Train": [data.prepare, pipeline.plan, pipeline.train, pipeline.merge, pipeline.export, data.predict],
+    "Teach": [label.label],
     "Compare": [pipeline.evaluate, pipeline.compare, pipeline.sweep, ablate.ablate],
 }
 for panel, commands in _PANELS.items():

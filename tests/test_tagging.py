@@ -5,9 +5,11 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 import torch
+from reviewing import exported, submitted, tasks_in
 from transformers import AutoTokenizer
 
 from data_prep.errors import InputError
+from data_prep.prepare import load_corpus
 from data_prep.rows import label_matrix
 from finetune.evaluation.cases import PhraseCases, Scored
 from finetune.evaluation.metrics import summarise
@@ -20,6 +22,9 @@ from finetune.predict import predict
 from finetune.recipe import load_recipe
 from finetune.scoring import tuned_scorer
 from finetune.train import train
+from smallprint.teaching.outputs import write_for_review, write_for_student
+from smallprint.teaching.teachers import local_teacher
+from smallprint.teaching.texts import Text
 
 LABELS = ["collect", "share", "not_collect", "not_share"]
 
@@ -99,8 +104,8 @@ def tagged_rows(tmp_path_factory):
     return path
 
 
-def test_a_tagger_learns_overlapping_phrases_and_survives_the_merge(overrides, tagged_rows):
-    changes = {"dataset": tagged_rows, "task": "phrases", "max_steps": 120, "learning_rate": 1e-2, "eval_steps": 120}
+def test_a_tagger_learns_overlapping_phrases_and_survives_the_merge(overrides, tagged_rows, tmp_path):
+    changes = {"dataset": tagged_rows, "task": "phrases", "max_steps": 70, "learning_rate": 1e-2, "eval_steps": 70}
     run = train(load_recipe("read_phrases", overrides("bert", negative_share=1, **changes)))
     texts = [row["text"] for row in run.data.splits["validation"]]
     np.testing.assert_allclose(tuned_scorer(run.adapter)(texts), tuned_scorer(merge(run))(texts), atol=1e-3)
@@ -112,6 +117,14 @@ def test_a_tagger_learns_overlapping_phrases_and_survives_the_merge(overrides, t
     found = {(text[each["start"] : each["end"]], each["label"]) for each in both["phrases"]}
     assert found == {("your location", "collect"), ("your location", "share")}
     assert (both["predicted"], empty["phrases"]) == (["collect", "share"], [])
+
+    teacher, texts = local_teacher(str(run.folder)), [Text("shop", [text])]
+    write_for_student(tmp_path, teacher, texts)
+    write_for_review(tmp_path, teacher, texts)
+    export = exported(tmp_path / "export.json", map(submitted, tasks_in(tmp_path)))
+    for source in (tmp_path, export):
+        (row,), _ = load_corpus(str(source), LABELS)
+        assert {(text[span["start"] : span["end"]], span["label"]) for span in row["spans"]} == found
 
 
 def test_tagging_needs_spans(quick_recipe):

@@ -27,10 +27,10 @@ def flows_task() -> Task:
 
 
 def holds_units(path: Path) -> bool:
-    """JSON Lines of units, and not of rows, have `flows`, unless they are `given`."""
+    """JSON Lines of units, and not of rows, have `flows`, unless they are only context."""
     if path.is_file() and path.suffix.lower() == ".jsonl":
         with suppress(InputError, StopIteration):
-            return not {"flows", "given"}.isdisjoint(next(read_objects(path))[1])
+            return not {"flows", "given", "unlabelled"}.isdisjoint(next(read_objects(path))[1])
     return False
 
 
@@ -45,7 +45,8 @@ def as_unit(record: dict[str, Any], place: str, number: int) -> LabelledUnit:
     # The checksum tells it from the unit of the same number in another data set.
     own_policy = f"unit {number + 1}-{zlib.crc32(record['text'].encode()):08x}"
     defaults = {"policy_id": own_policy, "passage": 0, "block": number, "kind": "paragraph", "level": 0}
-    given = defaults | {"topics": {}} | ({"flows": []} if record.get("given") else {}) | record
+    is_context = record.get("given") or record.get("unlabelled")
+    given = defaults | {"topics": {}} | ({"flows": []} if is_context else {}) | record
     if isinstance(flows := given.get("flows"), list):
         optional: dict[str, list] = {"recipients": [], "names": [], "purposes": [], "marks": []}
         given["flows"] = [optional | flow if isinstance(flow, dict) else flow for flow in flows]
@@ -85,13 +86,17 @@ def rows_of(units: Iterable[LabelledUnit]) -> list[Row]:
         run = list(group)
         for passage in passages(run):
             lines = [_placed(run[index], index, passage) for index in passage.pieces]
-            labels = list(dict.fromkeys(label for line in lines for label in labels_of(line) if label in known))
+            labels = list(dict.fromkeys(label for line in lines if line for label in labels_of(line) if label in known))
             rows.append(Row(policy_id=policy, segment_id=len(rows), text=passage.text, labels=labels, lines=lines))
+            if teachers := [run[index]["teacher"] for index in passage.pieces if "teacher" in run[index]]:
+                rows[-1]["teacher"] = teachers[0]
     return rows
 
 
-def _placed(unit: LabelledUnit, index: int, passage: Passage) -> Labelling:
+def _placed(unit: LabelledUnit, index: int, passage: Passage) -> Labelling | None:
     """The unit's labels, with offsets into the passage."""
+    if unit.get("unlabelled"):
+        return None
     return {
         "flows": [
             {
@@ -111,8 +116,10 @@ def lines_of(texts: Iterable[str]) -> list[str]:
 
 def line_rows(rows: Sequence[Row]) -> list[Row]:
     """A row for each unit of these passages, which is what a flows model is judged on."""
-    return [
-        Row(policy_id=row["policy_id"], segment_id=row["segment_id"], text=text, labels=labels_of(line))
-        for row in rows
-        for text, line in zip(lines_of([row["text"]]), row["lines"], strict=True)
-    ]
+    found: list[Row] = []
+    unknown_labels = list(all_labels())
+    for row in rows:
+        for text, line in zip(lines_of([row["text"]]), row["lines"], strict=True):
+            own = Row(policy_id=row["policy_id"], segment_id=row["segment_id"], text=text, labels=[])
+            found.append({**own, "labels": labels_of(line)} if line else {**own, "not_annotated": unknown_labels})
+    return found

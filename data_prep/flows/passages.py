@@ -21,7 +21,7 @@ _MOST_WORDS, _MOST_UNITS = 120, 16
 _ENOUGH_WORDS = 50
 # For each block of the lead, and for a column's name.
 _LEAD_WORDS, _COLUMN_WORDS = 50, 20
-_MOST_LEAD_BLOCKS = 4
+_MOST_LEAD_BLOCKS, _LEAD_SENTENCES = 4, 3
 _OPENINGS = {"heading": "# ", "paragraph": "¶ ", "item": "- ", "header_row": "| ", "row": "| "}
 
 
@@ -87,6 +87,16 @@ def passages(units: Sequence[Unit]) -> Iterator[Passage]:
         yield passage
 
 
+def contexts(units: Sequence[Unit]) -> Iterator[list[Unit]]:
+    """For each unit, the earlier ones that a passage which opens with it needs for its lead."""
+    outline: list[list[Unit]] = []
+    for index, unit in enumerate(units):
+        if index == 0 or unit["block"] != units[index - 1]["block"]:
+            outline = [*_ancestors(outline, unit), []]
+        yield [each for block in outline for each in block[-_LEAD_SENTENCES:]]
+        outline[-1].append(unit)
+
+
 def line_spans(text: str) -> list[tuple[int, int]]:
     """Where each unit of a passage starts and ends."""
     lead, separator, body = text.rpartition("\n\n")
@@ -141,7 +151,7 @@ def _lead(outline: list[list[Unit]], has_named_cells: bool) -> str:
 
 def _last_sentences(block: list[Unit]) -> str:
     text = _shortened(block[-1]["text"], _LEAD_WORDS)
-    for earlier in reversed(block[-3:-1]):
+    for earlier in reversed(block[-_LEAD_SENTENCES:-1]):
         if _word_count(text + earlier["text"]) > _LEAD_WORDS:
             break
         text = " ".join([*earlier["text"].split(), text])

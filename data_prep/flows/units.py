@@ -41,6 +41,10 @@ class LabelledUnit(Unit, Labelling):
     passage: int
     # Context for what follows, with no labels of its own.
     given: NotRequired[bool]
+    # A line of its passage like any other, but of which nothing is learnt or judged.
+    unlabelled: NotRequired[bool]
+    # The model whose guesses these are.
+    teacher: NotRequired[str]
 
 
 def details_of(flow: Flow) -> list[str]:

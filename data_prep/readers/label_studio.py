@@ -23,6 +23,12 @@ def is_task(record: dict[str, Any]) -> bool:
     return isinstance(record.get("data"), dict) and "text" not in record
 
 
+def is_submitted(annotation: dict[str, Any]) -> bool:
+    """Not skipped, nor a model's guess that "Create annotations from predictions" copied, which takes no time."""
+    is_copied = annotation.get("parent_prediction") and annotation.get("lead_time") is None
+    return not (annotation.get("was_cancelled") or annotation.get("skipped") or is_copied)
+
+
 def is_flat_export(columns: dict[str, Any]) -> bool:
     return {"annotationid", "annotator", "leadtime"} <= set(map(bare, columns))
 
@@ -34,7 +40,7 @@ def flattened(tasks: Sequence[Record]) -> tuple[list[Record], set[str]]:
     for number, (place, task) in enumerate(tasks):
         try:
             annotations = task.get("annotations") or task.get("completions") or []
-            kept = [each for each in annotations if not (each.get("was_cancelled") or each.get("skipped"))]
+            kept = list(filter(is_submitted, annotations))
             fields = {**task["data"], "id": task.get("id", number), "annotator": None, "lead_time": None}
             for index, annotation in enumerate(kept):
                 results: dict[str, list[Any]] = {}

@@ -32,15 +32,15 @@ def read_texts(path: Path, hints: Hints, quiet: bool = False) -> Iterator[tuple[
     # A pipe is not kept waiting for more.
     if not (sample := list(islice(records, SAMPLE_ROWS if path.is_file() else 1))):
         return
-    column = text_column(by_column([_fields(record) for _, record in sample], str(path)), hints, str(path))
+    column = text_column(by_column([fields_of(record) for _, record in sample], str(path)), hints, str(path))
     if column != "text" and not quiet:
         log.info("%s: texts in %r.", path, column)
     for place, record in chain(sample, records):
-        fields = _fields(record)
+        fields = fields_of(record)
         if not (is_json or isinstance(value := fields.get(column), list | dict)):  # A cell may be empty, or a number.
             fields = {column: "" if value is None else str(value)}
         yield record, text_in(fields, column, place)
 
 
-def _fields(record: dict[str, Any]) -> dict[str, Any]:
+def fields_of(record: dict[str, Any]) -> dict[str, Any]:
     return record["data"] if is_task(record) else record

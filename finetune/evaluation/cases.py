@@ -87,6 +87,13 @@ class LineCases(RowCases):
 
     unit = "sentence"
 
+    def tabulate(
+        self, rows: Sequence[Row], systems: Sequence[tuple[list[str], NDArray]]
+    ) -> tuple[Sequence[Row], list[NDArray]]:
+        lines, matrices = super().tabulate(rows, systems)
+        labelled = [number for number, line in enumerate(lines) if "not_annotated" not in line]
+        return [lines[number] for number in labelled], [matrix[labelled] for matrix in matrices]
+
     def select(self, rows: Sequence[Row], scores: NDArray, chosen: Sequence[int]) -> NDArray:
         by_row = np.split(scores, np.cumsum([len(row["lines"]) for row in rows]))
         return np.concatenate([by_row[number] for number in chosen])

@@ -92,6 +92,7 @@ class Classification(Headed):
         counts = {fact: count for fact, count in votes.items() if fact not in self.spec.labels}
         counts |= {label: votes.get(label) or 2 for label in row["labels"]}
         targets = {fact: _TARGET_BY_VOTES[min(max(count, 0), 2)] for fact, count in counts.items()}
+        targets |= {label: soft for label, soft in row.get("soft_labels", {}).items() if label in self.spec.labels}
         facts = [0.0] * self._facts
         for fact, target in targets.items():
             for column in self._columns(fact):
@@ -105,7 +106,7 @@ class Classification(Headed):
             return known
         known[self._first_extra :] = False
         known[[column for label in row["not_annotated"] for column in self._columns(label)]] = False
-        return known | (self._targets(row)[1] > 0)
+        return known | (self._targets(row)[1] >= 0.5)
 
     def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
         by_row = [(row, self._windows(row["text"])) for row, _ in examples]

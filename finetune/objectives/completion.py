@@ -60,17 +60,25 @@ class Completion(Objective):
     def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
         """Only answer tokens are targets, and they are known by position: no marker is searched for, nothing masked."""
         sequences, answers, questions = [], [], []
+        other_tokens: Tokens = []
+        doubts: list[float] = []
         for row, asked in examples:
             for label, prompts in zip(asked, self.prompter.training_prompts(row, asked), strict=True):
                 is_yes = self.spec.labels[label] in row["labels"]
                 answer = self.prompter.answers[is_yes]
                 sequences += [prompt + answer[:-1] for prompt in prompts]
                 answers += [answer] * len(prompts)
+                # A teacher's soft label gives part of the first token's weight to the other answer.
+                soft = row.get("soft_labels", {}).get(self.spec.labels[label], float(is_yes))
+                other_tokens += [self.prompter.answers[not is_yes][0]] * len(answer) * len(prompts)
+                doubts += [abs(is_yes - soft), *[0.0] * (len(answer) - 1)] * len(prompts)
                 questions.append(_Asked(is_yes, len(prompts), len(answer)))
         return {
             "sequences": sequences,
             "tails": list(map(len, answers)),
             "targets": torch.tensor([token for answer in answers for token in answer]),
+            "other_tokens": torch.tensor(other_tokens),
+            "doubts": torch.tensor(doubts),
             "questions": questions,
             "count": sum(each.answer_tokens for each in questions),
         }
@@ -81,17 +89,19 @@ class Completion(Objective):
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
         """A long text is scored by its highest window, so its answer is learnt at the window nearest to a YES."""
         logits, questions = self.logits(model, batch), batch["questions"]
-        by_token = functional.cross_entropy(logits.float(), batch["targets"].to(logits.device), reduction="none")
+        targets, other_tokens, doubts = (batch[key].to(logits.device) for key in ("targets", "other_tokens", "doubts"))
+        pairs = torch.stack([targets, other_tokens], dim=1)
+        by_token, for_other = (-logits.float().log_softmax(dim=1).gather(1, pairs)).unbind(dim=1)
+        softened = by_token.lerp(for_other, doubts)
+        sizes = [each.windows * each.answer_tokens for each in questions]
         losses = []
-        for asked, own in zip(
-            questions, by_token.split([each.windows * each.answer_tokens for each in questions]), strict=True
-        ):
+        for asked, own, learnt in zip(questions, by_token.split(sizes), softened.split(sizes), strict=True):
             by_window = own.view(asked.windows, -1)
             # The first token tells YES from NO.
             highest = (
                 by_window[:, 0].argmin(0, keepdim=True) if asked.is_yes else by_window[:, 0].argmax(0, keepdim=True)
             )
-            losses.append(by_window.index_select(0, highest).sum())
+            losses.append(learnt.view_as(by_window).index_select(0, highest).sum())
         return torch.stack(losses).sum()
 
     def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]:

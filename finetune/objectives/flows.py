@@ -83,8 +83,9 @@ class Flows(Headed):
             own = {name: target[index] for name, target in targets.items()}
             for line, (start, end) in enumerate(line_spans(row["text"])):
                 shown = [offset for offset, number in zip(window.offsets, window.lines, strict=True) if number == line]
-                if shown and not (row["text"][start : shown[0][0]] + row["text"][shown[-1][1] : end]).strip():
-                    self._fill(own, window, line, row["lines"][line])
+                is_whole = shown and not (row["text"][start : shown[0][0]] + row["text"][shown[-1][1] : end]).strip()
+                if is_whole and (labelling := row["lines"][line]):
+                    self._fill(own, window, line, labelling)
         return {
             "inputs": inputs,
             "count": len(examples),

@@ -10,9 +10,12 @@ from typing import Annotated, Any, Protocol, TextIO
 
 import typer
 
+from data_prep.errors import InputError
+
 RecipeName = Annotated[str, typer.Argument(metavar="RECIPE", help="A YAML file, or the name of a shipped recipe.")]
 Overrides = Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Changes to the recipe.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Send to endpoints on other machines without asking.")]
 Resolve = Annotated[
     list[str] | None,
     typer.Option(metavar="HOST=ADDRESS:PORT", help="Reach HOST (* for all) at this address, even a private one."),
@@ -50,3 +53,9 @@ def _print(result: Result, file: TextIO) -> None:
         result(Console(file=file))
     else:
         Console(file=file).print(result)
+
+
+def confirm_sending(destination: str) -> None:
+    warning = f"This sends policy text to {destination}, which may charge for it."
+    if not (sys.stdin.isatty() and typer.confirm(f"{warning} Go on?", err=True)):
+        raise InputError(f"nothing was sent. {warning} To allow it, add --yes")

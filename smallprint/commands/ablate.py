@@ -1,7 +1,6 @@
 """The `ablate` command."""
 
 import logging
-import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from data_prep.errors import InputError
-from smallprint.commands import AsJson, Result, command
+from smallprint.commands import AsJson, Result, Yes, command, confirm_sending
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +21,7 @@ def ablate(
         list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Changes to the file.")
     ] = None,
     plan: Annotated[bool, typer.Option("--plan", help="Count the requests and tokens, and stop.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Send to endpoints on other machines without asking.")] = False,
+    yes: Yes = False,
     export: Annotated[Path | None, typer.Option(help="Write batch files into this new folder. Sends nothing.")] = None,
     results: Annotated[
         list[Path] | None, typer.Option("--import", help="Store the results of a batch. Sends nothing.")
@@ -69,6 +68,4 @@ def ablate(
 def _confirm(plans: list[dict[str, Any]]) -> None:
     asked = [plan for plan in plans if plan["validation"]["requests"] or plan["test"]["requests"]]
     if addresses := ", ".join(dict.fromkeys(plan["address"] for plan in asked if plan["leaves_machine"])):
-        warning = f"This sends policy text to {addresses}, which may charge for it."
-        if not (sys.stdin.isatty() and typer.confirm(f"{warning} Go on?", err=True)):
-            raise InputError(f"nothing was sent. {warning} To allow it, add --yes")
+        confirm_sending(addresses)

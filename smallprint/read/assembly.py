@@ -30,6 +30,8 @@ class UnitFindings:
     flows: list[ScoredFlow] = field(default_factory=list)
     # Each topic's score, and the words that give its period.
     topics: dict[str, tuple[float, Spans]] = field(default_factory=dict)
+    # The model's closest call: the least distance of a label from its threshold, in log odds.
+    margin: float = float("inf")
 
 
 def reading_of(document: Document, findings: Sequence[UnitFindings]) -> Reading:

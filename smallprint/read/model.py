@@ -31,6 +31,8 @@ class FlowModel:
         """`thresholds` holds every label, in the order of the network's outputs."""
         self._network, self._tokenizer, self._threads = network, tokenizer, threads or os.cpu_count()
         self._outputs, self._thresholds = Outputs(list(thresholds)), np.array(list(thresholds.values()))
+        within = self._thresholds.clip(1e-9, 1 - 1e-9)
+        self._threshold_logits = np.log(within / (1 - within))
 
     def __call__(self, units: Sequence[Unit]) -> list[UnitFindings]:
         findings = [UnitFindings() for _ in units]
@@ -55,7 +57,9 @@ class FlowModel:
             if (tokens := np.flatnonzero(lines == line)).size:
                 columns = np.flatnonzero(scores[line] >= self._thresholds)
                 accepted = {self._outputs.labels[column]: round(float(scores[line, column]), 3) for column in columns}
-                yield unit, _Line(self._outputs, passage, unit, window, outputs, line, tokens).findings(accepted)
+                found = _Line(self._outputs, passage, unit, window, outputs, line, tokens).findings(accepted)
+                found.margin = float(np.abs(outputs["logits"][line] - self._threshold_logits).min())
+                yield unit, found
 
 
 @dataclass(frozen=True)
@@ -131,6 +135,7 @@ def _add(findings: UnitFindings, more: UnitFindings) -> None:
     known = {(flow["practice"], *flow["types"]) for flow in findings.flows}
     findings.flows += [flow for flow in more.flows if (flow["practice"], *flow["types"]) not in known]
     findings.topics = more.topics | findings.topics
+    findings.margin = min(findings.margin, more.margin)
 
 
 def load_exported(folder: Path, threads: int | None = None) -> FlowModel:

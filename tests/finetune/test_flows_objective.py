@@ -3,7 +3,10 @@ import shutil
 
 import pytest
 import torch
+from reviewing import chosen, submitted, tasks_in
+from reviewing import exported as export_of
 from safetensors.torch import load_file
+from typer.testing import CliRunner
 
 from data_prep.errors import InputError
 from finetune.evaluation.comparison import compare_runs
@@ -14,6 +17,7 @@ from finetune.predict import predict
 from finetune.recipe import load_recipe
 from finetune.train import train
 from finetune.training.pace import Pace
+from smallprint.cli import app
 from smallprint.read.documents import parse_document
 from smallprint.read.reader import Reader
 
@@ -84,6 +88,27 @@ def test_a_users_own_units_teach_flows_that_keep_their_own_recipients(run, expor
     assert [(flow["practice"], *flow["types"]) for flow in denial.flows] == [("not_sold", "content")]
     assert words(PERIOD, period.topics["retention_period"][1]) == ["30 days"]
     assert not (heading.flows or heading.topics or period.flows)
+
+
+def test_a_correction_in_label_studio_lasts(run, settings, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    novel = "Brokers pay us for what you buy."
+    (tmp_path / "new.md").write_text(policy := f"# Money\n\n{novel}\n\nWe thank you.")
+    CliRunner().invoke(app, ["label", str(run.folder), "new.md", "--review", "--out", "review"], catch_exceptions=False)
+    (task,) = (task for task in tasks_in(tmp_path / "review") if task["data"]["text"] == novel)
+    correction = chosen(practice_1=["sold"], types_1=["purchases"], recipients_1=["data_brokers"])
+    export_of(tmp_path / "export.json", [submitted(task, correction)])
+
+    changes = [f"model_name_or_path={run.folder}", f"dataset=[{run.recipe.dataset}, export.json]", "added_repeats=3"]
+    changes += ["max_steps=30", "head_learning_rate=3e-2", "per_device_train_batch_size=2"]
+    corrected = train(load_recipe("reader_corrected", [*settings, *changes]))
+
+    def flows(trained, text, unit):
+        found = Reader(trained.folder).load()(parse_document(text, "policy.md").units)[unit]
+        return [(flow["practice"], *flow["types"], *flow["recipients"]) for flow in found.flows]
+
+    assert flows(run, policy, 1) != flows(corrected, policy, 1) == [("sold", "purchases", "data_brokers")]
+    assert flows(corrected, POLICY, 2) == [("not_sold", "content")]
 
 
 def test_full_fine_tuning_changes_the_layers_and_not_the_embeddings(run, tiny_model):

@@ -1,4 +1,4 @@
-"""What a row teaches: a text longer than the window, and a label's votes."""
+"""What a row teaches: a text longer than the window, a label's votes, and a teacher's soft labels."""
 
 import pytest
 import torch
@@ -66,3 +66,22 @@ def test_more_agreement_never_lowers_the_target(loaded):
     votes = [{"votes": {"cookies": 1}}, {}, {"votes": {"cookies": 2}}, {"votes": {"cookies": 5}}]
     batch = objective.collate([(row(EVIDENCE, ["cookies"], **each), [0]) for each in votes])
     assert batch["targets"][:, 0].tolist() == [0.75, 1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("family", "kind", "positive_weight"), [("llama", "completion", 1), ("bert", "classification", 2)]
+)
+def test_a_student_settles_at_its_teachers_probabilities(loaded, family, kind, positive_weight):
+    objective, model = loaded(family, kind)
+    soft = {EVIDENCE: 0.7, "We answer letters.": 0.2}
+    rows = [row(text, ["cookies"] * (each > 0.5), soft_labels={"cookies": each}) for text, each in soft.items()]
+    batch = objective.collate([(each, [0]) for each in rows])
+    optimiser = torch.optim.Adam(model.parameters(), lr=3e-3)
+    slowing = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, 60)
+    for _ in range(60):
+        optimiser.zero_grad()
+        objective.loss(model, batch).backward()
+        optimiser.step()
+        slowing.step()
+    expected = [positive_weight * each / (positive_weight * each + 1 - each) for each in soft.values()]
+    assert objective.scores(model, list(soft))[:, 0] == pytest.approx(expected, abs=0.07)
