@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from data_prep.errors import InputError
 from data_prep.files import read_json
+from data_prep.prepare import Prepared
+from data_prep.rows import Row
 from finetune.recipe import LORA_OPTIONS, Recipe
 from finetune.run import Run, SeedRuns
 
@@ -43,6 +45,27 @@ def starting_point(recipe: Recipe, may_merge: bool = True) -> StartingPoint:
     if run.merged or may_merge:
         base = {"model_name_or_path": str((run.merged or _merge(run)).resolve()), "model_revision": None}
     return StartingPoint(_unrounded(recipe.model_copy(update=base)))
+
+
+def earlier_training_rows(recipe: Recipe) -> list[Row]:
+    """What the runs that this recipe starts from were trained on, as far back as their folders still exist."""
+    runs: list[Run] = []
+    while (run := _run_behind(Path(recipe.model_name_or_path))) and run not in runs:
+        runs.append(run)
+        recipe = run.recipe
+    return [row for run in runs for row in run.data.splits["train"]]
+
+
+def _run_behind(model: Path) -> Run | None:
+    """The run that this folder is, or is one of the models of."""
+    return next((run for run in (Run(model), Run(model.parent)) if model.is_dir() and run.exists), None)
+
+
+def warn_of_seen_rows(recipe: Recipe, data: Prepared) -> None:
+    seen = {row["text"] for row in earlier_training_rows(recipe)} - {row["text"] for row in data.splits["train"]}
+    if count := sum(row["text"] in seen for split in ("validation", "test") for row in data.splits[split]):
+        source = recipe.model_name_or_path
+        log.warning("%s was trained on %d of this run's validation and test rows: figures will be high.", source, count)
 
 
 def _merge(run: Run) -> Path:

@@ -77,7 +77,7 @@ def update_cards(run: Run) -> None:
     for folder in {run.trained, run.merged or run.trained, *run.folder.glob("adapter-*")}:
         if (file := folder / CARD_FILE).is_file():
             try:
-                card = ModelCard(file.read_text(encoding="utf-8"), ignore_metadata_errors=True)
+                card: Any = ModelCard(file.read_text(encoding="utf-8"), ignore_metadata_errors=True)
             except (ValueError, YAMLError):
                 log.warning("%s was left without the scores, as its metadata cannot be read.", file)
                 continue

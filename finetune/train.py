@@ -11,7 +11,7 @@ from pathlib import Path
 from data_prep.errors import InputError
 from data_prep.prepare import Prepared
 from finetune.console import user_facing
-from finetune.earlier_run import starting_point
+from finetune.earlier_run import starting_point, warn_of_seen_rows
 from finetune.recipe import Recipe, check_positives, load_recipe, prepare_data
 from finetune.run import F1, Run, SeedRuns
 from finetune.spec import ModelSpec
@@ -75,6 +75,7 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     processes = PartialState(cpu=not on_gpu())
     run.check_can_train(as_written, data, processes.num_processes)
     recipe, earlier_adapter = starting_point(as_written)
+    warn_of_seen_rows(as_written, data)
     rows, name = data.splits["train"], recipe.model_name_or_path
 
     # Whatever can be refused is refused before any weights are fetched.

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -34,6 +35,11 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_make_collect_report():
     return fail_if_skipped_in_ci((yield))
+
+
+def pytest_collection_finish():
+    # Loading a model collects garbage first, which would walk all of torch's and transformers' objects each time.
+    gc.freeze()
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from data_prep.errors import InputError
 from data_prep.files import read_versioned, write_text
 from data_prep.rows import Row
 from finetune.display.pages import may_replace
+from finetune.earlier_run import earlier_training_rows
 from finetune.evaluation.cases import RowCases
 from finetune.evaluation.overlap import RowPlace, SharedRows, overlap_facts
 from finetune.evaluation.report import FORMAT_VERSION, VALIDATION_NOTE, Split, conclusions, render_report
@@ -60,7 +61,7 @@ def compare_runs(folders: Sequence[str | Path], split: Split = "test", page: Pat
     if split != "test" and any(len(each.folds) > 1 for each in contenders):
         raise InputError("a cross-validation tests every row once, so it takes no --split")
     cases, notes = _shared_cases(contenders)
-    training = {each.name: [list(_learnt_from(runs[0])) for runs in each.folds] for each in contenders}
+    training = {each.name: [_learnt_from(runs[0]) for runs in each.folds] for each in contenders}
     held_out = {each.name: [runs[0].data.splits[split] for runs in each.folds] for each in contenders}
     shared = SharedRows(held_out, training, cases, split)
     meanings = list(dict.fromkeys(each.first.spec.meaning for each in contenders))
@@ -143,16 +144,8 @@ def _shared_cases(contenders: list[Contender]) -> tuple[RowCases, list[str]]:
     return contenders[0].first.spec.kind.cases(labels), notes
 
 
-def _learnt_from(run: Run) -> Iterator[Row]:
-    """Its training rows, and those of the runs that it started from."""
-    visited = set()
-    while run.exists and run.manifest["id"] not in visited:
-        visited.add(run.manifest["id"])
-        yield from run.data.splits["train"]
-        start = Path(run.recipe.model_name_or_path)
-        if not start.is_absolute():
-            return
-        run = Run(start) if Run(start).exists else Run(start.parent)
+def _learnt_from(run: Run) -> list[Row]:
+    return run.data.splits["train"] + earlier_training_rows(run.recipe)
 
 
 def _by_fold(places: list[dict[str, RowPlace]]) -> list[list[dict[str, RowPlace]]]:

@@ -10,6 +10,7 @@ from data_prep.files import write_json, write_text
 from data_prep.prepare import Prepared, held_out_rows, load_corpus, task_for
 from data_prep.rows import Row, fingerprint, to_jsonl
 from data_prep.split import fold_splits
+from finetune.earlier_run import earlier_training_rows
 from finetune.evaluation.cases import Scored
 from finetune.evaluation.overlap import overlap_facts
 from finetune.evaluation.report import FORMAT_VERSION, VALIDATION_NOTE, Split, conclusions, render_report
@@ -95,7 +96,8 @@ def _report(
         )
     elif split == "validation":
         notes.append(VALIDATION_NOTE)
-    training = [fold[0].data.splits["train"] for fold in runs]
+    earlier = earlier_training_rows(first.recipe)
+    training = [fold[0].data.splits["train"] + earlier for fold in runs]
     report = {
         "format_version": FORMAT_VERSION,
         **judgement.figures,

@@ -102,7 +102,9 @@ def test_training_goes_on_from_a_run_with_its_head_and_with_labels_added_and_reo
     assert (other_adapter.spec.base_model, other_adapter.spec.dtype) == (str(first.merged), "float32")
     assert scores(other_adapter.adapter, "cookies") == pytest.approx(learnt, rel=1e-3)
     assert "New labels: location" in caplog.text and "the head is new" not in caplog.text
-    train(going_on("unrelated", attributes="location"))
+    assert "validation and test rows" not in caplog.text
+    train(going_on("unrelated", attributes="location", split_seed=1))
+    assert "of this run's validation and test rows" in caplog.text
     assert "other labels: its layers are kept, and the head is new" in caplog.text
 
 

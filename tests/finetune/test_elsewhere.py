@@ -11,6 +11,7 @@ from huggingface_hub import ModelCard
 from transformers import AutoModelForSequenceClassification, pipeline
 
 from finetune import scoring
+from finetune.earlier_run import earlier_training_rows
 from finetune.evaluation.runs import evaluate
 from finetune.export import export
 from finetune.merge import merge
@@ -91,6 +92,8 @@ def test_a_whole_model_with_a_standard_head_is_gone_on_from_and_its_card_gains_t
         model_name_or_path=run.folder, output_dir=tmp_path / "other", **still | {"attributes": "health"}
     )
     assert list(our_scores(merge(train(other)))) == ["health"]
+
+    assert earlier_training_rows(quick_recipe(model_name_or_path=again.folder)) == run.data.splits["train"] * 2
 
     assert {split for split, _ in card_figures(run.trained)} == {"validation"}
     card = run.trained / "README.md"
