@@ -382,3 +382,11 @@ def test_reading_a_page_loads_nothing_heavy():
         "print(*{'torch', 'numpy', 'pypdfium2', 'markdown_it'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_a_page_with_a_paragraph_for_each_line_is_joined_but_a_list_without_bullets_is_not():
+    paragraphs = [f"In case {number}: {text}" for number, text in enumerate([COLLECTING, KEEPING] * 3)]
+    items = [f"to {verb} the services that you have asked us or one of our partners for" for verb in ("run", "mend")]
+    lines = [*(line for text in paragraphs for line in textwrap.wrap(text, 80)), "We use it:", *items]
+    page = "".join(f"<p>{line}</p>" for line in lines)
+    assert parse_document(page, "policy.html").segments == (*paragraphs, "\n".join(["We use it:", *items]))

@@ -26,7 +26,7 @@ from smallprint.read.documents.html_tree import decode, limit_size, parse_html
 from smallprint.read.documents.pdf import pdf_content
 from smallprint.read.documents.screening import without_translations
 from smallprint.read.documents.segments import segment, text_of, units_of
-from smallprint.read.documents.wrapped_lines import text_blocks
+from smallprint.read.documents.wrapped_lines import text_blocks, with_lines_joined
 
 # The content of a frame and its content type, given its address as the page writes it. None if it cannot be had.
 LoadFrame = Callable[[str], tuple[bytes, str | None] | None]
@@ -70,7 +70,7 @@ def parse_document(
         limit(sum(len(block.text) for block in found.blocks), MAX_CHARACTERS, "characters of text")
     except InputError as error:
         raise type(error)(f"{source}: {error}") from None
-    parts = list(segment(block for block in found.blocks if block.text))
+    parts = list(segment(with_lines_joined([block for block in found.blocks if block.text])))
     kept = set(without_translations(tuple(map(text_of, parts))))
     parts = [lines for lines in parts if text_of(lines) in kept]
     segments = tuple(map(text_of, parts))

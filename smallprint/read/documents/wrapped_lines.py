@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
+from statistics import median
 
 from data_prep.flows.units import CELL_SEPARATOR, Kind
 from smallprint.read.documents.document import BULLET, MAX_BLOCKS, NUMBER, Block, clean, limit
@@ -13,6 +14,8 @@ from smallprint.read.sentences import ends_like_a_sentence
 _RULE = re.compile(r"[-=_*~#+|:\s]*")
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _WIDEST_WRAP = 160
+# Paragraphs are really lines if this many break off in mid-sentence, and are then this share of the usual line or more.
+_FEWEST_BROKEN_PARAGRAPHS, _FULL_LINE = 5, 0.75
 # No line ends so, whatever the width.
 _DANGLING = re.compile(r"\b(?:we|do|will|not|never|the|your|our|any)$", re.IGNORECASE)
 
@@ -122,7 +125,7 @@ def join_lines(lines: Iterable[WrappedLine]) -> list[Block]:
 def _continues(line: WrappedLine, after: WrappedLine) -> bool:
     if line.cells or after.cells:
         return bool(line.cells and after.cells) and not (after.apart and len(line.cells) != len(after.cells))
-    finished = ends_like_a_sentence(line.text) or line.text.endswith((":", ";", "; and", "; or"))
+    finished = _is_finished(line.text)
     needed = len(after.text.split(maxsplit=1)[0]) + 1
     was_wrapped = not finished and line.room < needed
     # A dash within a sentence may happen to open a line, and words in bold may happen to fill one.
@@ -146,6 +149,38 @@ def _continues(line: WrappedLine, after: WrappedLine) -> bool:
 
 def _is_marked(line: WrappedLine) -> bool:
     return bool(BULLET.match(line.text) or NUMBER.match(line.text))
+
+
+def with_lines_joined(blocks: Sequence[Block]) -> list[Block]:
+    """Text pasted from a PDF into a page or a word processor has a paragraph for each line. They are joined again."""
+    widths = [
+        len(block.text)
+        for block, after in pairwise(blocks)
+        if _breaks_off(block, after) and not block.text[0].islower() and after.text[0].islower()
+        if _WIDEST_WRAP / 3 < len(block.text) <= _WIDEST_WRAP
+    ]
+    if len(widths) < _FEWEST_BROKEN_PARAGRAPHS:
+        return list(blocks)
+    shortest, paragraphs = _FULL_LINE * median(widths), [[blocks[0]]]
+    for block, after in pairwise(blocks):
+        # The items of a list without bullets also open in lower case, but so does the first of them.
+        is_list = paragraphs[-1][0].text[0].islower()
+        if _breaks_off(block, after) and len(block.text) >= shortest and not is_list:
+            paragraphs[-1].append(after)
+        else:
+            paragraphs.append([after])
+    vocabulary = words_in(block.text for block in blocks)
+    return [replace(lines[0], text=unbroken([line.text for line in lines], vocabulary)) for lines in paragraphs]
+
+
+def _breaks_off(block: Block, after: Block) -> bool:
+    is_prose = block.kind in ("paragraph", "item") and after.kind == "paragraph"
+    opens_item = BULLET.match(after.text) or NUMBER.match(after.text)
+    return is_prose and not _is_finished(block.text) and not opens_item
+
+
+def _is_finished(text: str) -> bool:
+    return ends_like_a_sentence(text) or text.endswith((":", ";", "; and", "; or"))
 
 
 def words_in(texts: Iterable[str]) -> set[str]:
