@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from smallprint.cli import app
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 
 
 def smallprint(*arguments, folder, **variables):

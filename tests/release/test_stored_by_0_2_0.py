@@ -27,7 +27,7 @@ from finetune.sweep import run_sweep
 from finetune.train import train
 from smallprint.audit.store import Store
 
-FIXTURES = Path(__file__).parent / "fixtures" / "0.2.0"
+FIXTURES = Path(__file__).parents[1] / "fixtures" / "0.2.0"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text())
 RUNS = ["completion", "classifier", "tagger"]
 

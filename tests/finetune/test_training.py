@@ -20,7 +20,7 @@ from finetune.spec import load_thresholds
 from finetune.train import train
 from finetune.training import checkpoints
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 DTYPES = ["float32", "bfloat16"]
 
 
