@@ -13,8 +13,6 @@ from data_prep.errors import InputError
 from smallprint.commands import Result, command
 
 _FILES = "CSV, TSV, XLSX, JSON Lines, Parquet, or an export of Label Studio, Prodigy or doccano"
-# The keys of data_prep.corpora.CORPORA, which takes too long to import for `--help`.
-_CORPORA = "opp115, opp115-practices, mapp, mapp-en, mapp-de, piextract, flows, sample, contrasts"
 _PANEL = "Where a file leaves it open"
 
 TextColumn = Annotated[str | None, typer.Option(help="The column of texts.", rich_help_panel=_PANEL)]
@@ -39,7 +37,10 @@ log = logging.getLogger(__name__)
 def prepare(
     source: Annotated[
         str,
-        typer.Argument(help=f"A corpus ({_CORPORA}), a file ({_FILES}), or a folder with a file per split or policy."),
+        typer.Argument(
+            help=f"A corpus that docs/data.md lists, such as opp115; a file ({_FILES}); "
+            "or a folder with a file per split or policy."
+        ),
     ],
     out: Annotated[Path, typer.Option(help="A new folder for train.jsonl, validation.jsonl and test.jsonl.")],
     split: Annotated[Literal["policy", "segment"], typer.Option(help="What stays together in one split.")] = "policy",
