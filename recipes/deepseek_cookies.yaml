@@ -1,4 +1,4 @@
-# DeepSeek-R1's 32B distillation as in the thesis (its Table 6.7).
+# DeepSeek-R1's 32B distillation as in Fatima (2025, Table 6.7).
 model_name_or_path: deepseek-ai/DeepSeek-R1-Distill-Qwen-32B
 load_in_4bit: true
 

@@ -1,4 +1,4 @@
-# Llama 3.1 8B as in the thesis (its Table 6.15), which found that 4 bits hurt this model.
+# Llama 3.1 8B as in Fatima (2025, Table 6.15), which found that 4 bits hurt this model.
 # Its prompt variants: `examples_no=2 examples_yes=1`, and `emphasise_no=true learning_rate=2e-5`.
 model_name_or_path: meta-llama/Llama-3.1-8B-Instruct
 load_in_4bit: false

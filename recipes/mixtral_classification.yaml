@@ -1,4 +1,4 @@
-# Mixtral 8x7B with a classification head, the thesis's other objective. It gives no settings for that
+# Mixtral 8x7B with a classification head, as Fatima (2025) also tried. That thesis gives no settings for that
 # experiment, so these follow mixtral_cookies.
 model_name_or_path: mistralai/Mixtral-8x7B-Instruct-v0.1
 objective: classification

@@ -1,4 +1,4 @@
-# Mixtral 8x7B as in the thesis (its Table 6.11).
+# Mixtral 8x7B as in Fatima (2025, Table 6.11).
 model_name_or_path: mistralai/Mixtral-8x7B-Instruct-v0.1
 load_in_4bit: true
 

@@ -1,5 +1,5 @@
 name: deepseek_clipping
-description: DeepSeek's gradient clipping in the thesis (its Table 6.5).
+description: DeepSeek's gradient clipping in Fatima (2025, Table 6.5).
 project: smallprint
 program: finetune/train.py
 method: grid

@@ -1,5 +1,5 @@
 name: deepseek_epochs
-description: DeepSeek's epochs in the thesis (its Table 6.4).
+description: DeepSeek's epochs in Fatima (2025, Table 6.4).
 project: smallprint
 program: finetune/train.py
 method: grid

@@ -1,5 +1,5 @@
 name: deepseek_learning_rate
-description: DeepSeek's learning rates in the thesis (its Table 6.3).
+description: DeepSeek's learning rates in Fatima (2025, Table 6.3).
 project: smallprint
 program: finetune/train.py
 method: grid

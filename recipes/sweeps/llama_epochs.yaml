@@ -1,5 +1,5 @@
 name: llama_epochs
-description: Llama's epochs in the thesis (its Table 6.14).
+description: Llama's epochs in Fatima (2025, Table 6.14).
 project: smallprint
 program: finetune/train.py
 method: grid

@@ -1,5 +1,5 @@
 name: llama_learning_rate
-description: Llama's learning rates in the thesis (its Table 6.13), here in 16 bits and with one prompt.
+description: Llama's learning rates in Fatima (2025, Table 6.13), here in 16 bits and with one prompt.
 project: smallprint
 program: finetune/train.py
 method: grid

@@ -1,5 +1,5 @@
 name: mixtral_epochs
-description: Mixtral Instruct's epochs in the thesis (its Section 6.3.3.2).
+description: Mixtral Instruct's epochs in Fatima (2025, Section 6.3.3.2).
 project: smallprint
 program: finetune/train.py
 method: grid

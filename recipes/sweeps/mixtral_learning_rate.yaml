@@ -1,5 +1,5 @@
 name: mixtral_learning_rate
-description: Mixtral Instruct's learning rates in the thesis (its Table 6.10).
+description: Mixtral Instruct's learning rates in Fatima (2025, Table 6.10).
 project: smallprint
 program: finetune/train.py
 method: grid

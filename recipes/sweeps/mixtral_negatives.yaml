@@ -1,5 +1,5 @@
 name: mixtral_negatives
-description: The shares of negatives in the thesis (its Section 6.2.1, which names no model).
+description: The shares of negatives in Fatima (2025, Section 6.2.1, which names no model).
 project: smallprint
 program: finetune/train.py
 method: grid

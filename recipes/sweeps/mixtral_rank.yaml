@@ -1,5 +1,5 @@
 name: mixtral_rank
-description: LoRA rank, which the thesis's final recipes fix at 4. Alpha stays 8, so a higher rank is scaled down more.
+description: LoRA rank, which Fatima (2025) fixes at 4. Alpha stays 8, so a higher rank is scaled down more.
 project: smallprint
 program: finetune/train.py
 method: grid
