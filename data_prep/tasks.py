@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -69,9 +70,19 @@ def around_text(template: str, label: Label) -> tuple[str, str]:
 
 def load_task(name: str) -> Task:
     """A shipped task by name, or a YAML file."""
-    path = SHIPPED_TASKS.get(name, Path(name))
-    if not path.is_file():
+    if name in SHIPPED_TASKS:
+        return _shipped_task(name)
+    if not Path(name).is_file():
         raise InputError(f"no task file {name!r}; the shipped tasks are: {', '.join(SHIPPED_TASKS)}")
+    return _read_task(Path(name))
+
+
+@cache
+def _shipped_task(name: str) -> Task:
+    return _read_task(SHIPPED_TASKS[name])
+
+
+def _read_task(path: Path) -> Task:
     try:
         return Task.model_validate(read_yaml(path))
     except ValidationError as error:

@@ -11,6 +11,7 @@ from data_prep.prepare import Prepared
 from data_prep.rows import Row
 from finetune.recipe import LORA_OPTIONS, Recipe
 from finetune.run import Run, SeedRuns
+from finetune.spec import SPEC_FILE, ModelSpec
 
 # With these unchanged, the new adapter has the very shape of the earlier one.
 _ADAPTER_KEYS = {"use_peft", "objective", "lora_r", "lora_alpha", "lora_target_modules", "lora_layer_share"}
@@ -45,6 +46,23 @@ def starting_point(recipe: Recipe, may_merge: bool = True) -> StartingPoint:
     if run.merged or may_merge:
         base = {"model_name_or_path": str((run.merged or _merge(run)).resolve()), "model_revision": None}
     return StartingPoint(_unrounded(recipe.model_copy(update=base)))
+
+
+def original_base(spec: ModelSpec) -> str:
+    """The pretrained model behind any chain of local fine-tunes, as far back as their folders still exist."""
+    bases = [spec.base_model]
+    while Path(bases[-1], SPEC_FILE).is_file() and (base := ModelSpec.load(Path(bases[-1])).base_model) not in bases:
+        bases.append(base)
+    return bases[-1]
+
+
+def with_earlier_licence(spec: ModelSpec, adapter: Path | None) -> ModelSpec:
+    """The terms of the data behind an earlier adapter or fine-tune bind whatever is trained from it."""
+    earlier = adapter or Path(spec.base_model)
+    if not (earlier / SPEC_FILE).is_file() or (licence := ModelSpec.load(earlier).licence) in spec.licence:
+        return spec
+    combined = licence if spec.licence in licence else f"{spec.licence} From earlier training: {licence}"
+    return spec.model_copy(update={"licence": combined})
 
 
 def earlier_training_rows(recipe: Recipe) -> list[Row]:

@@ -21,13 +21,18 @@ FIXED: dict[str, tuple[Any, str]] = {
 PRECISION_FLAGS = {"bf16": "bfloat16", "fp16": "float16"}
 
 
-def in_recipe_keys(written: dict[str, Any], origin: object) -> dict[str, Any]:
-    """These settings without the keys that change nothing, and with `bf16` or `fp16` as a `dtype`."""
+def in_recipe_keys(written: dict[str, Any], origin: object, earlier_dtype: str = "auto") -> dict[str, Any]:
+    """These settings without the keys that change nothing, and with `bf16` or `fp16` as a `dtype`.
+
+    For overrides, `earlier_dtype` is that of the recipe's file.
+    """
     for key, value in written.items():
         if key in RENAMED:
             raise InputError(f"{origin}: unknown key {key!r}; did you mean {RENAMED[key]!r}?")
         if key in FIXED and value is not None and _spelt(value) != _spelt(FIXED[key][0]):
-            raise InputError(f"{origin}: {key}={value} is not supported: {FIXED[key][1]}")
+            # Where no value is allowed, it is not echoed: that of hub_token is a secret.
+            setting = key if FIXED[key][0] is None else f"{key}={value}"
+            raise InputError(f"{origin}: {setting} is not supported: {FIXED[key][1]}")
     kept = {key: value for key, value in written.items() if key not in FIXED and key not in PRECISION_FLAGS}
     flags = {key: _spelt(written[key]) for key in PRECISION_FLAGS if written.get(key) is not None}
     if stray := [key for key, value in flags.items() if value not in ("true", "false")]:
@@ -37,10 +42,12 @@ def in_recipe_keys(written: dict[str, Any], origin: object) -> dict[str, Any]:
         raise InputError(f"{origin}: bf16, fp16 and dtype disagree: set only dtype")
     if wanted:
         return kept | {"dtype": wanted.pop()}
-    # `auto` might take bf16.
-    if flags.get("bf16") == "false" and kept.get("dtype", "auto") == "auto":
-        return kept | {"dtype": "float32"}
-    return kept
+    if not flags:
+        return kept
+    switched_off = {PRECISION_FLAGS[key] for key in flags}
+    dtype = kept.get("dtype", "auto" if earlier_dtype in switched_off else earlier_dtype)
+    # `auto` might choose bf16.
+    return kept | {"dtype": "float32" if dtype == "auto" and "bfloat16" in switched_off else dtype}
 
 
 def _spelt(value: Any) -> str:

@@ -8,7 +8,8 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from yaml import YAMLError
 
 from data_prep.files import read_json, write_text
-from finetune.run import Run, best_validation
+from finetune.earlier_run import original_base
+from finetune.run import Run, SeedRuns, best_validation
 from finetune.spec import SPEC_FILE, THRESHOLDS_FILE
 
 FolderKind = Literal["adapter", "merged model", "full fine-tune", "ONNX export"]
@@ -28,9 +29,10 @@ _METRICS = {
     "micro_f1": ("f1", "Micro F1"),
     "macro_average_precision": ("average_precision", "Macro average precision"),
 }
+_MAX_LISTED_LABELS = 20
 _ABOUT_SCORES = (
     "The scores are in this card's metadata. Thresholds and the checkpoint were chosen on the validation split, so its "
-    "figures are high. Test figures, if there are any, are those of `smallprint evaluate` on the run."
+    "figures are optimistic. Test figures, if there are any, are those of `smallprint evaluate` on the run."
 )
 
 
@@ -39,9 +41,9 @@ log = logging.getLogger(__name__)
 
 def write_card(folder: Path, run: Run, kind: FolderKind, scores: Scores | None = None) -> None:
     """With the run's scores, unless these weights have their own."""
-    spec = run.spec
-    is_local = Path(spec.base_model).is_absolute()
-    base = Path(spec.base_model).name if is_local else spec.base_model
+    spec, original = run.spec, original_base(run.spec)
+    is_local = Path(original).is_absolute()
+    base = Path(original).name if is_local else original
     metadata = ModelCardData(
         base_model=None if is_local else base,
         library_name=_LIBRARIES.get(kind, "transformers"),
@@ -51,13 +53,24 @@ def write_card(folder: Path, run: Run, kind: FolderKind, scores: Scores | None =
         model_name=run.folder.resolve().name,
         eval_results=_results(run, scores or _scores_of(run)),
     )
+    lineage = "" if original == spec.base_model else f" Training started from an earlier fine-tune of {base}."
+    if lineage and kind == "adapter":
+        lineage += " The adapter must be loaded on that fine-tune."
     write_text(
         folder / CARD_FILE,
         f"---\n{metadata.to_yaml()}\n---\n\n# {_TITLES[kind]} of {base}\n\n"
         f"Trained with smallprint ({spec.objective} objective) to say of a privacy policy segment, for each label, "
-        f"whether this holds: {spec.meaning}.\n\nLabels: {', '.join(spec.labels)}.\n\n{_usage(run, kind)}\n\n"
+        f"whether this holds: {spec.meaning}.{lineage}\n\n{_labels(run, kind)}\n\n{_usage(run, kind)}\n\n"
         f"## Scores\n\n{_ABOUT_SCORES}\n\n## Terms\n\n{spec.licence} The base model's licence applies too.\n",
     )
+
+
+def _labels(run: Run, kind: FolderKind) -> str:
+    labels = run.spec.labels
+    if len(labels) <= _MAX_LISTED_LABELS:
+        return f"Labels: {', '.join(labels)}."
+    file = "config.json" if kind == "ONNX export" else SPEC_FILE
+    return f"It has {len(labels)} labels, from `{labels[0]}` to `{labels[-1]}`. `{file}` lists them."
 
 
 def _usage(run: Run, kind: FolderKind) -> str:
@@ -91,7 +104,15 @@ def _scores_of(run: Run) -> Scores:
     scores = {"validation": {name: best.get(f"validation/{name}") for name in _METRICS}}
     if (report := run.folder / "report.json").is_file():
         scores["test"] = read_json(report)["systems"]["tuned"]
+    elif SeedRuns(run.folder.parent).exists and (report := run.folder.parent / "report.json").is_file():
+        scores["test"] = _figures_of_seed(read_json(report), run.recipe.seeds[0])
     return scores
+
+
+def _figures_of_seed(report: dict[str, Any], seed: int) -> dict[str, Any]:
+    """One seed's own figures, from the report on several."""
+    seeds, tuned = report["seeds"]["tuned"], report["systems"]["tuned"]
+    return {name: tuned[f"{name}_by_seed"][seeds.index(seed)] for name in _METRICS if seed in seeds}
 
 
 def _results(run: Run, scores: Scores) -> list[EvalResult]:

@@ -229,7 +229,7 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
     """The recipe `name`, with `key=value` overrides."""
     path = find_recipe(name)
     written = in_recipe_keys(read_yaml(path), path)
-    changes = in_recipe_keys(dict(map(_parse_override, overrides)), "override")
+    changes = in_recipe_keys(dict(map(_parse_override, overrides)), "override", str(written.get("dtype", "auto")))
     for origin, keys in ((path, written), ("override", changes)):
         for key in keys:
             if key not in Recipe.model_fields:

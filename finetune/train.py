@@ -11,7 +11,7 @@ from pathlib import Path
 from data_prep.errors import InputError
 from data_prep.prepare import Prepared
 from finetune.console import user_facing
-from finetune.earlier_run import starting_point, warn_of_seen_rows
+from finetune.earlier_run import starting_point, warn_of_seen_rows, with_earlier_licence
 from finetune.recipe import Recipe, check_positives, load_recipe, prepare_data
 from finetune.run import F1, Run, SeedRuns
 from finetune.spec import ModelSpec
@@ -80,7 +80,7 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
 
     # Whatever can be refused is refused before any weights are fetched.
     config, revision = load_config(name, run.spec.base_revision if run.exists else recipe.model_revision)
-    spec = run.spec if run.exists else ModelSpec.of(recipe, data, revision)
+    spec = run.spec if run.exists else with_earlier_licence(ModelSpec.of(recipe, data, revision), earlier_adapter)
     schedule = Schedule(recipe, rows, processes.num_processes)
     plan = fit_to_machine(spec, config, schedule)
     shard_names(name, revision)  # Weights that could not be merged are not worth training on.

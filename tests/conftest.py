@@ -1,4 +1,5 @@
 import gc
+import logging
 import os
 import shutil
 import signal
@@ -46,6 +47,17 @@ def pytest_terminal_summary(terminalreporter):
     reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", []))
     for reason, tests in reasons.most_common():
         terminalreporter.line(f"{tests} skipped: {reason.removeprefix('Skipped: ')}", yellow=True)
+
+
+@pytest.fixture
+def restored_loggers():
+    """For a test that calls an entry point in this process, which gives our loggers a handler and a level."""
+    loggers = map(logging.getLogger, ("data_prep", "finetune", "smallprint"))
+    before = [(logger, logger.handlers, logger.level) for logger in loggers]
+    yield
+    for logger, handlers, level in before:
+        logger.handlers = handlers
+        logger.setLevel(level)
 
 
 @pytest.fixture(scope="session")

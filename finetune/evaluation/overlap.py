@@ -15,14 +15,17 @@ def overlap_facts(folds: Sequence[tuple[Sequence[Row], Sequence[Row]]]) -> dict[
     """Each fold is its training rows and its scored rows."""
     rows = [row for _, scored in folds for row in scored]
     texts_seen = 0
-    is_apart = True
+    is_apart, named_are_apart = True, True
     for training, scored in folds:
         texts = {row["text"] for row in training}
         texts_seen += sum(row["text"] in texts for row in scored)
         ours, theirs = _policies(training), _policies(scored)
-        is_apart &= None not in ours | theirs and ours.isdisjoint(theirs)
+        named_are_apart &= None not in theirs and ours.isdisjoint(theirs)
+        is_apart &= named_are_apart and None not in ours
     return {
         "by": "policy" if is_apart else "segment",
+        # As where a further data set adds rows that name no policy.
+        "named_policies_apart": named_are_apart,
         "folds": len(folds) if len(folds) > 1 else None,
         "test_rows": len(rows),
         "test_policies": len(_policies(rows) - {None}),
@@ -40,6 +43,8 @@ def describe_split(split: dict[str, Any]) -> str:
         method = "These policies may have been seen in training, which would flatter the figures."
     elif split["by"] == "policy":
         method = f"Split by policy: no {scored} policy was seen in training."
+    elif split.get("named_policies_apart"):
+        method = f"Split by policy, but some training rows name no policy, and so may be from a {scored} policy."
     else:
         method = "Split by segment: the same policies can be in training and test, which flatters the figures."
     sentences = [

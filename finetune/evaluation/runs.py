@@ -44,7 +44,8 @@ def evaluate(run: Run | SeedRuns | str | Path, split: Split = "test", on: str | 
     run = seeds[0]
     if not on:
         report = _report([seeds], [run.data.splits[split]], split, folder)
-        update_cards(run)
+        for each in seeds:
+            update_cards(each)
         return report
     labels = task_for(on, spelt_as=run.spec.labels).names
     # A label that the other data set does not have cannot be judged on it.

@@ -38,11 +38,16 @@ def plan_sweep(name: str, overrides: Sequence[str] = (), out: Path | None = None
             raise InputError(f"{path}, trial {' '.join(changes)}: {error}") from None
         recipes.append((recipe, [base, *changes, *overrides]))
 
+    # A recipe accepts keys such as `bf16` without keeping them, so the ranking could not show them.
+    if strays := [key for key in definition.varied if key not in Recipe.model_fields]:
+        raise InputError(f"{path} varies {strays[0]}, which is no setting of its own: for the precision, vary dtype")
+
     folder = (out or Path("checkpoints/sweeps") / path.stem).expanduser()
     prepared: dict[tuple[object, ...], Prepared] = {}
     trials, stored = {}, _stored_trials(folder)
     for recipe, arguments in recipes:
-        source = (*recipe.datasets, recipe.task, recipe.split, recipe.split_seed, *recipe.stratified_on)
+        splitting = (recipe.split, recipe.split_seed, *recipe.stratified_on)
+        source = (*recipe.datasets, recipe.added_repeats, recipe.task, *splitting)
         if source not in prepared:
             prepared[source] = prepare_data(recipe)
         check_positives(recipe, prepared[source])

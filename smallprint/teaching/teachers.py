@@ -20,6 +20,7 @@ from data_prep.flows.vocabulary import all_labels
 from data_prep.rows import Row, Span
 from data_prep.tasks import Task, around_text
 from data_prep.teacher_labels import TeacherManifest, row_checksums
+from finetune.earlier_run import earlier_training_rows
 from finetune.endpoints.cache import ReplyCache
 from finetune.endpoints.endpoint import Endpoint
 from finetune.endpoints.scorer import endpoint_scorer
@@ -189,7 +190,7 @@ def local_teacher(model: str) -> FlowsTeacher | RunTeacher:
     run = next((run for run in (Run(Path(model)), Run(folder.resolve().parent)) if run.exists), None)
     manifest = _manifest(run.folder.resolve().name if run else name, spec.labels, spec.licence)
     if run:
-        manifest.trained_on = sorted(row_checksums(run.data.splits["train"]))
+        manifest.trained_on = sorted(row_checksums(run.data.splits["train"] + earlier_training_rows(run.recipe)))
     if spec.kind.reads_passages:
         return FlowsTeacher(model, manifest)
     return RunTeacher(folder, manifest, marks_words=spec.objective == "tagging")

@@ -11,7 +11,7 @@ import pytest
 from loopback import serving
 from typer.testing import CliRunner
 
-from smallprint.cli import app
+from smallprint.cli import app, main
 
 ROOT = Path(__file__).parents[2]
 
@@ -53,10 +53,13 @@ def test_the_pipeline_prints_results_alone(overrides, tmp_path):
         (["predict", ".", "rows.jsonl"], "is not a run"),
     ],
 )
-def test_bad_input_is_one_line(tmp_path, arguments, message):
-    result = smallprint(*arguments, folder=tmp_path)
-    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
-    assert message in result.stderr
+def test_bad_input_is_one_line(tmp_path, monkeypatch, capsys, restored_loggers, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["smallprint", *arguments])
+    with pytest.raises(SystemExit) as stop:
+        main()
+    assert message in stop.value.code and "\n" not in stop.value.code
+    assert tuple(capsys.readouterr()) == ("", "")
 
 
 def test_a_gated_model_is_one_line(tmp_path):

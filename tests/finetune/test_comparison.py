@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from huggingface_hub import ModelCard
 from safetensors.torch import load_file
 from sklearn.metrics import average_precision_score, f1_score
 from typer.testing import CliRunner
@@ -101,6 +102,9 @@ def test_seeds_report_their_mean_and_spread_and_share_the_baselines(seeds, caplo
     assert reported(alone["systems"]["tuned"]) == pytest.approx(scores[1])
     assert alone["systems"]["base"] == report["systems"]["base"]
     assert all(file.name.startswith("merged") for file in (seeds.run(2).folder / "scores").iterdir())
+    results = ModelCard.load(seeds.run(1).merged / "README.md").data.eval_results
+    on_card = [each.metric_value for each in results if each.dataset_split == "test"]
+    assert on_card[1:] == pytest.approx(scores[0], abs=1e-4)
     assert "standard deviation" in (seeds.folder / "report.html").read_text()
     with pytest.raises(InputError, match=r"name one, such as .*seed-1"):
         next(predict(seeds.folder, [{"text": "We share."}]))

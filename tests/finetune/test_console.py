@@ -9,11 +9,7 @@ import pytest
 from finetune.console import user_facing
 from smallprint.cli import main
 
-
-@pytest.fixture(autouse=True)
-def own_loggers(monkeypatch):
-    for package in ("data_prep", "finetune", "smallprint"):
-        monkeypatch.setattr(logging.getLogger(package), "handlers", [])
+pytestmark = pytest.mark.usefixtures("restored_loggers")
 
 
 def exit_code(monkeypatch, *arguments):

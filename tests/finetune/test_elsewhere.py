@@ -10,13 +10,16 @@ import pytest
 from huggingface_hub import ModelCard
 from transformers import AutoModelForSequenceClassification, pipeline
 
+from data_prep.teacher_labels import row_checksums
 from finetune import scoring
 from finetune.earlier_run import earlier_training_rows
 from finetune.evaluation.runs import evaluate
 from finetune.export import export
 from finetune.merge import merge
+from finetune.model_card import write_card
 from finetune.predict import predict
 from finetune.train import train
+from smallprint.teaching.teachers import local_teacher
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "runs.md").read_text()
 TEXT = "Advertisers may place cookies on your device."
@@ -88,10 +91,11 @@ def test_a_whole_model_with_a_standard_head_is_gone_on_from_and_its_card_gains_t
     still = STANDARD | {"learning_rate": 1e-12, "head_learning_rate": 1e-12, "max_steps": 1}
     again = train(quick_recipe(model_name_or_path=run.folder, output_dir=tmp_path / "again", **still))
     assert our_scores(again.adapter) == pytest.approx(ours, abs=1e-5)
-    other = quick_recipe(
-        model_name_or_path=run.folder, output_dir=tmp_path / "other", **still | {"attributes": "health"}
-    )
-    assert list(our_scores(merge(train(other)))) == ["health"]
+    other_data = {"attributes": "denial", "dataset": "contrasts"}
+    other = train(quick_recipe(model_name_or_path=run.folder, output_dir=tmp_path / "other", **still | other_data))
+    assert list(our_scores(merge(other))) == ["denial"]
+    assert all(each.data.licence in (other.merged / "README.md").read_text() for each in (run, other))
+    assert row_checksums(run.data.splits["train"]) < set(local_teacher(str(other.folder)).manifest.trained_on)
 
     assert earlier_training_rows(quick_recipe(model_name_or_path=again.folder)) == run.data.splits["train"] * 2
 
@@ -101,3 +105,11 @@ def test_a_whole_model_with_a_standard_head_is_gone_on_from_and_its_card_gains_t
     tuned = evaluate(run)["systems"]["tuned"]
     assert card_figures(run.trained)["test", "Macro F1"] == pytest.approx(tuned["macro_f1"], abs=1e-4)
     assert "My own words." in card.read_text() and str(tmp_path.parent) not in card.read_text()
+
+    # As if the first run had started from a published model, and the second had many labels.
+    run.spec.model_copy(update={"base_model": "example/encoder"}).save(run.trained)
+    again.spec.labels = [f"label_{number}" for number in range(270)]
+    write_card(tmp_path, again, "ONNX export")
+    written = ModelCard.load(tmp_path / "README.md")
+    assert written.data.base_model == "example/encoder" and "fine-tune of example/encoder" in written.text
+    assert "270 labels" in written.text and "label_100" not in written.text

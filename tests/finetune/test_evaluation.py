@@ -16,6 +16,7 @@ from finetune.evaluation import runs
 from finetune.evaluation.comparison import compare_runs
 from finetune.evaluation.overlap import describe_split
 from finetune.evaluation.thresholds import choose_thresholds
+from finetune.export import export
 from finetune.merge import merge
 from finetune.predict import predict
 from finetune.recipe import load_recipe
@@ -43,6 +44,14 @@ def run(trained, tmp_path):
     return Run(shutil.copytree(trained.folder, tmp_path / "run"))
 
 
+@pytest.fixture(scope="module")
+def classifier(tiny_model, small_data, tmp_path_factory):
+    paths = [f"model_name_or_path={tiny_model('bert')}", f"dataset={small_data}"]
+    settings = ["task=shared", "objective=classification", "dtype=float32", "max_steps=2"]
+    output = ["report_to=none", f"output_dir={tmp_path_factory.mktemp('classifier') / 'run'}"]
+    return train(load_recipe("smollm2_sample", [*paths, *settings, *output]))
+
+
 def test_plain_transformers_loads_the_merge_as_base_plus_adapter(run, tmp_path):
     out = merge(run, tmp_path / "elsewhere")
     inputs = AutoTokenizer.from_pretrained(out)("We share cookies.", return_tensors="pt")
@@ -55,6 +64,11 @@ def test_plain_transformers_loads_the_merge_as_base_plus_adapter(run, tmp_path):
     assert run.data.licence in (out / "README.md").read_text()
     with pytest.raises(InputError, match="already exists"):
         merge(run, out)
+
+
+def test_a_completion_model_has_no_head_to_export(trained, tmp_path):
+    with pytest.raises(InputError, match="has no head"):
+        export(trained, tmp_path / "onnx")
 
 
 def test_an_adapter_with_other_keys_is_an_error(run):
@@ -134,8 +148,8 @@ def test_a_rare_labels_threshold_stays_near_the_shared_one():
     assert 0.4 < rare < 0.5
 
 
-def test_another_data_set_is_scored_with_the_runs_own_thresholds(quick_recipe):
-    run = train(quick_recipe("bert", objective="classification"))
+def test_another_data_set_is_scored_with_the_runs_own_thresholds(classifier):
+    run = classifier
     own, other = runs.evaluate(run), runs.evaluate(run, on="sample")
     assert other["thresholds"] == own["thresholds"] and other["split"]["test_rows"] > own["split"]["test_rows"]
     assert json.loads((run.folder / "report.json").read_text()) == own
@@ -146,8 +160,8 @@ def test_another_data_set_is_scored_with_the_runs_own_thresholds(quick_recipe):
         runs.evaluate(run, on="piextract")
 
 
-def test_a_file_with_no_split_is_scored_whole_and_only_its_named_policies_count_as_unseen(quick_recipe, tmp_path):
-    run = train(quick_recipe("bert", objective="classification", attributes="cookies"))
+def test_a_file_with_no_split_is_scored_whole_and_only_its_named_policies_count_as_unseen(classifier, tmp_path):
+    run = classifier
     seen = run.data.splits["train"][0]["policy_id"]
 
     def described(policy):

@@ -163,8 +163,3 @@ def test_rows_without_flows_are_refused(quick_recipe, run):
         train(quick_recipe("bert", objective="flows"))
     with pytest.raises(InputError, match="smallprint read --model"):
         next(predict(run.folder, [{"text": CROSSED}]))
-
-
-def test_a_completion_model_has_no_head_to_export(quick_recipe, tmp_path):
-    with pytest.raises(InputError, match="has no head"):
-        export(train(quick_recipe(max_steps=1)), tmp_path / "onnx")

@@ -117,10 +117,13 @@ def test_real_trials_outlive_a_kill_and_an_interrupt_then_resume(sweep_file, tin
     assert "1 of 1 trials scored" in sweep.dashboard.read_text()
 
 
-def test_a_sweep_whose_every_trial_fails_gives_the_trainers_reason(sweep_file, tiny, out, tmp_path):
-    (tmp_path / "hollow").mkdir()
-    with pytest.raises(InputError, match=r"every trial failed.*hollow"):
-        run_sweep(sweep_file([4]), [*tiny, f"model_name_or_path={tmp_path / 'hollow'}"], out)
+def test_a_sweep_whose_every_trial_fails_gives_the_trainers_reason(sweep_file, tiny, out):
+    # The trainer refuses a folder that holds other files, and does so before it imports torch.
+    (trial,) = plan_sweep(sweep_file([4]), tiny, out).trials
+    (trial.run.folder / "other files").mkdir(parents=True)
+    (out / "sweep.json").write_text('{"format_version": 1}')
+    with pytest.raises(InputError, match=rf"every trial failed.*{trial.name} already exists"):
+        run_sweep(sweep_file([4]), tiny, out)
 
 
 def test_a_second_call_trains_only_what_is_new_or_failed(sweep_file, trained, out):
@@ -161,6 +164,7 @@ def test_minimising_stops_at_the_target(sweep_file, trained, out):
         ({"parameters": RANDOM_RATE}, [], "a grid cannot cover learning_rate"),
         ({"metric": {"name": "test/macro_f1"}}, [], "unknown metric"),
         ({"command": ["python", "${program}", "demo", "${args}"]}, [], "command must end"),
+        ({"parameters": {"bf16": {"values": [True, False]}}}, [], "vary dtype"),
         ({}, ["lora_r=2"], "varies lora_r"),
         ({}, ["seed=[1,2]"], "a trial has one seed"),
         ({}, ["output_dir=elsewhere"], "leave out output_dir"),

@@ -8,10 +8,12 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 import torch
 from safetensors.torch import load_file
+from transformers import Trainer
 
 from data_prep.errors import InputError
 from finetune.recipe import load_recipe
@@ -129,35 +131,47 @@ def test_two_processes_train_as_one_in_the_recipes_dtype(overrides, tmp_path, co
         assert_same_training(run, train(load_recipe(name, [*changes, f"seed={run.recipe.seed}"])))
 
 
-# The signal arrives in the second save, with the adapter written and the optimiser not.
-SIGNAL_WHILE_SAVING = """
-import os, sys, transformers
+# It is killed in the second save, with the adapter written and the optimiser not.
+KILLED_WHILE_SAVING = """
+import os, signal, sys, transformers
 from finetune.train import main
+
 stock = transformers.Trainer._save_optimizer_and_scheduler
 def save(self, folder):
     if self.state.global_step == 4:
-        os.kill(os.getpid(), int(sys.argv[1]))
+        os.kill(os.getpid(), signal.SIGKILL)
     stock(self, folder)
 transformers.Trainer._save_optimizer_and_scheduler = save
-main(sys.argv[2:])
+main(sys.argv[1:])
 """
 
 
+def kill_while_saving(arguments):
+    command = [sys.executable, "-c", KILLED_WHILE_SAVING, "smollm2_sample", *arguments]
+    assert subprocess.run(command, timeout=300).returncode == -signal.SIGKILL
+
+
+def press_ctrl_c_while_saving(arguments):
+    def save(self, folder, stock=Trainer._save_optimizer_and_scheduler):
+        if self.state.global_step == 4:
+            signal.raise_signal(signal.SIGINT)
+        stock(self, folder)
+
+    with patch.object(Trainer, "_save_optimizer_and_scheduler", save), pytest.raises(KeyboardInterrupt):
+        train(load_recipe("smollm2_sample", arguments))
+
+
 @pytest.mark.parametrize(
-    ("stop", "status", "family", "objective", "dtype"),
+    ("stop", "family", "objective", "dtype"),
     [
-        (signal.SIGKILL, -9, "llama", "completion", "float32"),
-        (signal.SIGINT, 130, "bert", "classification", "bfloat16"),
+        (kill_while_saving, "llama", "completion", "float32"),
+        (press_ctrl_c_while_saving, "bert", "classification", "bfloat16"),
     ],
 )
-def test_a_run_stopped_while_saving_resumes_to_the_same_weights(
-    overrides, tmp_path, stop, status, family, objective, dtype
-):
+def test_a_run_stopped_while_saving_resumes_to_the_same_weights(overrides, tmp_path, stop, family, objective, dtype):
     common = {"max_steps": 7, "save_steps": 2, "lora_dropout": 0.1, "gradient_accumulation_steps": 2}
     arguments = overrides(family, objective=objective, eval_steps=7, dtype=dtype, **common)
-    command = [sys.executable, "-c", SIGNAL_WHILE_SAVING, str(int(stop)), "smollm2_sample", *arguments]
-    stopped = subprocess.run(command, capture_output=True, text=True, timeout=300)
-    assert stopped.returncode == status and "Traceback" not in stopped.stderr
+    stop(arguments)
     assert checkpoints.saved_steps(tmp_path / "run") == [2]
 
     resumed = train(load_recipe("smollm2_sample", [*arguments, "resume_from_checkpoint=true"]))

@@ -60,6 +60,8 @@ def test_keys_that_say_what_happens_anyway_are_accepted_and_flags_become_the_dty
     assert load_recipe(file).dtype == "bfloat16"
     assert load_recipe(file, ["fp16=True", "bnb_4bit_quant_type=nf4"]).dtype == "float16"
     assert load_recipe(file, ["bf16=false"]).dtype == "float32"
+    file.write_text("model_name_or_path: x\nfp16: true\n")
+    assert [load_recipe(file, [f"{flag}=false"]).dtype for flag in ("fp16", "bf16")] == ["auto", "float16"]
 
 
 @pytest.mark.parametrize(
@@ -67,6 +69,7 @@ def test_keys_that_say_what_happens_anyway_are_accepted_and_flags_become_the_dty
     [
         ({"packing": True}, "packing=True is not supported: examples are built"),
         ({"bias": "all"}, "bias=all is not supported"),
+        ({"hub_token": "secret"}, "hub_token is not supported"),
         ({"r": 4}, "did you mean 'lora_r'"),
         ({"fp16": True}, "bf16, fp16 and dtype disagree"),
         ({"optim": "galore_adamw"}, "optim: Input should be 'adamw_torch_fused'"),
