@@ -29,7 +29,7 @@ from finetune.objectives.completion import Completion
 from finetune.recipe import load_recipe, prepare_data
 from finetune.run import Run
 from finetune.training.arguments import training_arguments
-from finetune.training.pace import Pace
+from finetune.training.progress import ProgressCallback
 from finetune.training.schedule import Schedule
 from finetune.training.trainer import build_trainer
 
@@ -78,7 +78,7 @@ def train(work: Workload) -> dict[str, float]:
             arguments = training_arguments(schedule.recipe, schedule, checkpoint_activations=False)
             arguments.save_strategy = "no"
             trainer = build_trainer(model, arguments, objective, Run(Path(folder)), schedule)
-            trainer.remove_callback(Pace)
+            trainer.remove_callback(ProgressCallback)
             return timed(trainer.train)
 
     seconds(max_steps=1)

@@ -19,7 +19,7 @@ from data_prep.teacher_labels import TeacherManifest, require_unseen
 # Texts are compared by runs of this many words, so a held-out text is found however it was cut into rows.
 _NGRAM_WORDS = 8
 # A policy is a held-out one under another name if this share of its n-grams, and about ten sentences' worth, are there.
-_SHARE_OF_POLICY, _LEAST_NGRAMS = 0.2, 200
+_SHARE_OF_POLICY, _MIN_NGRAMS = 0.2, 200
 
 log = logging.getLogger(__name__)
 
@@ -42,13 +42,13 @@ def add_training_data(
         _compare_labels(source, own, first, labels, validated)
         added, licence = training_rows(source, own, by, seed)
         _require_the_same_form(source, added, first, data.splits["train"])
-        rows += [_fitted(row, own, labels) for row in _without_leaks(source, added, first, held_out)] * repeats
+        rows += [_with_run_labels(row, own, labels) for row in _without_leaks(source, added, first, held_out)] * repeats
         licences.append(licence)
     return replace(data, splits=data.splits | {"train": rows}, licence=" ".join(dict.fromkeys(licences)))
 
 
-def _fitted(row: Row, own: list[str], labels: list[str]) -> Row:
-    """With the run's `labels` alone. It has no answer for those that its data set lacks, or that its teacher missed."""
+def _with_run_labels(row: Row, own: list[str], labels: list[str]) -> Row:
+    """Keeps the run's `labels`. Those that its data set lacks, or its teacher missed, are `not_annotated`."""
     answered = set(own).intersection(row.get("soft_labels", own)).difference(row.get("not_annotated", ()))
     return {
         **row,
@@ -108,7 +108,7 @@ class _HeldOut:
         return {
             policy
             for policy, ngrams in by_policy.items()
-            if len(ngrams & self._ngrams) >= max(_LEAST_NGRAMS, _SHARE_OF_POLICY * len(ngrams))
+            if len(ngrams & self._ngrams) >= max(_MIN_NGRAMS, _SHARE_OF_POLICY * len(ngrams))
         }
 
 

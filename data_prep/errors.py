@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 class InputError(Exception):
-    """Something the user can mend. Its message is shown as one line, with no traceback."""
+    """A problem that the user can fix. Its message is shown as one line, with no traceback."""
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:

@@ -3,7 +3,7 @@
 import os
 
 # Only a model's own files are fetched. Left alone, transformers downloads and runs kernels from the hub, and so does
-# importing bitsandbytes on a CPU with AVX-512. That has no switch, so it is told of a local copy that holds nothing.
+# importing bitsandbytes on a CPU with AVX-512. That has no switch, so it is pointed at an empty local copy.
 os.environ.setdefault("USE_HUB_KERNELS", "NO")
 os.environ.setdefault("LOCAL_KERNELS", f"kernels-community/quantization-bitsandbytes={os.devnull}")
 # ONNX Runtime's official builds report to Microsoft unless this is set before they load.

@@ -1,4 +1,4 @@
-"""How every entry point talks to its user: logs on standard error, and mendable errors as one line."""
+"""How every entry point talks to its user: logs on standard error, and input errors as one line."""
 
 import io
 import logging

@@ -13,7 +13,7 @@ from finetune.recipe import LORA_OPTIONS, Recipe
 from finetune.run import Run, SeedRuns
 from finetune.spec import SPEC_FILE, ModelSpec
 
-# With these unchanged, the new adapter has the very shape of the earlier one.
+# With these unchanged, the new adapter has the same shape as the earlier one.
 _ADAPTER_KEYS = {"use_peft", "objective", "lora_r", "lora_alpha", "lora_target_modules", "lora_layer_share"}
 _ADAPTER_KEYS |= LORA_OPTIONS - {"init_lora_weights"}
 
@@ -21,9 +21,9 @@ log = logging.getLogger(__name__)
 
 
 class StartingPoint(NamedTuple):
-    # With the model to load in the place of the run's folder.
+    # The recipe, with the model to load instead of the run's folder.
     recipe: Recipe
-    # An adapter for that model, which training goes on with.
+    # An adapter for that model, from which training continues.
     adapter: Path | None = None
 
 
@@ -37,15 +37,15 @@ def starting_point(recipe: Recipe, may_merge: bool = True) -> StartingPoint:
         named = named.parent
     if not Run(named).exists:
         SeedRuns(named).refuse_as_one_run()
-        return StartingPoint(_unrounded(recipe))
+        return StartingPoint(_with_saved_precision(recipe))
     run = Run.open(named)
     run.require_finished()
     base = {"model_name_or_path": run.spec.base_model, "model_revision": run.spec.base_revision}
     if recipe.use_peft and run.recipe.model_dump(include=_ADAPTER_KEYS) == recipe.model_dump(include=_ADAPTER_KEYS):
-        return StartingPoint(_unrounded(recipe.model_copy(update=base)), run.adapter)
+        return StartingPoint(_with_saved_precision(recipe.model_copy(update=base)), run.adapter)
     if run.merged or may_merge:
         base = {"model_name_or_path": str((run.merged or _merge(run)).resolve()), "model_revision": None}
-    return StartingPoint(_unrounded(recipe.model_copy(update=base)))
+    return StartingPoint(_with_saved_precision(recipe.model_copy(update=base)))
 
 
 def original_base(spec: ModelSpec) -> str:
@@ -83,7 +83,9 @@ def warn_of_seen_rows(recipe: Recipe, data: Prepared) -> None:
     seen = {row["text"] for row in earlier_training_rows(recipe)} - {row["text"] for row in data.splits["train"]}
     if count := sum(row["text"] in seen for split in ("validation", "test") for row in data.splits[split]):
         source = recipe.model_name_or_path
-        log.warning("%s was trained on %d of this run's validation and test rows: figures will be high.", source, count)
+        log.warning(
+            "%s was trained on %d of this run's validation and test rows: scores will be inflated.", source, count
+        )
 
 
 def _merge(run: Run) -> Path:
@@ -95,8 +97,8 @@ def _merge(run: Run) -> Path:
     return merge(run)
 
 
-def _unrounded(recipe: Recipe) -> Recipe:
-    """What a model learnt here is often smaller than the steps of 16 bits, so one saved in fp32 is loaded in fp32."""
+def _with_saved_precision(recipe: Recipe) -> Recipe:
+    """Our fp32 models are loaded in fp32: rounding to 16 bits would erase small fine-tuning updates."""
     folder = Path(recipe.model_name_or_path)
     if not (folder / "merge.json").is_file() or read_json(folder / "config.json").get("dtype") != "float32":
         return recipe

@@ -21,9 +21,6 @@ from torch.nn import functional
 from data_prep.errors import InputError
 from data_prep.export_format import EXPORT_VERSION
 from data_prep.files import staged_folder, write_json
-from data_prep.rows import label_matrix
-from finetune.evaluation.cases import Scored
-from finetune.evaluation.metrics import summarise
 from finetune.merge import merge
 from finetune.model_card import Scores, write_card
 from finetune.models.head import head_paths
@@ -33,8 +30,8 @@ from finetune.scoring import fits_unquantised, load_merged
 from finetune.spec import load_thresholds
 
 _CHECKED_ROWS = 16
-# How far the exported model's probabilities may lie from the run's, relative to their sum: exact, and in int8.
-_TOLERANCE = {False: 1e-3, True: 0.2}
+# The largest relative error allowed between the exported model's probabilities and the run's.
+_FP32_TOLERANCE, _INT8_TOLERANCE = 1e-3, 0.2
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +49,7 @@ class _Graph(nn.Module):
 
 
 class _OnnxModel(nn.Module):
-    """An exported file in the place of its model, so that the objective can score it."""
+    """An ONNX file behind the torch model's interface, so that the objective can score it."""
 
     def __init__(self, file: Path, model: Any) -> None:
         super().__init__()
@@ -63,7 +60,7 @@ class _OnnxModel(nn.Module):
         logits = torch.from_numpy(
             self._session.run(["logits"], {name: each.numpy() for name, each in inputs.items()})[0]
         )
-        # As each head names them. A tagger's last field is for training only.
+        # Under each name that a head uses. A tagger's last CRF is for training only, and is not exported.
         potentials = functional.pad(logits, (0, 0, 0, 1))
         return SimpleNamespace(logits=logits, log_probabilities=functional.logsigmoid(logits), potentials=potentials)
 
@@ -85,12 +82,12 @@ def export(run: Run | str | Path, out: str | Path, int8: bool = False) -> Path:
         batches = [objective.collate([(row, [0])])["inputs"] for row in rows]
         file = staging / "model.onnx"
         _write_onnx(graph, objective.collate([(row, [0]) for row in rows * 2])["inputs"], file, int8)
-        _check(exported := _OnnxModel(file, model), graph, batches, _TOLERANCE[int8])
+        _check(exported := _OnnxModel(file, model), graph, batches, _INT8_TOLERANCE if int8 else _FP32_TOLERANCE)
         thresholds, scores = (
             _validate(run, objective, exported) if int8 else (load_thresholds(folder, spec.labels), None)
         )
 
-        # Not with the padding and truncation that its last call happened to leave.
+        # The tokenizer keeps the padding and truncation of its last call, so both are reset.
         tokenizer = Tokenizer.from_str(objective.tokenizer.backend_tokenizer.to_str())
         tokenizer.no_padding()
         tokenizer.enable_truncation(objective.max_length)
@@ -109,18 +106,17 @@ def export(run: Run | str | Path, out: str | Path, int8: bool = False) -> Path:
 
 
 def _validate(run: Run, objective: Any, exported: _OnnxModel) -> tuple[NDArray, Scores]:
-    """Rounded weights are another model, with thresholds and figures of its own."""
-    # It scales its numbers by the batch, so each text is scored alone.
+    """Quantisation changes the scores, so an int8 model gets its own thresholds and metrics."""
+    # Dynamic quantisation takes its scales from the whole batch, so each text is scored alone.
     rows, objective.scoring_tokens = run.data.splits["validation"], 1
     scores = objective.scores(exported, [row["text"] for row in rows], "Choosing thresholds")
-    labels, thresholds = run.spec.labels, run.spec.cases.thresholds(rows, scores)
-    cases, decided = run.spec.cases.decide(rows, {"int8": Scored(labels, scores, thresholds)})
-    return thresholds, {"validation": summarise(label_matrix(cases, labels), decided["int8"], labels)}
+    thresholds = run.spec.cases.thresholds(rows, scores)
+    return thresholds, {"validation": run.spec.cases.summary(rows, scores, thresholds)}
 
 
 @contextmanager
-def _without_notices() -> Iterator[None]:
-    """The exporter and the quantiser give advice that is meant for whoever calls them."""
+def _silenced() -> Iterator[None]:
+    """The exporter's and the quantiser's warnings are for developers, not for our users."""
     logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -132,7 +128,7 @@ def _without_notices() -> Iterator[None]:
 @torch.no_grad()
 def _write_onnx(graph: _Graph, inputs: dict[str, Tensor], file: Path, int8: bool) -> None:
     axes = {name: dict.fromkeys(range(each.dim()), torch.export.Dim.DYNAMIC) for name, each in inputs.items()}
-    with _without_notices():
+    with _silenced():
         program: Any = torch.onnx.export(
             graph,
             kwargs={"inputs": inputs},
@@ -153,7 +149,7 @@ def _write_onnx(graph: _Graph, inputs: dict[str, Tensor], file: Path, int8: bool
         program.save(exact := Path(scratch, file.name))
         # Without the reduced range, processors that lack VNNI overflow when they add two products.
         settings = {"weight_type": QuantType.QInt8, "per_channel": True, "reduce_range": True}
-        with _without_notices():
+        with _silenced():
             quantize_dynamic(exact, file, ["MatMul", "Gather"], nodes_to_exclude=in_head, **settings)
 
 

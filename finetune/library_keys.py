@@ -29,12 +29,12 @@ def in_recipe_keys(written: dict[str, Any], origin: object, earlier_dtype: str =
     for key, value in written.items():
         if key in RENAMED:
             raise InputError(f"{origin}: unknown key {key!r}; did you mean {RENAMED[key]!r}?")
-        if key in FIXED and value is not None and _spelt(value) != _spelt(FIXED[key][0]):
+        if key in FIXED and value is not None and _as_text(value) != _as_text(FIXED[key][0]):
             # Where no value is allowed, it is not echoed: that of hub_token is a secret.
             setting = key if FIXED[key][0] is None else f"{key}={value}"
             raise InputError(f"{origin}: {setting} is not supported: {FIXED[key][1]}")
     kept = {key: value for key, value in written.items() if key not in FIXED and key not in PRECISION_FLAGS}
-    flags = {key: _spelt(written[key]) for key in PRECISION_FLAGS if written.get(key) is not None}
+    flags = {key: _as_text(written[key]) for key in PRECISION_FLAGS if written.get(key) is not None}
     if stray := [key for key, value in flags.items() if value not in ("true", "false")]:
         raise InputError(f"{origin}: {stray[0]} is true or false")
     wanted = {PRECISION_FLAGS[key] for key, value in flags.items() if value == "true"}
@@ -50,6 +50,6 @@ def in_recipe_keys(written: dict[str, Any], origin: object, earlier_dtype: str =
     return kept | {"dtype": "float32" if dtype == "auto" and "bfloat16" in switched_off else dtype}
 
 
-def _spelt(value: Any) -> str:
+def _as_text(value: Any) -> str:
     """An override is text, where a file has numbers and truth values."""
     return str(value).lower().removesuffix(".0")

@@ -1,4 +1,4 @@
-"""Turning a run's adapter into a model that stands alone, and checking that it kept what the adapter learnt."""
+"""Turning a run's adapter into a standalone model, and checking that it kept what the adapter learnt."""
 
 import logging
 import secrets
@@ -13,9 +13,6 @@ from peft.tuners.lora import LoraLayer
 
 from data_prep.errors import InputError
 from data_prep.files import read_json, staged_folder, write_json
-from data_prep.rows import label_matrix
-from finetune.evaluation.cases import Scored
-from finetune.evaluation.metrics import summarise
 from finetune.model_card import write_card
 from finetune.models.loading import load_config, load_tokenizer
 from finetune.models.merging import merge_adapter
@@ -29,16 +26,16 @@ from finetune.spec import THRESHOLDS_FILE, load_thresholds, save_thresholds
 SavedPrecision = Literal["auto", "float32", "bfloat16"]
 
 # How far the merged model's answers may be from those of base plus adapter, as a share of the adapter's own effect.
-MOST_MARGIN_ERROR = 0.1
+MAX_MARGIN_ERROR = 0.1
 _CHECKED_ROWS = 16
-# The order of fp32 sums alone moves a margin by up to a tenth of this, so a smaller effect counts as this large.
-_LEAST_EFFECT = 3e-5
+# A floor for the adapter's effect: fp32 rounding alone moves a margin by up to a tenth of this.
+_MIN_EFFECT = 3e-5
 
 log = logging.getLogger(__name__)
 
 
 def merge(run: Run | SeedRuns | str | Path, out: str | Path | None = None, dtype: SavedPrecision = "auto") -> Path:
-    """Add the adapter to the unquantised base in fp32. `auto` rounds nothing, and widens only what changed.
+    """Add the adapter to the unquantised base in fp32. `auto` saves changed weights in fp32, and others as they are.
 
     Of several seeds each is merged, into a folder of its own, and the folder that holds them all is returned.
     """
@@ -81,7 +78,7 @@ def merge(run: Run | SeedRuns | str | Path, out: str | Path | None = None, dtype
 
 
 def _merge_each_seed(runs: list[Run], out: Path | None, dtype: SavedPrecision) -> Path:
-    """Called again, it goes on with the seeds that are not merged yet."""
+    """Seeds that are already merged as requested are skipped."""
     scores = []
     for run in runs:
         target = out and out / run.folder.name
@@ -100,11 +97,9 @@ def _is_as_asked(model: Path, target: Path, dtype: SavedPrecision) -> bool:
 
 
 def _validation_f1(run: Run, model: Path) -> float:
-    labels = run.spec.labels
     scores = StoredScores.of_tuned(run, model, lambda: tuned_scorer(model, "Validating"))("validation")
-    scored = Scored(labels, scores, load_thresholds(model, labels))
-    cases, decided = run.spec.cases.decide(run.data.splits["validation"], {"tuned": scored})
-    return summarise(label_matrix(cases, labels), decided["tuned"], labels)["macro_f1"]
+    thresholds = load_thresholds(model, run.spec.labels)
+    return run.spec.cases.summary(run.data.splits["validation"], scores, thresholds)["macro_f1"]
 
 
 class Reference(NamedTuple):
@@ -116,11 +111,11 @@ class Reference(NamedTuple):
 
     def margin_error(self, merged: NDArray) -> float:
         """|merged - adapted| / |adapted - base|: 0 for an exact merge, and 1 for one that holds the base alone."""
-        effect = max(_size(self.adapted - self.base), _LEAST_EFFECT * max(1, _size(self.adapted)))
-        return _size(merged - self.adapted) / effect
+        effect = max(_root_mean_square(self.adapted - self.base), _MIN_EFFECT * max(1, _root_mean_square(self.adapted)))
+        return _root_mean_square(merged - self.adapted) / effect
 
 
-def _size(margins: NDArray) -> float:
+def _root_mean_square(margins: NDArray) -> float:
     return float(np.sqrt(np.square(margins).mean()))
 
 
@@ -149,11 +144,11 @@ def _check(run: Run, merged: Path, dtype: SavedPrecision) -> float:
     reference = reference_margins(run)
     objective, model = load_merged(run.spec, merged, torch.float32)
     error = reference.margin_error(objective.answer_margins(model, reference.texts, "Checking the merge"))
-    if not error <= MOST_MARGIN_ERROR:
+    if not error <= MAX_MARGIN_ERROR:
         remedy = ": merge with --dtype float32" if dtype == "bfloat16" else ""
         raise InputError(
             f"the merged model's answers differ from base plus adapter by {error:.0%} of the adapter's effect, "
-            f"where {MOST_MARGIN_ERROR:.0%} is allowed, so it was not kept{remedy}"
+            f"where {MAX_MARGIN_ERROR:.0%} is allowed, so it was not kept{remedy}"
         )
     log.info("The merged model answers as base plus adapter do, to %.2f%% of the adapter's effect.", 100 * error)
     return error

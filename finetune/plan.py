@@ -19,8 +19,8 @@ from finetune.internals.quantisation import stored_bytes
 from finetune.internals.tree_layers import fits_tree
 from finetune.models.hardware import GIB, choose_dtype, device_memories, dtype_name, host_memory, on_gpu, under_fsdp
 from finetune.models.loading import load_config
-from finetune.models.memory import RUNTIME_BYTES, activation_bytes, creep_bytes, meta_model
-from finetune.models.model_files import OutOfReach
+from finetune.models.memory import RUNTIME_BYTES, activation_bytes, fragmentation_bytes, meta_model
+from finetune.models.model_files import HubUnavailable
 from finetune.models.trained_weights import adapted_layers, add_lora, unfreeze_layers
 from finetune.objectives.base import usable_length
 from finetune.recipe import Recipe, prepare_data
@@ -55,7 +55,7 @@ class Plan:
     steps: int
     activation_checkpointing: bool
     dtype: str
-    # The plan for each of several GPUs, if one is too small and FSDP over them is a way out.
+    # The plan for each of several GPUs, if one is too small and FSDP would make the model fit.
     fsdp: "Plan | None" = None
     processes: int = 1
 
@@ -69,10 +69,12 @@ def plan(recipe: Recipe, processes: int = 1) -> Plan:
     recipe, data = starting_point(recipe, may_merge=False).recipe, prepare_data(recipe)
     spec, schedule = ModelSpec.of(recipe, data), Schedule(recipe, data.splits["train"], processes)
     config = _config(recipe)
-    here = _best_for(min(device_memories()), spec, config, schedule, choose_dtype(recipe.weights_dtype))
+    here = _plan_for_memory(min(device_memories()), spec, config, schedule, choose_dtype(recipe.weights_dtype))
     if here.peak_gib * GIB <= min(device_memories()):
         return here
-    return replace(_best_for(0, spec, config, schedule, _gpu_dtype(recipe)), fsdp=_sharded(spec, config, schedule))
+    return replace(
+        _plan_for_memory(0, spec, config, schedule, _gpu_dtype(recipe)), fsdp=_fsdp_plan(spec, config, schedule)
+    )
 
 
 def fsdp_command(processes: int, arguments: Sequence[str] = ("RECIPE",)) -> str:
@@ -80,25 +82,25 @@ def fsdp_command(processes: int, arguments: Sequence[str] = ("RECIPE",)) -> str:
     return f"{launch} finetune/train.py {shlex.join(arguments)}"
 
 
-def _sharded(spec: ModelSpec, config: Any, schedule: Schedule) -> Plan | None:
+def _fsdp_plan(spec: ModelSpec, config: Any, schedule: Schedule) -> Plan | None:
     """With FSDP over this machine's GPUs, if it then fits, or else over as many as the schedule has processes."""
     cards, dtype = device_memories(), _gpu_dtype(schedule.recipe)
     if len(cards) > 1:
-        here = _best_for(min(cards), spec, config, replace(schedule, processes=len(cards)), dtype, sharded=True)
+        here = _plan_for_memory(min(cards), spec, config, replace(schedule, processes=len(cards)), dtype, sharded=True)
         if here.peak_gib * GIB <= min(cards):
             return here
-    return _best_for(0, spec, config, schedule, dtype, sharded=True) if schedule.processes > len(cards) else None
+    return _plan_for_memory(0, spec, config, schedule, dtype, sharded=True) if schedule.processes > len(cards) else None
 
 
 def fit_to_machine(spec: ModelSpec, config: Any, schedule: Schedule) -> Plan:
     """The plan that training follows here, or a refusal that says what would fit."""
     recipe, dtype = schedule.recipe, choose_dtype(schedule.recipe.weights_dtype)
     memory = min(device_memories()) if on_gpu() else host_memory() // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
-    chosen = _best_for(memory, spec, config, schedule, dtype)
+    chosen = _plan_for_memory(memory, spec, config, schedule, dtype)
     if chosen.peak_gib * GIB <= memory or not recipe.check_memory:
         return chosen
 
-    sharded = None if under_fsdp() else _sharded(spec, config, replace(schedule, processes=1))
+    sharded = None if under_fsdp() else _fsdp_plan(spec, config, replace(schedule, processes=1))
     remedies = [f"all {sharded.processes} GPUs, with `{fsdp_command(sharded.processes)}`"] if sharded else []
     changes: dict[str, Any] = {}
     smaller_batches = {
@@ -108,10 +110,10 @@ def fit_to_machine(spec: ModelSpec, config: Any, schedule: Schedule) -> Plan:
     for change in ({"activation_checkpointing": True}, smaller_batches, {"load_in_4bit": True, "use_peft": True}):
         changes |= {key: value for key, value in change.items() if getattr(recipe, key) != value}
         lighter = Schedule(recipe.model_copy(update=changes), schedule.rows, schedule.processes)
-        if _best_for(memory, spec, config, lighter, dtype).peak_gib * GIB <= memory:
+        if _plan_for_memory(memory, spec, config, lighter, dtype).peak_gib * GIB <= memory:
             remedies.append(" ".join(f"{key}={str(value).lower()}" for key, value in changes.items()))
             break
-    gpus = _best_for(0, spec, config, schedule, _gpu_dtype(recipe)).gpus
+    gpus = _plan_for_memory(0, spec, config, schedule, _gpu_dtype(recipe)).gpus
     remedies += [f"one {gpus[0]}" if gpus else "several GPUs with accelerate_fsdp.yaml", "a smaller model_name_or_path"]
     raise InputError(
         f"{recipe.model_name_or_path} needs about {chosen.peak_gib:.1f} GiB and this machine has "
@@ -126,7 +128,7 @@ def _gpu_dtype(recipe: Recipe) -> torch.dtype:
 def _config(recipe: Recipe) -> Any:
     try:
         return load_config(recipe.model_name_or_path, recipe.model_revision)[0]
-    except OutOfReach as error:
+    except HubUnavailable as error:
         known = read_yaml(KNOWN_MODELS)
         if recipe.model_name_or_path not in known:
             raise
@@ -134,7 +136,7 @@ def _config(recipe: Recipe) -> Any:
         return AutoConfig.for_model(**known[recipe.model_name_or_path])
 
 
-def _best_for(
+def _plan_for_memory(
     memory: int, spec: ModelSpec, config: Any, schedule: Schedule, dtype: torch.dtype, sharded: bool = False
 ) -> Plan:
     """Activations are checkpointed, which costs a third more time, only if `memory` calls for it."""
@@ -160,16 +162,18 @@ def _best_for(
     tokens, context = _heaviest_batch(spec, config, schedule)
     # Three answer tokens, each with fp32 logits, log probabilities and their gradients.
     logits = 0 if spec.kind.has_head else recipe.per_device_train_batch_size * 3 * config.vocab_size * 12
-    fixed = RUNTIME_BYTES + creep_bytes(schedule.steps) + held + working + trained * _BYTES_PER_TRAINED + logits
-    copied_share = bool(recipe.lora_dropout) * (1 if recipe.lora_target_modules == ["all-linear"] else 0.4)
-    # DoRA is not fused: it keeps each adapted layer's input and output in fp32.
-    copied_share += 2 * recipe.use_dora
+    fixed = RUNTIME_BYTES + fragmentation_bytes(schedule.steps) + held + working + trained * _BYTES_PER_TRAINED + logits
+    copied_share = 0.0
+    if recipe.lora_dropout:
+        copied_share += 1 if recipe.lora_target_modules == ["all-linear"] else 0.4
+    if recipe.use_dora:  # It is not fused: it keeps each adapted layer's input and output in fp32.
+        copied_share += 2
     choices = [False, True] if recipe.activation_checkpointing == "auto" else [bool(recipe.activation_checkpointing)]
     for checkpointing in choices:
         peak = fixed + activation_bytes(
             config, adapted_layers(config, recipe), tokens, context, dtype, checkpointing, copied_share
         )
-        # The estimate may be a fifth out, which is room to leave when it costs only time.
+        # The estimate can be 20% too low, so that much is kept free: checkpointing costs only time.
         if peak <= 0.8 * memory:
             break
     peak = max(peak, RUNTIME_BYTES + held + loading)
@@ -182,7 +186,7 @@ def _heaviest_batch(spec: ModelSpec, config: Any, schedule: Schedule) -> tuple[f
     size, limit = schedule.recipe.per_device_train_batch_size, usable_length(config, spec.max_length)
     examples = schedule.first_epoch()[: schedule.steps * schedule.update_size]
     questions = list(spec.questions.values())
-    shares = bool(questions) and fits_tree(config, limit) and schedule.recipe.neftune_noise_alpha is None
+    uses_tree = bool(questions) and fits_tree(config, limit) and schedule.recipe.neftune_noise_alpha is None
     heaviest = (0.0, 0.0)
     for start in range(0, len(examples), size):
         lengths, parts = [], {}
@@ -199,7 +203,7 @@ def _heaviest_batch(spec: ModelSpec, config: Any, schedule: Schedule) -> tuple[f
             parts[before, -1] = _TEMPLATE_TOKENS + len(before) / _CHARACTERS_PER_TOKEN
             parts[before, row] = windows * min((text + len(after)) / _CHARACTERS_PER_TOKEN, limit)
         tokens = len(lengths) * max(lengths)
-        if shares:
+        if uses_tree:
             tokens = sum(parts.values()) + _BRANCH_TOKENS * len(lengths)
         heaviest = max(heaviest, (tokens, max(lengths)))
     return heaviest

@@ -1,10 +1,11 @@
-"""Putting a trained model to work on new rows."""
+"""Predicting labels for new rows with a trained model."""
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from data_prep.errors import InputError
@@ -62,8 +63,8 @@ def with_predictions(
     labels = spec.labels
     scores, further = spec.cases.by_row(len(rows), scores, thresholds)
     for index, row in enumerate(rows):
-        # An empty text says nothing, whatever a model makes of the bare question.
-        own = scores[index] * bool(row["text"].strip())
+        # An empty text gets no label, whatever the model answers to the question alone.
+        own = scores[index] if row["text"].strip() else np.zeros(len(labels))
         yield {
             **row,
             "scores": dict(zip(labels, own.tolist(), strict=True)),

@@ -75,17 +75,19 @@ class Prompter:
         return before + self._guard(text.strip()) + after
 
     def windows(self, text: str, labels: Sequence[int]) -> Iterator[list[Tokens]]:
-        """One prompt per label for each stretch of the text. Most texts are a single stretch."""
-        return (prompts for _, prompts in self._stretches(text, labels))
+        """One prompt per label for each window of the text. Most texts are a single window."""
+        return (prompts for _, prompts in self._text_windows(text, labels))
 
     def training_prompts(self, row: Row, labels: Sequence[int]) -> Iterator[list[Tokens]]:
-        """For each label, the prompts whose stretch of the row could decide its answer."""
-        stretches, prompts = zip(*self._stretches(row["text"], labels), strict=True)
+        """For each label, the prompts whose window of the row could decide its answer."""
+        windows, prompts = zip(*self._text_windows(row["text"], labels), strict=True)
         for label, own in zip(labels, zip(*prompts, strict=True), strict=True):
             name = self._labels[label]
-            yield list(compress(own, may_show(stretches, row, name, self._guard)) if name in row["labels"] else own)
+            yield list(
+                compress(own, evidence_windows(windows, row, name, self._guard)) if name in row["labels"] else own
+            )
 
-    def _stretches(self, text: str, labels: Sequence[int]) -> Iterator[tuple[str, list[Tokens]]]:
+    def _text_windows(self, text: str, labels: Sequence[int]) -> Iterator[tuple[str, list[Tokens]]]:
         text = self._guard(text)
         for start, end in overlapping_windows(self._tokenizer, text, self._window):
             yield from self._fitted(text[start:end], labels)
@@ -94,7 +96,7 @@ class Prompter:
         prompts = self._prompts(text, labels)
         if max(map(len, prompts)) <= self._max_prompt:
             yield text, prompts
-        else:  # A stretch can take a few more tokens inside the prompt than it did alone.
+        else:  # A window can take a few more tokens inside the prompt than it did alone.
             yield from self._fitted(text[: len(text) * 3 // 4], labels)
             yield from self._fitted(text[-(len(text) // 2) :], labels)
 
@@ -108,7 +110,7 @@ class Prompter:
 
 
 def overlapping_windows(tokenizer: Any, text: str, size: int) -> Iterator[tuple[int, int]]:
-    """Where stretches of `size` tokens start and end. They cover the text, and each repeats a quarter of the last."""
+    """Where windows of `size` tokens start and end. They cover the text, and each repeats a quarter of the last."""
     offsets = tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False).offset_mapping
     if len(offsets) <= size:
         yield 0, len(text)
@@ -117,10 +119,10 @@ def overlapping_windows(tokenizer: Any, text: str, size: int) -> Iterator[tuple[
         yield offsets[start][0], offsets[min(start + size, len(offsets)) - 1][1]
 
 
-def may_show(stretches: Sequence[str], row: Row, label: str, guard: TextGuard) -> list[bool]:
-    """Which stretches of a row's text could be the reason for its label: any, unless some hold words marked for it."""
+def evidence_windows(windows: Sequence[str], row: Row, label: str, guard: TextGuard) -> list[bool]:
+    """Which windows of a row's text may be evidence for its label: those with its spans or, failing that, all."""
     quotes = [
         guard(row["text"][span["start"] : span["end"]]) for span in row.get("spans", []) if span["label"] == label
     ]
-    holds = [any(quote.strip() in stretch for quote in quotes) for stretch in stretches]
-    return holds if any(holds) else [True] * len(stretches)
+    holds = [any(quote.strip() in window for quote in quotes) for window in windows]
+    return holds if any(holds) else [True] * len(windows)

@@ -35,11 +35,11 @@ def _as_mapping(value: Any) -> Any:
     return parse_yaml(value, repr(value)) if isinstance(value, str) else value or {}
 
 
-def _true_if_spelt(value: Any) -> Any:
+def _parse_true(value: Any) -> Any:
     return True if str(value).lower() == "true" else value
 
 
-def _alone_if_single(value: Any) -> Any:
+def _unwrap_single(value: Any) -> Any:
     if value == []:
         raise ValueError("name at least one")
     return value[0] if isinstance(value, list) and len(value) == 1 else value
@@ -70,7 +70,7 @@ LORA_OPTIONS = {"use_dora", "use_rslora", "rank_pattern", "alpha_pattern", "init
 
 def _distinct_seeds(value: Any) -> int | list[int]:
     """Checked here, as the error of a union would name its members."""
-    value = _alone_if_single(_as_list(value))
+    value = _unwrap_single(_as_list(value))
     seeds = TypeAdapter(list[Seed] if isinstance(value, list) else Seed).validate_python(value)
     if isinstance(seeds, list) and len(set(seeds)) < len(seeds):
         raise ValueError("a seed is listed twice")
@@ -89,7 +89,7 @@ class Recipe(BaseModel):
     load_in_4bit: bool = False
     max_length: int = Field(1024, ge=16)
 
-    dataset: Annotated[str | list[str], BeforeValidator(_alone_if_single)] = "opp115"
+    dataset: Annotated[str | list[str], BeforeValidator(_unwrap_single)] = "opp115"
     added_repeats: int = Field(1, ge=1, le=1000)
     task: str = AUTO
     attributes: Names = ["all"]
@@ -117,7 +117,7 @@ class Recipe(BaseModel):
     rank_pattern: Annotated[dict[str, Count], BeforeValidator(_as_mapping)] = {}
     alpha_pattern: Annotated[dict[str, Count], BeforeValidator(_as_mapping)] = {}
     # The others change the base's weights, or need data of their own.
-    init_lora_weights: Annotated[Literal[True, "gaussian"], BeforeValidator(_true_if_spelt)] = True
+    init_lora_weights: Annotated[Literal[True, "gaussian"], BeforeValidator(_parse_true)] = True
 
     learning_rate: float = Field(2e-4, gt=0)
     head_learning_rate: float = Field(5e-3, gt=0)
@@ -244,7 +244,7 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
     output_dir = Path(recipe.output_dir).expanduser()
     if sweep := os.environ.get("WANDB_SWEEP_ID"):  # Each trial of `wandb agent` gets a folder of its own.
         output_dir = Path(f"{output_dir}-sweep-{sweep}") / os.environ.get("WANDB_RUN_ID", "")
-    datasets = [name if name in CORPORA else _anchored(name) for name in recipe.datasets]
+    datasets = [name if name in CORPORA else _absolute_if_local(name) for name in recipe.datasets]
     is_resumed = recipe.resume_from_checkpoint and (output_dir / "task.yaml").is_file()
     if is_resumed and recipe.task == AUTO and len(datasets) == 1:
         # A run keeps the task that it took from its data, whatever a later release would take.
@@ -254,9 +254,9 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
         update={
             "attributes": recipe.attributes if recipe.attributes == ["all"] else recipe.labels,
             "output_dir": str(output_dir),
-            "model_name_or_path": _anchored(recipe.model_name_or_path),
-            "dataset": _alone_if_single(datasets),
-            "task": recipe.task if recipe.task in (AUTO, *SHIPPED_TASKS) else _anchored(recipe.task),
+            "model_name_or_path": _absolute_if_local(recipe.model_name_or_path),
+            "dataset": _unwrap_single(datasets),
+            "task": recipe.task if recipe.task in (AUTO, *SHIPPED_TASKS) else _absolute_if_local(recipe.task),
         }
     )
 
@@ -271,7 +271,7 @@ def _parse_override(override: str) -> tuple[str, Any]:
     return key, parse_yaml(value, f"override {key}") if value.startswith("[") else value
 
 
-def _anchored(name: str) -> str:
+def _absolute_if_local(name: str) -> str:
     """A local path made absolute, so that the run works from any folder."""
     path = Path(name).expanduser()
     return str(path.resolve()) if path.exists() else name

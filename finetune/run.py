@@ -42,7 +42,7 @@ FREE_ON_RESUME = {
 
 
 def best_validation(history: list[dict[str, float]]) -> dict[str, float] | None:
-    """The log entry with the best validation F1; of equals, the best ranking."""
+    """The log entry with the best validation F1; ties go to the best average precision."""
     validated = [entry for entry in history if F1 in entry]
     return max(validated, key=lambda entry: (entry[F1], entry[AVERAGE_PRECISION]), default=None)
 
@@ -112,7 +112,7 @@ class Run:
 
     @property
     def merged(self) -> Path | None:
-        """The model that stands alone: the latest merge, which may lie outside the run, or a full fine-tune."""
+        """The standalone model: the latest merge, which may lie outside the run, or a full fine-tune."""
         pointer = self.folder / "merged.json"
         recorded = [Path(read_json(pointer)["folder"])] if pointer.exists() else []
         candidates = (self.folder / folder for folder in [*recorded, Path("merged"), Path("model")])

@@ -1,4 +1,4 @@
-"""Which weights stand for a run on this machine, and the scores that the run keeps for each set of weights."""
+"""Which of a run's weights are scored on this machine, and the scores that the run keeps for each set of weights."""
 
 import json
 import shutil
@@ -31,7 +31,7 @@ class ScoredWeights(NamedTuple):
 
 
 def weights_to_score(run: Run) -> ScoredWeights:
-    """Its merged model or, if that would mislead, base plus adapter."""
+    """Its merged model or, if that does not fit or would be rounded, base plus adapter."""
     spec, merged = run.spec, run.merged
     if not run.recipe.use_peft:
         return ScoredWeights(run.trained, in_4bit=False)

@@ -52,7 +52,7 @@ def load_tuned(folder: Path) -> tuple[Any, Any]:
 
 
 def load_merged(spec: ModelSpec, folder: Path, dtype: torch.dtype) -> tuple[Any, Any]:
-    """The objective, and a model that stands alone with its head."""
+    """The objective, and a standalone model with its head."""
     objective, model = load_model(spec, str(folder), None, in_4bit=False, dtype=dtype)
     objective.restore(model, folder)
     return objective, model
@@ -61,7 +61,7 @@ def load_merged(spec: ModelSpec, folder: Path, dtype: torch.dtype) -> tuple[Any,
 def base_scorer(
     spec: ModelSpec, in_4bit: bool, training_rows: Sequence[Row], embedded: dict[str, NDArray], progress: str
 ) -> Scorer:
-    """The base model as a baseline. `embedded` keeps what it made of each text, for the next fold."""
+    """The base model as a baseline. `embedded` caches each text's embedding, for the next fold."""
     objective, model = load_model(spec, spec.base_model, spec.base_revision, in_4bit)
     return objective.base_scorer(model, training_rows, embedded, progress)
 

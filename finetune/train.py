@@ -58,7 +58,7 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     from transformers import set_seed
 
     from finetune.internals.lora_layers import fuse_lora
-    from finetune.models.hardware import choose_dtype, needing_memory, on_gpu
+    from finetune.models.hardware import choose_dtype, on_gpu, reporting_out_of_memory
     from finetune.models.loading import load_config, load_tokenizer, load_weights
     from finetune.models.model_files import fetch_shards, shard_names
     from finetune.models.trained_weights import add_lora, continue_adapter, unfreeze_layers
@@ -78,12 +78,12 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     warn_of_seen_rows(as_written, data)
     rows, name = data.splits["train"], recipe.model_name_or_path
 
-    # Whatever can be refused is refused before any weights are fetched.
+    # Every check comes before the weights are downloaded.
     config, revision = load_config(name, run.spec.base_revision if run.exists else recipe.model_revision)
     spec = run.spec if run.exists else with_earlier_licence(ModelSpec.of(recipe, data, revision), earlier_adapter)
     schedule = Schedule(recipe, rows, processes.num_processes)
     plan = fit_to_machine(spec, config, schedule)
-    shard_names(name, revision)  # Weights that could not be merged are not worth training on.
+    shard_names(name, revision)  # Refuses a base without safetensors, which could not be merged later.
     objective = objective_for(spec, load_tokenizer(name, revision), config)
     arguments = training_arguments(recipe, schedule, plan.activation_checkpointing)
 
@@ -95,7 +95,7 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     objective.start(model, rows, recipe.loaded_task.select(spec.labels), earlier_adapter)
     model = add_lora(model, recipe) if recipe.use_peft else unfreeze_layers(model, recipe)
     if earlier_adapter:
-        log.info("Going on from the adapter %s.", earlier_adapter)
+        log.info("Continuing from the adapter %s.", earlier_adapter)
         continue_adapter(model, earlier_adapter)
     fuse_lora(model)
     trainer = build_trainer(model, arguments, objective, run, schedule)
@@ -111,7 +111,9 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
 
         on_first_process(processes, claim)
         try:
-            with needing_memory("in training", "set activation_checkpointing=true, or accumulate smaller batches"):
+            with reporting_out_of_memory(
+                "in training", "set activation_checkpointing=true, or accumulate smaller batches"
+            ):
                 trainer.fit()
         except KeyboardInterrupt:
             log.info("\nContinue from the last checkpoint by adding resume_from_checkpoint=true.")

@@ -40,7 +40,7 @@ _PROGRESS = _names("checked reviewed verified approved annotated done")
 
 @dataclass(frozen=True)
 class Hints:
-    """What the user says about a file, where it does not speak for itself."""
+    """The user's options for a file that is ambiguous."""
 
     text: str | None = None
     labels: tuple[str, ...] = ()

@@ -17,7 +17,7 @@ from data_prep.rows import Row, Span
 from data_prep.split import Splits
 from data_prep.table_files import format_of, visible_sheets
 
-# Each file with its split, if its name gives one, and what tells this state of it from any other.
+# Each file with its split, if its name gives one, and its identity, size and times as a cache key.
 Files = tuple[tuple[Path, str | None, Hashable], ...]
 
 log = logging.getLogger(__name__)
@@ -80,7 +80,7 @@ def _files(source: Path) -> Files:
 
 @lru_cache(maxsize=1)
 def _entries(source: Path, files: Files, hints: Hints) -> list[Entry]:
-    """Kept, since the labels are asked for first and the rows next."""
+    """Cached, since the labels are asked for first and the rows next."""
     entries = []
     if len(files) > 1 and not any(split for _, split, _ in files):
         entries = _entries_of_policies(source, [path for path, _, _ in files], hints)

@@ -61,7 +61,7 @@ def _named_labels(
     answers = [name for name in named(columns, ANSWER) if name not in found and any(map(written, columns[name]))]
     answers = [name for name in answers if holds_yes_no(columns[name]) or not hints.labels]
     verdicts = Counter(verdict(value) for name in yes_no for value in columns[name])
-    # Where people write out their noes, an empty cell is not one.
+    # In a table that spells out its negatives, an empty cell means unannotated.
     explicit = verdicts[False] > verdicts[None]
     header = frozenset(map(folded, columns) if yes_no else ())
     for place, record in records:

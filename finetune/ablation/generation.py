@@ -1,4 +1,4 @@
-"""Generating a batch of replies from a local model, each held to its own grammar and drawn with its own seed."""
+"""Generating a batch of replies from a local model, each with its own grammar and its own seed."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -30,8 +30,8 @@ class Sampler:
         return int(order[self._random.choice(len(nucleus), p=nucleus / nucleus.sum())])
 
 
-class Draft:
-    """A reply as it grows."""
+class PartialReply:
+    """A reply that is being generated."""
 
     def __init__(self, request: Request, ends: set[int], vocabulary: LLTokenizer | None) -> None:
         self.tokens: Tokens = []
@@ -60,7 +60,7 @@ class Draft:
 
 
 @torch.no_grad()
-def generate(model: Any, prompts: Sequence[Tokens], drafts: Sequence[Draft]) -> None:
+def generate(model: Any, prompts: Sequence[Tokens], drafts: Sequence[PartialReply]) -> None:
     """Finish the drafts. One that is done leaves the batch."""
     device = model.get_input_embeddings().weight.device
     tensors = [torch.tensor(prompt, device=device) for prompt in prompts]

@@ -14,7 +14,7 @@ from scipy.special import expit
 
 from data_prep.errors import InputError
 from finetune.ablation.definition import LocalSource
-from finetune.ablation.generation import Draft, Sampler, generate
+from finetune.ablation.generation import PartialReply, Sampler, generate
 from finetune.endpoints.exchange import NO, YES, Keep, Reply, ReplyKind, Request, digest
 from finetune.models.hardware import choose_dtype, device_memories
 from finetune.models.loading import load_config, load_tokenizer, load_weights
@@ -129,7 +129,9 @@ class LocalModel:
     def _write(self, model: Any, batch: Batch) -> list[Reply]:
         tokenizer = self._objective.tokenizer
         ends = {tokenizer.eos_token_id, *np.ravel(model.generation_config.eos_token_id).tolist()}
-        drafts = [Draft(each, ends, self._vocabulary if each.kind == "constrained" else None) for _, each, _ in batch]
+        drafts = [
+            PartialReply(each, ends, self._vocabulary if each.kind == "constrained" else None) for _, each, _ in batch
+        ]
         generate(model, [tokens for _, _, tokens in batch], drafts)
         return [
             Reply(

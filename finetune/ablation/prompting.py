@@ -15,7 +15,7 @@ from finetune.endpoints.exchange import MAX_QUOTE_CHARACTERS, NO, YES, Form
 from finetune.endpoints.scorer import Prompting
 from finetune.spec import Question
 
-# The form is described and not shown: a small model copies a specimen's placeholders.
+# The form is described and not shown: a small model copies an example's placeholders.
 _JSON = "\nReply with one JSON object and nothing else. Its keys: {keys}. Each value is "
 _PLAIN_VALUE = '"YES" or "NO".'
 _QUOTED_VALUE = (
@@ -54,8 +54,8 @@ class Prompts:
             keys = ", ".join(json.dumps(label, ensure_ascii=False) for label in form.labels)
             after += _JSON.format(keys=keys) + (_QUOTED_VALUE if setting.justify else _PLAIN_VALUE)
         opening = [
-            *[self._definition.third_party_text] * setting.third_party,
-            *[self._definition.instructions_text] * setting.instructions,
+            *([self._definition.third_party_text] if setting.third_party else []),
+            *([self._definition.instructions_text] if setting.instructions else []),
             *(
                 f"{before}{row['text'].strip()}{after}\nAnswer: {_right_reply(row, form)}"
                 for row in self._examples(form.labels, setting.examples)

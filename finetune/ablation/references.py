@@ -1,4 +1,4 @@
-"""What the prompted models stand beside: tuned runs, TF-IDF, and saying YES to everything."""
+"""The baselines for prompted models: tuned runs, TF-IDF, and saying YES to everything."""
 
 from collections.abc import Sequence
 from functools import cache

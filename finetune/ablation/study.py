@@ -77,7 +77,7 @@ class Study:
         return model.fixed_sampling if isinstance(model, Endpoint) else frozenset()
 
     def plan(self) -> list[dict[str, Any]]:
-        """What is still to be asked of each model. Until its best setting is known, the test is that of its dearest."""
+        """What is still to be asked of each model. Until its best setting is known, the costliest one is counted."""
         plans = []
         for model in self.models:
             settings = self._settings(model)

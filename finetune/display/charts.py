@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 SYMBOLS = "●■▲◆▼★"
 _MAX_LISTED_VALUES = 8
 _LOGARITHMIC_RATIO = 20
-_MOST_STEPS = 5
+_MAX_STEPS = 5
 
 Point = tuple[float, float]
 
@@ -47,8 +47,8 @@ def linear_axis(title: str, values: Sequence[float]) -> Axis:
     low, high = min(values), max(values)
     if math.isclose(low, high, abs_tol=1e-9):
         low, high = max(low - 0.05, 0), high + 0.05
-    power = 10 ** math.floor(math.log10((high - low) / _MOST_STEPS))
-    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor * _MOST_STEPS >= (high - low) * 0.999)
+    power = 10 ** math.floor(math.log10((high - low) / _MAX_STEPS))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor * _MAX_STEPS >= (high - low) * 0.999)
     counts = range(math.floor(round(low / step, 6)), math.ceil(round(high / step, 6)) + 1)
     ticks = [count * step for count in counts]
     start, span = ticks[0], ticks[-1] - ticks[0]

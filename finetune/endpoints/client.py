@@ -12,6 +12,7 @@ from typing import Any
 import openai
 
 from data_prep.errors import InputError
+from finetune.console import printable
 from finetune.endpoints.exchange import SAMPLING_KEYS, Identity, Keep, Reply
 from finetune.endpoints.replies import MALFORMED, from_chat_completion, refuses_sampling
 
@@ -22,7 +23,7 @@ _HEADERS_SENT = {"host", "accept", "accept-encoding", "content-type", "content-l
 
 
 class ChatClient:
-    """It knows an address and a key. The bodies of its requests are made elsewhere."""
+    """Sends chat completions to one address. `Endpoint` builds their bodies."""
 
     def __init__(
         self, name: str, address: str, key: str, key_source: str | None, timeout: float, retries: int, is_loopback: bool
@@ -145,7 +146,7 @@ class ChatClient:
             cause = f"HTTP {error.status_code}: {said}"
         # Servers quote the key that they were sent.
         cause = cause.replace(self._key, "[key]") if self._key else cause
-        return "".join(character if character.isprintable() else " " for character in cause[:300])
+        return printable(cause[:300])
 
     def _stop(self, cause: str) -> InputError:
         return InputError(f"{self._title}: {cause}")

@@ -125,7 +125,7 @@ class Endpoint(BaseModel):
         return None
 
     def max_tokens(self, request: Request) -> int:
-        thinking = HOSTED_THINKING_TOKENS * self.preset.is_hosted
+        thinking = HOSTED_THINKING_TOKENS if self.preset.is_hosted else 0
         answer = _PROBABILITY_TOKENS if request.kind == "probability" else request.form.max_tokens
         return answer + (thinking if self.thinking_tokens is None else self.thinking_tokens)
 

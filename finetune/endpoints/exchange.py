@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel
 
-# The odds of YES against NO, a reply that the decoder holds to its format, or a reply that it leaves alone.
+# The probability of YES from logprobs, a reply from constrained decoding, or an unconstrained reply.
 ReplyKind = Literal["probability", "constrained", "free"]
 YES, NO = "YES", "NO"
 SAMPLING_KEYS = frozenset({"temperature", "top_p"})
@@ -34,7 +34,8 @@ class Form:
     def max_tokens(self) -> int:
         if self.is_word:
             return _WORD_TOKENS
-        return sum(_WORD_TOKENS + len(label.encode()) + _QUOTE_TOKENS * self.quoted for label in self.labels)
+        quote_tokens = _QUOTE_TOKENS if self.quoted else 0
+        return sum(_WORD_TOKENS + len(label.encode()) + quote_tokens for label in self.labels)
 
     def filled(self, answers: Mapping[str, str], quotes: Mapping[str, str]) -> str:
         """A reply as it should be written. The quote comes first, so that the answer can rest on it."""
@@ -117,7 +118,7 @@ class ChatModel(Protocol):
 
     @property
     def kinds(self) -> tuple[ReplyKind, ...]:
-        """The kinds of reply that it can give, the most telling first."""
+        """The kinds of reply that it can give, the most informative first."""
 
     def key(self, request: Request) -> str:
         """Equal for requests whose replies cannot differ."""

@@ -27,7 +27,7 @@ _WORD = re.compile(
 
 
 def _without_thinking(text: str) -> str:
-    """Thinking that was never closed holds no answer, whatever it muses."""
+    """A thinking block that was never closed holds no answer."""
     thinking = _THINKING.match(text)
     return _THINKING_OPENS.split(text[thinking.end() if thinking else 0 :])[0].strip()
 

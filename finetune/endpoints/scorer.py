@@ -69,6 +69,6 @@ class PromptedScorer:
 def endpoint_scorer(
     endpoint: ChatModel, questions: Mapping[str, Question], cache: ReplyCache | None = None
 ) -> PromptedScorer:
-    """It asks each label's question apart, for the most telling kind of reply that the endpoint gives."""
+    """One request per label, for the most informative kind of reply that the endpoint offers."""
     prompting = Prompting({Form((label,)): question for label, question in questions.items()}, endpoint.kinds[0])
     return PromptedScorer(endpoint, prompting, cache or ReplyCache())

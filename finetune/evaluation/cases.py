@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from data_prep.flows.labelled import line_rows
 from data_prep.flows.vocabulary import FlowLabel
 from data_prep.rows import Row, label_matrix
-from finetune.evaluation.metrics import Predictions
-from finetune.evaluation.thresholds import choose_thresholds, generous_threshold, group_thresholds
+from finetune.evaluation.metrics import Predictions, summarise
+from finetune.evaluation.thresholds import choose_thresholds, group_thresholds, high_recall_threshold
 from finetune.phrases import candidates, highest_by_text, phrases_by_text
 
 # The one interface of whatever is judged: a tuned model, its base, TF-IDF or a prompted model. It takes texts and
@@ -51,6 +51,11 @@ class RowCases:
             name: Predictions(matrix, matrix >= scored.thresholds[self._columns(scored.labels)])
             for (name, scored), matrix in zip(systems.items(), matrices, strict=True)
         }
+
+    def summary(self, rows: Sequence[Row], scores: NDArray, thresholds: NDArray) -> dict[str, Any]:
+        """One system's metrics, without intervals."""
+        cases, decided = self.decide(rows, {"only": Scored(self.labels, scores, thresholds)})
+        return summarise(label_matrix(cases, self.labels), decided["only"], self.labels)
 
     def tabulate(
         self, rows: Sequence[Row], systems: Sequence[tuple[list[str], NDArray]]
@@ -148,7 +153,7 @@ class PhraseCases(RowCases):
         return tfidf_tagger(training_rows, self.labels)
 
     def _best_thresholds(self, truth: NDArray[np.bool_], scores: NDArray) -> NDArray:
-        return np.full(len(self.labels), generous_threshold(truth, scores))
+        return np.full(len(self.labels), high_recall_threshold(truth, scores))
 
     def _true_phrases(self, rows: Sequence[Row]) -> Iterable[tuple[_Place, str]]:
         for number, row in enumerate(rows):

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Contender:
+class ComparedRun:
     """A folder to compare: one run, a run for each seed, or a cross-validation of either."""
 
     name: str
@@ -52,19 +52,19 @@ class Contender:
 
 def compare_runs(folders: Sequence[str | Path], split: Split = "test", page: Path | None = None) -> dict[str, Any]:
     """The first run's paired difference from each other one. The page goes to `page`, or into the first's folder."""
-    contenders = _open(folders)
-    page = page or contenders[0].folder / ("comparison.html" if split == "test" else f"comparison-{split}.html")
+    compared = _open(folders)
+    page = page or compared[0].folder / ("comparison.html" if split == "test" else f"comparison-{split}.html")
     if page.is_dir() or not may_replace(page):
         raise InputError(f"{page} exists and is not a report: choose another file")
     if not page.parent.is_dir():
         raise InputError(f"cannot write {page}: there is no folder {page.parent}")
-    if split != "test" and any(len(each.folds) > 1 for each in contenders):
+    if split != "test" and any(len(each.folds) > 1 for each in compared):
         raise InputError("a cross-validation tests every row once, so it takes no --split")
-    cases, notes = _shared_cases(contenders)
-    training = {each.name: [_learnt_from(runs[0]) for runs in each.folds] for each in contenders}
-    held_out = {each.name: [runs[0].data.splits[split] for runs in each.folds] for each in contenders}
+    cases, notes = _shared_cases(compared)
+    training = {each.name: [_all_training_rows(runs[0]) for runs in each.folds] for each in compared}
+    held_out = {each.name: [runs[0].data.splits[split] for runs in each.folds] for each in compared}
     shared = SharedRows(held_out, training, cases, split)
-    meanings = list(dict.fromkeys(each.first.spec.meaning for each in contenders))
+    meanings = list(dict.fromkeys(each.first.spec.meaning for each in compared))
     if len(meanings) > 1 and shared.labelled_differently:
         raise InputError(f"these runs' labels mean different things: {'; '.join(map(repr, meanings))}")
     shared.require_positives()
@@ -75,7 +75,7 @@ def compare_runs(folders: Sequence[str | Path], split: Split = "test", page: Pat
 
     scored = {
         each.name: [[score_tuned(run, split, run.data.splits[split]) for run in runs] for runs in each.folds]
-        for each in contenders
+        for each in compared
     }
     folds, trained_and_scored = [], []
     for places in _by_fold(shared.places):
@@ -91,32 +91,32 @@ def compare_runs(folders: Sequence[str | Path], split: Split = "test", page: Pat
     judgement = judge(cases, folds)
 
     notes += shared.notes()
-    notes += [f"{each.name}: {note}" for each in contenders if (note := weights_to_score(each.first).note)]
-    fold_counts = {len(each.folds) for each in contenders}
+    notes += [f"{each.name}: {note}" for each in compared if (note := weights_to_score(each.first).note)]
+    fold_counts = {len(each.folds) for each in compared}
     report = {
         "format_version": FORMAT_VERSION,
         **judgement.figures,
         "conclusions": conclusions(judgement.figures),
-        "title": " against ".join([contenders[0].name, ", ".join(each.name for each in contenders[1:])]),
+        "title": " against ".join([compared[0].name, ", ".join(each.name for each in compared[1:])]),
         "meaning": "; ".join(meanings),
-        "model": ", ".join(dict.fromkeys(each.first.spec.base_model for each in contenders)),
-        "runs": {each.name: str(each.folder) for each in contenders},
-        "seeds": {each.name: each.seeds for each in contenders if len(each.seeds) > 1},
-        "settings": _differing_settings(contenders),
+        "model": ", ".join(dict.fromkeys(each.first.spec.base_model for each in compared)),
+        "runs": {each.name: str(each.folder) for each in compared},
+        "seeds": {each.name: each.seeds for each in compared if len(each.seeds) > 1},
+        "settings": _differing_settings(compared),
         "split": {
             "scored": split,
             **overlap_facts(trained_and_scored),
             "folds": min(fold_counts) if len(fold_counts) == 1 and min(fold_counts) > 1 else None,
         },
         "notes": notes + ([VALIDATION_NOTE] if split == "validation" else []),
-        "licence": " ".join(dict.fromkeys(each.first.spec.licence for each in contenders)),
+        "licence": " ".join(dict.fromkeys(each.first.spec.licence for each in compared)),
     }
     write_text(page, render_report(report, judgement.cases, judgement.predictions))
     log.info("Report: %s", page)
     return report
 
 
-def _open(folders: Sequence[str | Path]) -> list[Contender]:
+def _open(folders: Sequence[str | Path]) -> list[ComparedRun]:
     paths = [Path(folder) for folder in folders]
     if len(paths) < 2:
         raise InputError("name at least two runs. `smallprint evaluate` compares one run with its baselines")
@@ -125,26 +125,26 @@ def _open(folders: Sequence[str | Path]) -> list[Contender]:
     names = [path.resolve().name for path in paths]
     if len(set(names)) < len(names):
         names = [str(path) for path in paths]
-    contenders = [Contender(name, path) for name, path in zip(names, paths, strict=True)]
-    if len({each.first.spec.cases.unit for each in contenders}) > 1:
-        units = ", ".join(f"{each.name} on {each.first.spec.cases.unit}s" for each in contenders)
+    compared = [ComparedRun(name, path) for name, path in zip(names, paths, strict=True)]
+    if len({each.first.spec.cases.unit for each in compared}) > 1:
+        units = ", ".join(f"{each.name} on {each.first.spec.cases.unit}s" for each in compared)
         raise InputError(f"these runs are judged on different things: {units}")
-    return contenders
+    return compared
 
 
-def _shared_cases(contenders: list[Contender]) -> tuple[RowCases, list[str]]:
+def _shared_cases(compared: list[ComparedRun]) -> tuple[RowCases, list[str]]:
     """How all the runs are judged, and a note of the labels that are left out."""
-    counts = Counter(label for each in contenders for label in each.first.spec.labels)
-    labels = [label for label, count in counts.items() if count == len(contenders)]
+    counts = Counter(label for each in compared for label in each.first.spec.labels)
+    labels = [label for label, count in counts.items() if count == len(compared)]
     if not labels:
-        examples = "; ".join(f"{each.name} has {', '.join(each.first.spec.labels[:3])}" for each in contenders)
+        examples = "; ".join(f"{each.name} has {', '.join(each.first.spec.labels[:3])}" for each in compared)
         raise InputError(f"no label is in all of these runs. For example, {examples}")
     others = [label for label in counts if label not in labels]
     notes = [f"Labels that not every run has are left out: {', '.join(others)}."] if others else []
-    return contenders[0].first.spec.kind.cases(labels), notes
+    return compared[0].first.spec.kind.cases(labels), notes
 
 
-def _learnt_from(run: Run) -> list[Row]:
+def _all_training_rows(run: Run) -> list[Row]:
     return run.data.splits["train"] + earlier_training_rows(run.recipe)
 
 
@@ -156,12 +156,12 @@ def _by_fold(places: list[dict[str, RowPlace]]) -> list[list[dict[str, RowPlace]
     return list(groups.values())
 
 
-def _differing_settings(contenders: list[Contender]) -> dict[str, dict[str, Any]]:
+def _differing_settings(compared: list[ComparedRun]) -> dict[str, dict[str, Any]]:
     """By recipe key and run."""
     recipes = {
         each.name: each.first.recipe.model_dump(exclude=FREE_ON_RESUME - {"dataset"})
         | {"seed": each.seeds if len(each.seeds) > 1 else each.seeds[0]}
-        for each in contenders
+        for each in compared
     }
     keys = dict.fromkeys(key for recipe in recipes.values() for key in recipe)
     values = {key: {name: recipe.get(key) for name, recipe in recipes.items()} for key in keys}

@@ -42,7 +42,7 @@ class Estimate:
 
     @classmethod
     def mean_over_seeds(cls, estimates: Sequence[Self], random: np.random.Generator) -> Self:
-        """Each resample also draws its seeds anew, so that the interval covers the luck of training too."""
+        """Each resample also draws its seeds anew, so that the interval covers the variance between seeds too."""
         count, length = len(estimates), len(estimates[0].values["macro_f1"])
         drawn = random.integers(count, size=(count, length))
         drawn[:, 0] = range(count)

@@ -1,4 +1,4 @@
-"""How far the rows that are scored are known to be apart from those that were trained on, by one run or several."""
+"""Overlap between the scored rows and the training rows, of one run or of several that are compared."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence

@@ -32,7 +32,7 @@ from finetune.evaluation.overlap import describe_split
 FORMAT_VERSION = 1
 Split = Literal["test", "validation"]
 Report = dict[str, Any]
-VALIDATION_NOTE = "These are the validation rows, on which thresholds and checkpoints were chosen: figures are high."
+VALIDATION_NOTE = "These are the validation rows, on which thresholds and checkpoints were chosen: scores are inflated."
 _MISTAKES_SHOWN = 20
 
 
@@ -217,7 +217,7 @@ def _curve(name: str, truth: NDArray[np.bool_], scores: NDArray, figures: dict[s
         return Line(name, [], [])
     answered = ~np.isnan(scores)
     precision, recall, _ = precision_recall_curve(truth[answered], scores[answered], drop_intermediate=True)
-    # In steps, as a slope between two thresholds would promise too much. Points within a pixel are dropped.
+    # In steps, as linear interpolation between two thresholds overstates precision. Points within a pixel are dropped.
     steps = np.column_stack([recall.repeat(2)[1:], precision.repeat(2)[:-1]]).round(2)
     points = steps[np.r_[True, np.diff(steps, axis=0).any(axis=1)]]
     return Line(name, points.tolist(), [(figures["recall"], figures["precision"])])

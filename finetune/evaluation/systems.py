@@ -61,7 +61,7 @@ def score_tfidf(run: Run, split: str, rows: Sequence[Row]) -> Scored:
 
 
 def _with_other_seeds(run: Run) -> list[Run]:
-    """The runs that share their baselines with this one. The first of them keeps the scores."""
+    """All the seeds of this run's recipe. They share baselines, whose scores the first one stores."""
     group = SeedRuns(run.folder.resolve().parent)
     runs = [each for each in group.runs if each.exists] if group.exists else []
     return runs if Run(run.folder.resolve()) in runs else [run]

@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 
 # A label with this many validation positives gets a threshold halfway between its own and the shared one.
 SHRINKAGE_POSITIVES = 10
-# A sentence gives a group several positives at once, so each tells less.
+# A group's positives are correlated, as one sentence gives several, so it needs more of them.
 _GROUP_SHRINKAGE_POSITIVES = 50
 # The validation F1 that a tagger may give up for recall.
 _F1_FOR_RECALL = 0.005
@@ -21,10 +21,12 @@ def choose_thresholds(truth: NDArray[np.bool_], scores: NDArray) -> NDArray:
     positives = truth.sum(axis=0)
     if not positives.any():
         return np.full(truth.shape[1], 0.5)
-    trust = positives / (positives + SHRINKAGE_POSITIVES)
-    shared = _best_cut(truth, margins, trust)
-    own = [_best_cut(truth[:, [i]], margins[:, [i]], [1]) if count else shared for i, count in enumerate(positives)]
-    return expit(trust * np.array(own) + (1 - trust) * shared)
+    own_weight = positives / (positives + SHRINKAGE_POSITIVES)
+    shared = _best_threshold(truth, margins, own_weight)
+    own = [
+        _best_threshold(truth[:, [i]], margins[:, [i]], [1]) if count else shared for i, count in enumerate(positives)
+    ]
+    return expit(own_weight * np.array(own) + (1 - own_weight) * shared)
 
 
 def out_of_fold_thresholds(truth: NDArray[np.bool_], scores: NDArray, groups: NDArray[np.intp]) -> NDArray:
@@ -39,20 +41,22 @@ def group_thresholds(truth: NDArray[np.bool_], scores: NDArray, groups: Sequence
     if not truth.any():
         return np.full(truth.shape[1], 0.5)
 
-    def pooled_cut(columns: list[int] | slice) -> float:
-        return _best_cut(truth[:, columns].reshape(-1, 1), margins[:, columns].reshape(-1, 1), [1])
+    def pooled_threshold(columns: list[int] | slice) -> float:
+        return _best_threshold(truth[:, columns].reshape(-1, 1), margins[:, columns].reshape(-1, 1), [1])
 
-    shared = pooled_cut(slice(None))
-    cuts = np.full(len(groups), shared)
+    shared = pooled_threshold(slice(None))
+    thresholds = np.full(len(groups), shared)
     for group in set(groups):
         columns = [column for column, each in enumerate(groups) if each == group]
         if positives := truth[:, columns].sum():
-            cuts[columns] += (pooled_cut(columns) - shared) * positives / (positives + _GROUP_SHRINKAGE_POSITIVES)
-    return expit(cuts)
+            thresholds[columns] += (
+                (pooled_threshold(columns) - shared) * positives / (positives + _GROUP_SHRINKAGE_POSITIVES)
+            )
+    return expit(thresholds)
 
 
-def generous_threshold(truth: NDArray[np.bool_], scores: NDArray) -> float:
-    """The lowest cut for all labels whose micro F1 is about the best: a missed phrase hurts more than a wrong one."""
+def high_recall_threshold(truth: NDArray[np.bool_], scores: NDArray) -> float:
+    """The lowest shared threshold with nearly the best micro F1: a missed phrase costs more than a wrong one."""
     proposed = scores > 0
     if not (truth & proposed).any():
         return 0.5
@@ -65,15 +69,15 @@ def _margins(scores: NDArray) -> NDArray:
     return logit(np.clip(scores.astype(np.float64), 1e-12, 1 - 1e-12))
 
 
-def _best_cut(truth: NDArray[np.bool_], margins: NDArray, weights: Iterable[float]) -> float:
-    """The cut with the best weighted mean F1 over the columns, midway between two margins."""
+def _best_threshold(truth: NDArray[np.bool_], margins: NDArray, weights: Iterable[float]) -> float:
+    """The logit threshold with the best weighted mean F1 over the columns, midway between two margins."""
     levels = np.unique(margins)
-    cuts = np.concatenate([[levels[0] - 1e-6], (levels[1:] + levels[:-1]) / 2])
-    f1 = np.zeros(len(cuts))
+    thresholds = np.concatenate([[levels[0] - 1e-6], (levels[1:] + levels[:-1]) / 2])
+    f1 = np.zeros(len(thresholds))
     for is_positive, column, weight in zip(truth.T, margins.T, weights, strict=True):
         if is_positive.any():
-            predicted = len(column) - np.searchsorted(np.sort(column), cuts)
-            hits = is_positive.sum() - np.searchsorted(np.sort(column[is_positive]), cuts)
+            predicted = len(column) - np.searchsorted(np.sort(column), thresholds)
+            hits = is_positive.sum() - np.searchsorted(np.sort(column[is_positive]), thresholds)
             f1 += weight * 2 * hits / (predicted + is_positive.sum())
     best = np.flatnonzero(f1 >= f1.max() - 1e-12)
-    return float(cuts[best[len(best) // 2]])
+    return float(thresholds[best[len(best) // 2]])

@@ -9,7 +9,7 @@ import torch
 from transformers import core_model_loading
 
 from data_prep.errors import InputError
-from finetune.models.hardware import needing_memory
+from finetune.models.hardware import reporting_out_of_memory
 from finetune.models.head import is_within, standard_head
 
 # Where a vision model's files keep its text model, and the names that those weights have on their own.
@@ -61,7 +61,7 @@ def loading_into_memory(name: str) -> Iterator[None]:
     stock = core_model_loading.log_conversion_errors
     core_model_loading.log_conversion_errors = lambda *_, **__: nullcontext()
     try:
-        with needing_memory(f"loading {name}", "end the other programs that use it, or see `smallprint plan`"):
+        with reporting_out_of_memory(f"loading {name}", "end the other programs that use it, or see `smallprint plan`"):
             yield
     finally:
         core_model_loading.log_conversion_errors = stock

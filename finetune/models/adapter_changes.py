@@ -105,7 +105,7 @@ def read_changes(adapter: Path, config: LoraConfig, meta_model: PreTrainedModel)
     lora_only = copy.deepcopy(config)
     lora_only.modules_to_save = lora_only.task_type = lora_only.base_model_name_or_path = None
     try:
-        model = get_peft_model(_hollow_copy(meta_model), lora_only)
+        model = get_peft_model(_weightless_copy(meta_model), lora_only)
         loaded = set_peft_model_state_dict(model, factors)
     except (ValueError, RuntimeError) as error:
         raise mismatch(adapter, " ".join(" ".join(str(error).splitlines()[:2]).split())) from None
@@ -130,7 +130,7 @@ def weight_name(adapter_key: str) -> str:
     return adapter_key.removeprefix(_PEFT_PREFIX).replace(".base_layer", "")
 
 
-def _hollow_copy(meta_model: PreTrainedModel) -> PreTrainedModel:
+def _weightless_copy(meta_model: PreTrainedModel) -> PreTrainedModel:
     """An fp32 model whose weights take no memory. On the meta device, PEFT would move the factors there too."""
     model = copy.deepcopy(meta_model)
     for module in model.modules():

@@ -71,7 +71,7 @@ def device_memories() -> list[int]:
 
 
 @contextmanager
-def needing_memory(task: str, remedy: str) -> Iterator[None]:
+def reporting_out_of_memory(task: str, remedy: str) -> Iterator[None]:
     """Report running out of memory in one line that says what was being done, and what would help."""
     try:
         yield

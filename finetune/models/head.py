@@ -1,6 +1,6 @@
-"""The classification head. A label holds if its subject is spoken of, and in the role that the label asks about.
+"""The classification head. A label holds if its subject is mentioned, and in the role that the label asks about.
 
-Being spoken of is learnt from mentions in any role, which are several times as many as the label's positives. A
+The first factor is learnt from mentions in any role, which are several times as many as the label's positives. A
 role is judged by weights that all of its labels share, so a rare label gains from the common ones.
 """
 
@@ -19,7 +19,7 @@ _STANDARD_HEAD = {"pooler", "pre_classifier", "head", "classifier", "score"}
 class HeadOutput(NamedTuple):
     # By text and label.
     log_probabilities: Tensor
-    # By text and fact: each subject is spoken of, the text has some label in each role, then the extra facts.
+    # By text and fact: each subject is mentioned, the text has some label in each role, then the extra facts.
     fact_logits: Tensor
     # By text, token and fact.
     log_attention: Tensor

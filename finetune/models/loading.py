@@ -13,7 +13,7 @@ from data_prep.files import read_json
 from finetune.internals.pretrained import load_pretrained, loading_into_memory
 from finetune.internals.quantisation import load_4bit
 from finetune.models.hardware import keep_freed_memory, on_gpu, under_fsdp
-from finetune.models.model_files import OutOfReach, model_file, reading_weights
+from finetune.models.model_files import HubUnavailable, model_file, reading_weights
 
 
 def load_config(
@@ -47,7 +47,7 @@ def load_tokenizer(name: str, revision: str | None = None) -> Any:
         raise InputError(f"{name} has no tokenizer that transformers can load")
     if not tokenizer.chat_template and (tokenizer.init_kwargs.get("processor_class") or Path(name).is_dir()):
         # Some vision models give their template to the processor alone.
-        with suppress(OutOfReach):
+        with suppress(HubUnavailable):
             if (file := model_file(name, "chat_template.json", revision)).exists():
                 tokenizer.chat_template = read_json(file).get("chat_template")
     return tokenizer

@@ -9,9 +9,9 @@ from finetune.models.hardware import GIB
 
 # Python and the libraries on a CPU; the CUDA context and workspaces on a GPU.
 RUNTIME_BYTES = int(0.78 * GIB)
-# Batches of new shapes leave compiled kernels and holes in the heap, which build up and then level off.
-_CREEP_BYTES, _CREEP_STEPS = int(1.1 * GIB), 150
-_MOST_STREAMED_TOKENS = 32_768
+# Each new batch shape adds a compiled kernel and heap fragmentation, until this levels off.
+_FRAGMENTATION_BYTES, _FRAGMENTATION_STEPS = int(1.1 * GIB), 150
+_MAX_STREAMED_TOKENS = 32_768
 
 
 def meta_model(auto_class: Any, config: Any) -> Any:
@@ -26,11 +26,11 @@ def scoring_bytes(auto_class: Any, config: Any, dtype: torch.dtype, in_4bit: boo
 
 def streamed_tokens(config: Any, dtype: torch.dtype, memory: int) -> int:
     """Tokens in a pass of a streamed model. Each pass reads the whole model, so it takes a quarter of `memory`."""
-    return min(int(memory / 4 / (_layer_values(config, 0) * dtype.itemsize)), _MOST_STREAMED_TOKENS)
+    return min(int(memory / 4 / (_layer_values(config, 0) * dtype.itemsize)), _MAX_STREAMED_TOKENS)
 
 
-def creep_bytes(steps: int) -> int:
-    return _CREEP_BYTES * min(steps, _CREEP_STEPS) // _CREEP_STEPS
+def fragmentation_bytes(steps: int) -> int:
+    return _FRAGMENTATION_BYTES * min(steps, _FRAGMENTATION_STEPS) // _FRAGMENTATION_STEPS
 
 
 def activation_bytes(

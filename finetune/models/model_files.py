@@ -26,31 +26,31 @@ from data_prep.files import read_json, write_json, writing_to
 _ALIGNMENT = torch.int64.itemsize
 
 
-class OutOfReach(InputError):
-    """The model may well exist, but its files cannot be had from here."""
+class HubUnavailable(InputError):
+    """The hub did not supply a file: the model may be gated or misspelt, or the network down."""
 
 
 def model_file(name: str, file: str, revision: str | None) -> Path:
     """Given a commit as `revision`, a file that is in the cache needs no network."""
     if Path(name).is_dir():
         return Path(name, file)
-    with asking_the_hub(name, file), writing_to(Path(HF_HUB_CACHE)):
+    with reporting_hub_errors(name, file), writing_to(Path(HF_HUB_CACHE)):
         return Path(hf_hub_download(name, file, revision=revision))
 
 
 @contextmanager
-def asking_the_hub(name: str, file: str) -> Iterator[None]:
+def reporting_hub_errors(name: str, file: str) -> Iterator[None]:
     try:
         yield
     except GatedRepoError:
-        raise OutOfReach(
+        raise HubUnavailable(
             f"{name} is gated: accept its terms at https://huggingface.co/{name}, then set HF_TOKEN or `hf auth login`"
         ) from None
     except HFValidationError:
         raise InputError(f"{name} is neither a folder nor the name of a Hugging Face model") from None
     except (HfHubHTTPError, LocalEntryNotFoundError, DryRunError) as error:
         missing = f"{name} is not a folder" if file == "config.json" else f"{name}: {file} is not downloaded"
-        raise OutOfReach(
+        raise HubUnavailable(
             f"{missing}, and Hugging Face did not supply it: check the name, the network and HF_TOKEN"
         ) from error
 
@@ -74,10 +74,10 @@ def _is_here(base: str, name: str, revision: str | None) -> bool:
 
 
 def _is_on_the_hub(base: str, name: str, revision: str | None) -> bool:
-    """False only on the hub's own word: a hub that cannot be reached is an error."""
+    """False only if the hub says so: a hub that cannot be reached is an error."""
     if Path(base).is_dir():
         return False
-    with asking_the_hub(base, name), suppress(RemoteEntryNotFoundError):
+    with reporting_hub_errors(base, name), suppress(RemoteEntryNotFoundError):
         return bool(hf_hub_download(base, name, revision=revision, dry_run=True))
     return False
 
@@ -86,7 +86,7 @@ def bytes_to_download(base: str, names: list[str], revision: str | None) -> int:
     total = 0
     for name in names:
         if not (Path(base).is_dir() or _is_here(base, name, revision)):
-            with asking_the_hub(base, name):
+            with reporting_hub_errors(base, name):
                 total += hf_hub_download(base, name, revision=revision, dry_run=True).file_size or 0
     return total
 

@@ -1,6 +1,6 @@
 """Token sequences packed as a prefix tree, so that what they share is computed once.
 
-Instructions, a segment and its questions become trunk, bough and branches without being told apart. A token keeps
+Shared instructions, a segment and its questions form the tree's levels, found from the tokens alone. A token keeps
 the position that it has in its own sequence and attends to its ancestors alone, so each sequence is computed exactly
 as it would be by itself.
 """
@@ -76,7 +76,7 @@ def build_tree(
         [node for i in range(len(sequences)) for node in wanted_by_sequence[i]], return_inverse=True
     )
     wanted = np.pad(wanted, (0, -len(wanted) % ROUND_TO), mode="edge")
-    # A GPU would rather do spare arithmetic than launch more kernels.
+    # On a GPU, wasted FLOPs cost less than more kernel launches.
     block_size = 96 if device.type == "cpu" else 512
     return Tree(
         input_ids=torch.tensor([tokens + filler], device=device),

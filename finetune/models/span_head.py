@@ -16,7 +16,7 @@ from finetune.models.head import normalised
 from finetune.phrases import Candidate
 
 _IMPOSSIBLE = -1e4
-_LEAST_PROBABILITY = 0.02
+_MIN_PROBABILITY = 0.02
 
 
 class SpanOutput(NamedTuple):
@@ -46,7 +46,7 @@ def log_likelihood(potentials: Tensor, offsets: Tensor, marks: Tensor) -> Tensor
 
 
 def likely_phrases(potentials: Tensor, offsets: Tensor) -> Iterator[tuple[int, int, int, int, float]]:
-    """The text, first and last token, label and exact probability of every phrase worth a thought."""
+    """The text, first and last token, label and exact probability of every phrase that is likely enough."""
     potentials = _within_text(potentials[:, :, :-1].double(), offsets)
     start, inside, end = potentials.unbind(dim=-1)
     before, after = _before(potentials), _before(potentials.flip(1, 3)).flip(1)
@@ -54,10 +54,10 @@ def likely_phrases(potentials: Tensor, offsets: Tensor) -> Iterator[tuple[int, i
     opening = before[:, :-1] + start + inside - so_far - before[:, -1:]
     closing = after[:, 1:] + end + so_far
     # Few tokens are likely to start a phrase at all, which keeps the pairs of tokens few.
-    starts = (opening + closing.flip(1).logcumsumexp(dim=1).flip(1)).exp() >= _LEAST_PROBABILITY
+    starts = (opening + closing.flip(1).logcumsumexp(dim=1).flip(1)).exp() >= _MIN_PROBABILITY
     for text, first, label in starts.nonzero().tolist():
         probabilities = (opening[text, first, label] + closing[text, first:, label]).exp()
-        for length in (probabilities >= _LEAST_PROBABILITY).nonzero()[:, 0].tolist():
+        for length in (probabilities >= _MIN_PROBABILITY).nonzero()[:, 0].tolist():
             yield text, first, first + length, label, min(float(probabilities[length]), 1.0)
 
 

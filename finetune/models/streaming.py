@@ -29,7 +29,7 @@ def load_streamed(
 ) -> Any:
     """For scoring only. Embeddings and the output layer stay in memory, and one layer at a time joins them."""
     device = torch.device("cuda" if on_gpu() else "cpu")
-    model = _hollow_model(auto_class, load_config(name, revision, config_changes)[0], dtype, device)
+    model = _weightless_model(auto_class, load_config(name, revision, config_changes)[0], dtype, device)
     locations = locate_tensors(fetch_shards(name, revision))
     layout = StoredLayout(model, locations)
     # Held as objects, which an adapter leaves in place though it changes their names.
@@ -53,7 +53,7 @@ def load_streamed(
 
     def empty(groups: list[tuple[str, ...]], *_: Any) -> None:
         for weight in (weights[key] for group in groups for key in group):
-            weight.data = _hollow(weight, device)
+            weight.data = _placeholder(weight, device)
 
     by_layer = defaultdict(list)
     for group in layout.groups:
@@ -67,17 +67,17 @@ def load_streamed(
     return model
 
 
-def _hollow_model(auto_class: Any, config: Any, dtype: torch.dtype, device: torch.device) -> Any:
+def _weightless_model(auto_class: Any, config: Any, dtype: torch.dtype, device: torch.device) -> Any:
     """With real buffers, such as the rotary frequencies, which no file holds."""
     with init_empty_weights(include_buffers=False):
         model = auto_class.from_config(config, dtype=dtype)
     for module in model.modules():
         for name, weight in list(module.named_parameters(recurse=False)):
-            module.register_parameter(name, nn.Parameter(_hollow(weight, device), requires_grad=False))
+            module.register_parameter(name, nn.Parameter(_placeholder(weight, device), requires_grad=False))
     model.tie_weights()
     return model.to(device).eval()
 
 
-def _hollow(weight: Tensor, device: torch.device) -> Tensor:
+def _placeholder(weight: Tensor, device: torch.device) -> Tensor:
     """Of that shape and dtype, in no memory. Unlike a meta tensor, it tells PEFT where an adapter belongs."""
     return torch.zeros((), dtype=weight.dtype, device=device).expand(weight.shape)

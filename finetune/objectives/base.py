@@ -17,12 +17,12 @@ from data_prep.errors import InputError
 from data_prep.rows import Row
 from data_prep.tasks import Label
 from finetune.evaluation.cases import Scorer
-from finetune.models.hardware import needing_memory, on_gpu
+from finetune.models.hardware import on_gpu, reporting_out_of_memory
 from finetune.spec import ModelSpec
 
 # Tokens in one scoring pass: enough to keep the matrix kernels busy. On a CPU, more only spills out of the cache.
 SCORING_TOKENS = {"cpu": 1024, "cuda": 4096}
-_NEAREST_TO_CERTAIN = 1e-12
+_PROBABILITY_EPSILON = 1e-12
 
 # A row, and the labels that it is asked about.
 Example = tuple[Row, list[int]]
@@ -59,10 +59,10 @@ class Objective(ABC):
 
     @abstractmethod
     def prepare(self, model: Any) -> Any:
-        """Fit a freshly loaded model for this objective, before any adapter is added."""
+        """Set up a freshly loaded model for this objective, before any adapter is added."""
 
     def start(self, model: Any, rows: Sequence[Row], labels: list[Label], adapter: Path | None = None) -> None:  # noqa: B027
-        """Give new weights their first values: those in an earlier run's `adapter` or in the base, where they fit."""
+        """Initialise the new weights, from an earlier run's `adapter` or from the base where those fit."""
 
     def restore(self, model: Any, merged: Path) -> None:  # noqa: B027
         """Load new weights from a merged model's folder."""
@@ -89,24 +89,24 @@ class Objective(ABC):
         """The untuned `model` as a fair baseline. `embedded` may keep its embedding of each text."""
 
     def answer_margins(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
-        """The log odds of all that is answered of `texts`, in an order that does not depend on the weights."""
-        return logit(self.scores(model, texts, progress).clip(_NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))
+        """The log odds of every answer about `texts`, in an order that does not depend on the weights."""
+        return logit(self.scores(model, texts, progress).clip(_PROBABILITY_EPSILON, 1 - _PROBABILITY_EPSILON))
 
-    def highest(
+    def max_over_windows(
         self, measure: Callable[[list[Any]], torch.Tensor], model: Any, texts: Sequence[str], progress: str | None
     ) -> NDArray:
-        """Each text's highest measures over its windows."""
-        results = self.measured(lambda windows: measure(windows).double().cpu().numpy(), model, texts, progress)
+        """By text, the maximum of each of `measure`'s outputs over its windows."""
+        results = self.run_in_batches(lambda windows: measure(windows).double().cpu().numpy(), model, texts, progress)
         highest = np.full((len(texts), results[0][1].shape[1] if results else len(self.spec.labels)), -np.inf)
-        for owners, values in results:
-            np.maximum.at(highest, owners, values)
+        for text_indices, values in results:
+            np.maximum.at(highest, text_indices, values)
         return highest
 
     @torch.no_grad()
-    def measured(
+    def run_in_batches(
         self, measure: Callable[[list[Any]], Any], model: Any, texts: Sequence[str], progress: str | None
     ) -> list[tuple[list[int], Any]]:
-        """Each batch's owners and its measure. Processes take the batches in turns."""
+        """For each batch, its windows' text indices and `measure`'s result. Processes share the batches."""
         model.eval()
         distributed = torch.distributed.is_available() and torch.distributed.is_initialized()
         rank, processes = (torch.distributed.get_rank(), torch.distributed.get_world_size()) if distributed else (0, 1)
@@ -117,11 +117,11 @@ class Objective(ABC):
             seen: set[int] = set()
             while turn := list(islice(batches, processes)):
                 # A sharded model needs every process in every pass, so one with nothing to do repeats a batch.
-                owners, windows = turn[rank % len(turn)]
-                with needing_memory("in scoring", "end the other programs that use it"):
-                    results.append((owners, measure(windows)))
-                new = {owner for batch in turn for owner in batch[0]} - seen
-                bar.update(sum(len(texts[owner]) for owner in new))
+                text_indices, windows = turn[rank % len(turn)]
+                with reporting_out_of_memory("in scoring", "end the other programs that use it"):
+                    results.append((text_indices, measure(windows)))
+                new = {text_index for batch in turn for text_index in batch[0]} - seen
+                bar.update(sum(len(texts[text_index]) for text_index in new))
                 seen |= new
         return gather_object(results) if distributed else results
 

@@ -17,8 +17,8 @@ from finetune.evaluation.linear import LinearProbe
 from finetune.models.hardware import under_fsdp
 from finetune.models.head import HEAD, LabelHead, log_odds
 from finetune.objectives.base import Example, ScoringBatch
-from finetune.objectives.headed import Headed
-from finetune.prompts import TextGuard, Tokens, may_show, overlapping_windows
+from finetune.objectives.with_head import ObjectiveWithHead
+from finetune.prompts import TextGuard, Tokens, evidence_windows, overlapping_windows
 from finetune.spec import ModelSpec
 
 # The target for a fact with no vote, one, and more. A label with no count of votes is undisputed, and as sure as any.
@@ -35,7 +35,7 @@ class _Window(NamedTuple):
     offsets: Tensor
 
 
-class Classification(Headed):
+class Classification(ObjectiveWithHead):
     masked_share = 0.05
 
     def __init__(self, spec: ModelSpec, tokenizer: Any, config: Any) -> None:
@@ -61,7 +61,7 @@ class Classification(Headed):
 
     @torch.no_grad()
     def start_head(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
-        """Begin at each fact's base rate, looking for words like those of each subject's definition."""
+        """Initialise biases at each fact's base rate, and attention from the embedding of each definition."""
         head = getattr(model, HEAD)
         for weight in head.parameters():
             weight.mul_(0.1)
@@ -100,7 +100,7 @@ class Classification(Headed):
         return torch.tensor([targets.get(label, 0.0) for label in self.spec.labels]), torch.tensor(facts)
 
     def _known_facts(self, row: Row) -> Tensor:
-        """An added data set's silence is no answer for the extra facts, or for those behind labels that it lacks."""
+        """The facts that count in the loss. An added data set has no negatives for those that it does not annotate."""
         known = torch.ones(self._facts, dtype=torch.bool)
         if "not_annotated" not in row:
             return known
@@ -143,11 +143,13 @@ class Classification(Headed):
         return windows
 
     def _deciding(self, row: Row, windows: list[_Window]) -> Tensor:
-        """By window, and by label and then fact: whether that window may speak for the row."""
+        """By window, and by label and then fact: whether that window may decide the row's score."""
         deciding = torch.ones(len(windows), len(self.spec.labels) + self._facts, dtype=torch.bool)
         for column, label in enumerate(self.spec.labels):
             if len(windows) > 1 and label in row["labels"]:
-                deciding[:, column] = torch.tensor(may_show([each.text for each in windows], row, label, self._guard))
+                deciding[:, column] = torch.tensor(
+                    evidence_windows([each.text for each in windows], row, label, self._guard)
+                )
         return deciding
 
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
@@ -156,15 +158,15 @@ class Classification(Headed):
         spans = batch["spans"].to(by_window.device)
         # Where the annotators marked the words, attention should fall on them.
         attention_on_spans = (output.log_attention.masked_fill(~spans, -1e4).logsumexp(dim=1) * spans.any(dim=1)).sum()
-        return (self._errors(by_window, batch) - _SPAN_WEIGHT * attention_on_spans) / by_window.shape[1]
+        return (self._binary_loss(by_window, batch) - _SPAN_WEIGHT * attention_on_spans) / by_window.shape[1]
 
-    def _errors(self, by_window: Tensor, batch: dict[str, Any]) -> Tensor:
+    def _binary_loss(self, by_window: Tensor, batch: dict[str, Any]) -> Tensor:
         """The summed loss of logits for the labels and, if they follow, for the facts."""
         deciding, targets, weights = (
             each[:, : by_window.shape[1]].to(by_window.device)
             for each in (torch.cat(batch["deciding"]), batch["targets"], batch["weights"])
         )
-        # A long text is scored by its highest window, and so it is learnt: no window is told what the text says.
+        # Max pooling over windows, as in scoring: the label belongs to the whole text, not to each window.
         by_row = by_window.masked_fill(~deciding, -torch.inf).split(list(map(len, batch["deciding"])))
         logits = torch.stack([own.amax(dim=0) for own in by_row])
         return functional.binary_cross_entropy_with_logits(
@@ -175,10 +177,14 @@ class Classification(Headed):
         return super().export_settings() | {"control_tokens": self._guard.markers}
 
     def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]:
-        return self._batched(((owner, window.tokens) for owner, text in texts for window in self._windows(text)), len)
+        return self._batched(
+            ((text_index, window.tokens) for text_index, text in texts for window in self._windows(text)), len
+        )
 
     def scores(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
-        return expit(self.highest(lambda windows: self._margins(model, self._padded(windows)), model, texts, progress))
+        return expit(
+            self.max_over_windows(lambda windows: self._margins(model, self._padded(windows)), model, texts, progress)
+        )
 
     def _margins(self, model: Any, inputs: dict[str, Tensor]) -> Tensor:
         return log_odds(self._run(model, inputs).log_probabilities)
@@ -198,4 +204,4 @@ class Classification(Headed):
         def embed(windows: list[Tokens]) -> Tensor:
             return functional.normalize(self._mean_hidden(model, self._padded(windows)))
 
-        return self.highest(embed, model, texts, progress)
+        return self.max_over_windows(embed, model, texts, progress)

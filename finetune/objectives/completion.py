@@ -25,7 +25,7 @@ from finetune.prompts import Prompter, Tokens
 from finetune.spec import ModelSpec
 
 
-class _Asked(NamedTuple):
+class _AskedQuestion(NamedTuple):
     is_yes: bool
     windows: int
     answer_tokens: int
@@ -61,7 +61,7 @@ class Completion(Objective):
         """Only answer tokens are targets, and they are known by position: no marker is searched for, nothing masked."""
         sequences, answers, questions = [], [], []
         other_tokens: Tokens = []
-        doubts: list[float] = []
+        other_weights: list[float] = []
         for row, asked in examples:
             for label, prompts in zip(asked, self.prompter.training_prompts(row, asked), strict=True):
                 is_yes = self.spec.labels[label] in row["labels"]
@@ -71,14 +71,14 @@ class Completion(Objective):
                 # A teacher's soft label gives part of the first token's weight to the other answer.
                 soft = row.get("soft_labels", {}).get(self.spec.labels[label], float(is_yes))
                 other_tokens += [self.prompter.answers[not is_yes][0]] * len(answer) * len(prompts)
-                doubts += [abs(is_yes - soft), *[0.0] * (len(answer) - 1)] * len(prompts)
-                questions.append(_Asked(is_yes, len(prompts), len(answer)))
+                other_weights += [abs(is_yes - soft), *[0.0] * (len(answer) - 1)] * len(prompts)
+                questions.append(_AskedQuestion(is_yes, len(prompts), len(answer)))
         return {
             "sequences": sequences,
             "tails": list(map(len, answers)),
             "targets": torch.tensor([token for answer in answers for token in answer]),
             "other_tokens": torch.tensor(other_tokens),
-            "doubts": torch.tensor(doubts),
+            "other_weights": torch.tensor(other_weights),
             "questions": questions,
             "count": sum(each.answer_tokens for each in questions),
         }
@@ -87,12 +87,14 @@ class Completion(Objective):
         return self._logits(model, batch["sequences"], batch["tails"])
 
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
-        """A long text is scored by its highest window, so its answer is learnt at the window nearest to a YES."""
+        """A long text is scored by its highest window, so the loss is that of the window most likely to say YES."""
         logits, questions = self.logits(model, batch), batch["questions"]
-        targets, other_tokens, doubts = (batch[key].to(logits.device) for key in ("targets", "other_tokens", "doubts"))
+        targets, other_tokens, other_weights = (
+            batch[key].to(logits.device) for key in ("targets", "other_tokens", "other_weights")
+        )
         pairs = torch.stack([targets, other_tokens], dim=1)
         by_token, for_other = (-logits.float().log_softmax(dim=1).gather(1, pairs)).unbind(dim=1)
-        softened = by_token.lerp(for_other, doubts)
+        softened = by_token.lerp(for_other, other_weights)
         sizes = [each.windows * each.answer_tokens for each in questions]
         losses = []
         for asked, own, learnt in zip(questions, by_token.split(sizes), softened.split(sizes), strict=True):
@@ -105,25 +107,25 @@ class Completion(Objective):
         return torch.stack(losses).sum()
 
     def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]:
-        owners: list[int] = []
+        text_indices: list[int] = []
         windows: list[list[Tokens]] = []
         previous: Tokens = []
         size = 0
-        for owner, text in texts:
+        for text_index, text in texts:
             for prompts in self.prompter.windows(text, range(len(self.spec.labels))):
-                owners.append(owner)
+                text_indices.append(text_index)
                 windows.append(prompts)
                 for prompt in prompts:
                     size += len(prompt) - (shared_length(previous, prompt) if self.uses_tree else 0)
                     previous = prompt
                 if size >= self.scoring_tokens:
-                    yield owners, windows
-                    owners, windows, size, previous = [], [], 0, []
-        if owners:
-            yield owners, windows
+                    yield text_indices, windows
+                    text_indices, windows, size, previous = [], [], 0, []
+        if text_indices:
+            yield text_indices, windows
 
     def scores(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
-        return expit(self.highest(lambda windows: self.margins(model, windows), model, texts, progress))
+        return expit(self.max_over_windows(lambda windows: self.margins(model, windows), model, texts, progress))
 
     def base_scorer(
         self, model: Any, training_rows: Sequence[Row], embedded: dict[str, NDArray], progress: str | None

@@ -23,19 +23,19 @@ from finetune.evaluation.linear import LinearProbe
 from finetune.models.flow_head import FlowHead
 from finetune.models.head import HEAD
 from finetune.objectives.base import Example, ScoringBatch
-from finetune.objectives.headed import Headed
+from finetune.objectives.with_head import ObjectiveWithHead
 from finetune.spec import ModelSpec
 
 _POSITIVE_WEIGHT = 1.5
-# Beside the labels' loss. Tags and names count for each token.
+# The auxiliary losses' weights, relative to the labels' loss. Tags and names are per token.
 _FACT_WEIGHT, _ATTENTION_WEIGHT, _LINK_WEIGHT, _TAG_WEIGHT, _NAME_WEIGHT = 0.7, 0.3, 0.7, 0.15, 0.2
 # Few tokens name any one type of data.
 _FIRST_TAG_SCORE = -6.0
-# In a target: the question does not arise.
-_UNASKED = -1.0
+# A target that is masked out of the loss.
+_IGNORED = -1.0
 
 
-class Flows(Headed):
+class Flows(ObjectiveWithHead):
     masked_share = 0.04
 
     def __init__(self, spec: ModelSpec, tokenizer: Any, config: Any) -> None:
@@ -73,11 +73,11 @@ class Flows(Headed):
         count, lines, width = inputs["line_mask"].shape
         types, details = len(self._outputs.types), len(self._outputs.details)
         targets = {
-            "labels": np.full((count, lines, len(self.spec.labels)), _UNASKED, dtype=np.float32),
-            "facts": np.full((count, lines, len(self._fact_columns)), _UNASKED, dtype=np.float32),
-            "links": np.full((count, lines, types, details), _UNASKED, dtype=np.float32),
-            "tags": np.full((count, width, len(self._outputs.tags)), _UNASKED, dtype=np.float32),
-            "names": np.full((count, width, types), _UNASKED, dtype=np.float32),
+            "labels": np.full((count, lines, len(self.spec.labels)), _IGNORED, dtype=np.float32),
+            "facts": np.full((count, lines, len(self._fact_columns)), _IGNORED, dtype=np.float32),
+            "links": np.full((count, lines, types, details), _IGNORED, dtype=np.float32),
+            "tags": np.full((count, width, len(self._outputs.tags)), _IGNORED, dtype=np.float32),
+            "names": np.full((count, width, types), _IGNORED, dtype=np.float32),
         }
         for index, (row, window) in enumerate(parts):
             own = {name: target[index] for name, target in targets.items()}
@@ -130,11 +130,11 @@ class Flows(Headed):
         )
         on_quotes = line_mask @ (output.attention[:, :, :types] * quoted)
         return (
-            _errors(output.logits, batch["labels"], _POSITIVE_WEIGHT)
-            + _FACT_WEIGHT * _errors(output.fact_logits, batch["facts"], _POSITIVE_WEIGHT)
-            + _LINK_WEIGHT * _errors(output.link_logits, batch["links"])
-            + _TAG_WEIGHT * _errors(output.tag_logits, batch["tags"])
-            + _NAME_WEIGHT * _errors(output.name_logits, batch["names"])
+            _binary_loss(output.logits, batch["labels"], _POSITIVE_WEIGHT)
+            + _FACT_WEIGHT * _binary_loss(output.fact_logits, batch["facts"], _POSITIVE_WEIGHT)
+            + _LINK_WEIGHT * _binary_loss(output.link_logits, batch["links"])
+            + _TAG_WEIGHT * _binary_loss(output.tag_logits, batch["tags"])
+            + _NAME_WEIGHT * _binary_loss(output.name_logits, batch["names"])
             - _ATTENTION_WEIGHT * on_quotes[line_mask @ quoted > 0].log().sum()
         )
 
@@ -151,9 +151,9 @@ class Flows(Headed):
             return logits.masked_fill(~inputs["line_mask"].bool().any(dim=2, keepdim=True), -np.inf).numpy()
 
         highest = [np.full((len(line_spans(text)), len(self.spec.labels)), -np.inf) for text in texts]
-        for owners, batch in self.measured(margins, model, texts, progress):
-            for owner, by_line in zip(owners, batch, strict=True):
-                shown = highest[owner][: len(by_line)]
+        for text_indices, batch in self.run_in_batches(margins, model, texts, progress):
+            for text_index, by_line in zip(text_indices, batch, strict=True):
+                shown = highest[text_index][: len(by_line)]
                 np.maximum(shown, by_line[: len(shown)], out=shown)
         return expit(np.concatenate(highest))
 
@@ -176,7 +176,7 @@ class Flows(Headed):
         def embed(windows: list[PassageWindow]) -> Tensor:
             return functional.normalize(self._run(model, self._inputs(windows)).summed_hidden[:, 0])
 
-        return self.highest(embed, model, texts, progress)
+        return self.max_over_windows(embed, model, texts, progress)
 
     def _inputs(self, windows: list[PassageWindow]) -> dict[str, Tensor]:
         inputs = model_inputs(windows, self.tokenizer.pad_token_id or 0)
@@ -192,12 +192,12 @@ def _tokens_in(window: PassageWindow, spans: Spans) -> list[int]:
     ]
 
 
-def _errors(logits: Tensor, targets: Tensor, positive_weight: float = 1.0) -> Tensor:
+def _binary_loss(logits: Tensor, targets: Tensor, positive_weight: float = 1.0) -> Tensor:
     targets = targets.to(logits.device)
     return functional.binary_cross_entropy_with_logits(
         logits,
         targets.clamp(min=0),
-        (targets != _UNASKED).float(),
+        (targets != _IGNORED).float(),
         pos_weight=logits.new_tensor(positive_weight),
         reduction="sum",
     )

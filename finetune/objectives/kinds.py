@@ -31,7 +31,7 @@ class ObjectiveKind:
     has_head = True
     # Whether it needs a text's context, and so cannot score rows that stand alone.
     reads_passages = False
-    # The command that puts the model to work, for its card.
+    # The command that runs the model, for its card.
     usage = "predict THIS_FOLDER FILE"
     # The hub's name for the task that its scores measure.
     scored_task = "text-classification"
@@ -146,7 +146,7 @@ class FlowsKind(ObjectiveKind):
             raise InputError(f"{source}: the flows objective learns from units with `flows`: see docs/labelling.md")
 
     def text_length(self, text: str) -> int:
-        """Passages mix lists with prose, so their words and signs tell their tokens better than their characters do."""
+        """Passages mix lists with prose, so words and punctuation predict their tokens better than characters do."""
         return len(re.findall(r"\w{1,9}|\S", text))
 
 

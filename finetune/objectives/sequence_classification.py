@@ -16,7 +16,7 @@ from finetune.models.head import is_within, mean_state, normalised, standard_hea
 from finetune.models.memory import meta_model
 from finetune.models.trained_weights import adapter_weights
 from finetune.objectives.classification import Classification
-from finetune.objectives.headed import KEPT_HEAD, NEW_HEAD
+from finetune.objectives.with_head import KEPT_HEAD, NEW_HEAD
 from finetune.spec import ModelSpec
 
 log = logging.getLogger(__name__)
@@ -87,7 +87,7 @@ class SequenceClassification(Classification):
 
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
         logits = self._run(model, self._masked(model, batch["inputs"])).logits
-        return self._errors(logits, batch) / logits.shape[1]
+        return self._binary_loss(logits, batch) / logits.shape[1]
 
     def _margins(self, model: Any, inputs: dict[str, Tensor]) -> Tensor:
         return self._run(model, inputs).logits

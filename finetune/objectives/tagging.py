@@ -16,7 +16,7 @@ from finetune.evaluation.linear import LinearTagger, Words
 from finetune.models.head import HEAD
 from finetune.models.span_head import SpanHead, Window, Windows, log_likelihood, padded_offsets, phrases_in
 from finetune.objectives.base import Example, ScoringBatch
-from finetune.objectives.headed import Headed
+from finetune.objectives.with_head import ObjectiveWithHead
 from finetune.phrases import without_overlaps
 from finetune.spec import ModelSpec
 
@@ -24,7 +24,7 @@ from finetune.spec import ModelSpec
 _FIRST_START_SCORE = -4.0
 
 
-class Tagging(Headed):
+class Tagging(ObjectiveWithHead):
     masked_share = 0.08
 
     def __init__(self, spec: ModelSpec, tokenizer: Any, config: Any) -> None:
@@ -78,7 +78,7 @@ class Tagging(Headed):
         def tag(windows: list[Window]) -> list[Any]:
             return list(phrases_in(windows, self._encoded(model, windows).potentials))
 
-        return without_overlaps(each for _, found in self.measured(tag, model, texts, progress) for each in found)
+        return without_overlaps(each for _, found in self.run_in_batches(tag, model, texts, progress) for each in found)
 
     def answer_margins(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
         """Which phrases are proposed depends on the weights, so these are each token's potentials."""
@@ -87,7 +87,7 @@ class Tagging(Headed):
             padded = self._encoded(model, windows).potentials.cpu()
             return [each[: len(window.tokens)] for window, each in zip(windows, padded, strict=True)]
 
-        batches = self.measured(potentials, model, texts, progress)
+        batches = self.run_in_batches(potentials, model, texts, progress)
         return torch.cat([each for _, batch in batches for each in batch]).numpy()
 
     def base_scorer(
@@ -104,7 +104,7 @@ class Tagging(Headed):
 
         states = {
             (window.text, start, end): state
-            for _, batch in self.measured(embed, model, texts, progress)
+            for _, batch in self.run_in_batches(embed, model, texts, progress)
             for window, hidden in batch
             for (start, end), state in zip(window.offsets, hidden, strict=True)
             if start < end

@@ -12,7 +12,7 @@ from finetune.sweep.results import F1, Sweep, Trial
 
 _CURVES = {"Training loss": "loss", "Validation macro F1": F1}
 # A longer curve has its symbol at its end alone.
-_MOST_MARKED_POINTS = 12
+_MAX_MARKED_POINTS = 12
 _FOOTNOTE = (
     "No trial has seen the test split. The best validation score is optimistic, as it chose the thresholds, the "
     "checkpoint and the trial: evaluate that run, and report its test score. Each trial is one seed, so a "
@@ -78,6 +78,6 @@ def _curves(trials: list[Trial], titles: list[str], metric: str) -> LineChart:
     lines = []
     for trial, title in zip(trials, titles, strict=True):
         points = [(entry["epoch"], entry[metric]) for entry in trial.history if metric in entry]
-        lines.append(Line(title, points, points if len(points) <= _MOST_MARKED_POINTS else points[-1:]))
+        lines.append(Line(title, points, points if len(points) <= _MAX_MARKED_POINTS else points[-1:]))
     epochs, values = zip(*(point for line in lines for point in line.points), strict=True)
     return LineChart(linear_axis("epoch", [0, *epochs]), linear_axis("", values), lines)

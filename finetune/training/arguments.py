@@ -52,7 +52,7 @@ def training_arguments(recipe: Recipe, schedule: Schedule, checkpoint_activation
     except ValueError as error:
         raise InputError(f"transformers refuses the recipe: {error}") from None
     use_one_device_without_autocast(arguments)
-    _try_optimiser_and_schedule(recipe, arguments)
+    _check_optimiser_and_schedule(recipe, arguments)
     return arguments
 
 
@@ -82,7 +82,7 @@ def _refuse_under_fsdp(recipe: Recipe) -> None:
             raise InputError(f"{setting} is not supported with FSDP: leave it out, or use accelerate_config.yaml")
 
 
-def _try_optimiser_and_schedule(recipe: Recipe, arguments: Any) -> None:
+def _check_optimiser_and_schedule(recipe: Recipe, arguments: Any) -> None:
     """On one small layer, before any weights are fetched. transformers drops the settings that it has no use for."""
     try:
         optimiser = new_optimiser(torch.nn.Linear(1, 1), recipe, arguments)

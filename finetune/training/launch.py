@@ -26,7 +26,7 @@ def reclaim_threads() -> None:
 
 
 def on_first_process(state: Any, action: Callable[[], object]) -> None:
-    """Act once, when all processes are ready. If that is refused they all stop, so that none waits for ever."""
+    """Act once, when all processes are ready. An `InputError` is raised in all of them, so that none hangs."""
     state.wait_for_everyone()
     refusal: list[str | None] = [None]
     if state.is_main_process:

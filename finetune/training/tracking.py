@@ -29,7 +29,9 @@ class Tracker:
         if self._session:
             import wandb
 
-            columns: list[Any] = ["policy_id", "segment_id", "label", "truth", "score", *["text"] * self._with_text]
+            columns: list[Any] = ["policy_id", "segment_id", "label", "truth", "score"]
+            if self._with_text:
+                columns.append("text")
             # Ids may be numbers in one row and names in the next, which one column of a table cannot hold.
             cells = [
                 [each[key] if key in ("truth", "score") else str(each[key]) for key in columns] for each in mistakes
@@ -56,7 +58,7 @@ def _tensorboard(run: Run) -> Any:
 
 
 def _start(run: Run, recipe: Recipe) -> Any:
-    """A W&B run: online, else offline, else none. Training is worth more than its log, whatever W&B raises."""
+    """A W&B run: online, else offline, else none. No error of W&B's stops the training."""
     os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
     import wandb
 

@@ -27,7 +27,7 @@ from finetune.run import F1, Run, best_validation
 from finetune.spec import save_thresholds
 from finetune.training import checkpoints
 from finetune.training.arguments import new_optimiser
-from finetune.training.pace import Pace, is_out_of_patience
+from finetune.training.progress import ProgressCallback, is_out_of_patience
 from finetune.training.schedule import Schedule
 from finetune.training.tracking import Tracker
 
@@ -45,7 +45,7 @@ class _ObjectiveTrainer(HookedTrainer):
             train_dataset=schedule.dataset(),
             data_collator=lambda items: objective.collate([(rows[item["row"]], item["asked"]) for item in items]),
             processing_class=objective.tokenizer,
-            callbacks=[Pace(schedule)],
+            callbacks=[ProgressCallback(schedule)],
         )
         self.remove_callback(PrinterCallback)
         self.objective, self.run, self.recipe = objective, run, schedule.recipe

@@ -13,7 +13,7 @@ from data_prep.errors import InputError
 from smallprint.commands import Result, command
 
 _FILES = "CSV, TSV, XLSX, JSON Lines, Parquet, or an export of Label Studio, Prodigy or doccano"
-_PANEL = "Where a file leaves it open"
+_PANEL = "For an ambiguous file"
 
 TextColumn = Annotated[str | None, typer.Option(help="The column of texts.", rich_help_panel=_PANEL)]
 LabelColumns = Annotated[

@@ -16,7 +16,7 @@ from finetune.merge import merge, reference_margins
 from finetune.predict import predict
 from finetune.recipe import load_recipe
 from finetune.train import train
-from finetune.training.pace import Pace
+from finetune.training.progress import ProgressCallback
 from smallprint.cli import app
 from smallprint.read.documents import parse_document
 from smallprint.read.reader import Reader
@@ -136,7 +136,7 @@ def test_full_fine_tuning_of_a_causal_model_resumes_to_the_same_weights(quick_re
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
-        patched.setattr(Pace, "on_save", interrupt)
+        patched.setattr(ProgressCallback, "on_save", interrupt)
         trained("stopped")
     assert (tmp_path / "stopped" / "checkpoint-1").is_dir()
     torch.testing.assert_close(trained("stopped"), trained("whole"), atol=0, rtol=0)

@@ -14,7 +14,7 @@ from data_prep.rows import label_matrix
 from finetune.evaluation.cases import PhraseCases, Scored
 from finetune.evaluation.metrics import summarise
 from finetune.evaluation.runs import evaluate
-from finetune.evaluation.thresholds import generous_threshold
+from finetune.evaluation.thresholds import high_recall_threshold
 from finetune.merge import merge
 from finetune.models.span_head import Windows, likely_phrases, log_likelihood
 from finetune.phrases import Candidate, candidates, without_overlaps
@@ -84,8 +84,8 @@ def test_only_an_exact_span_with_its_label_counts():
 def test_the_threshold_gives_up_a_little_f1_for_recall():
     truth = np.array([True] * 200 + [False, False, True] + [False] * 50)[:, None]
     scores = np.linspace(0.9, 0.1, len(truth))[:, None]
-    assert (scores >= generous_threshold(truth, scores))[truth].all()
-    assert (scores >= generous_threshold(truth, scores)).sum() < 206
+    assert (scores >= high_recall_threshold(truth, scores))[truth].all()
+    assert (scores >= high_recall_threshold(truth, scores)).sum() < 206
 
 
 @pytest.fixture(scope="module")

@@ -25,7 +25,7 @@ from finetune.run import F1
 from finetune.spec import ModelSpec
 from finetune.train import train
 from finetune.training.arguments import TRAINER_KEYS, new_optimiser, training_arguments
-from finetune.training.pace import is_out_of_patience
+from finetune.training.progress import is_out_of_patience
 from finetune.training.schedule import Schedule
 
 ONE_LABEL = {"attributes": "cookies", "logging_steps": 1, "warmup_steps": 0, "per_device_train_batch_size": 4}

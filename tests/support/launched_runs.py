@@ -18,7 +18,7 @@ from torch.distributed.fsdp._flat_param import FlatParamHandle
 
 from finetune.models.hardware import under_fsdp
 from finetune.train import main
-from finetune.training.pace import Pace
+from finetune.training.progress import ProgressCallback
 
 stock_state, stock_fsdp = AcceleratorState.__init__, FullyShardedDataParallel.__init__
 sharded = []
@@ -38,7 +38,10 @@ def recording(self, module, *args, **kwargs):
 
 def train_sharded(arguments):
     sharded.clear()
-    with patch.object(Pace, "on_save", side_effect=KeyboardInterrupt), pytest.raises(SystemExit, match="130"):
+    with (
+        patch.object(ProgressCallback, "on_save", side_effect=KeyboardInterrupt),
+        pytest.raises(SystemExit, match="130"),
+    ):
         main([*arguments, "save_steps=2"])
     main([*arguments, "resume_from_checkpoint=true"])
     assert any(type(module).__name__.endswith("DecoderLayer") for module in sharded)

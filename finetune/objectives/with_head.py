@@ -16,20 +16,20 @@ from data_prep.tasks import Label
 from finetune.internals.pretrained import refusing_pipelines
 from finetune.models.hardware import input_device, on_gpu
 from finetune.models.head import HEAD
-from finetune.models.model_files import OutOfReach, model_file, reading_weights
+from finetune.models.model_files import HubUnavailable, model_file, reading_weights
 from finetune.models.prefix_tree import ROUND_TO
 from finetune.models.trained_weights import adapter_weights
 from finetune.objectives.base import Objective, ScoringBatch, unwrapped
 from finetune.prompts import Tokens
 from finetune.spec import SPEC_FILE, ModelSpec
 
-KEPT_HEAD = "Going on from the head of %s.%s"
+KEPT_HEAD = "Continuing from the head of %s.%s"
 NEW_HEAD = "%s was trained %s: its layers are kept, and the head is new."
 
 log = logging.getLogger(__name__)
 
 
-class Headed(Objective):
+class ObjectiveWithHead(Objective):
     auto_class = AutoModel
     masked_share: ClassVar[float]
 
@@ -69,14 +69,14 @@ class Headed(Objective):
 
     @abstractmethod
     def start_head(self, model: Any, rows: Sequence[Row], labels: list[Label]) -> None:
-        """The first values of a head that has learnt nothing yet."""
+        """Initialise a new head."""
 
     def start(self, model: Any, rows: Sequence[Row], labels: list[Label], adapter: Path | None = None) -> None:
         self.start_head(model, rows, labels)
         if (earlier := self._earlier_spec(adapter)) is None:
             return
         source, outputs = adapter or self.spec.base_model, self.head_outputs(self.spec)
-        # Without a name for each output, a head fits only the very labels that it learnt.
+        # Without a name for each output, a head can be kept only for exactly the same labels.
         fits = not set(earlier.labels).isdisjoint(self.spec.labels) if outputs else earlier.labels == self.spec.labels
         if earlier.objective != self.spec.objective:
             log.info(NEW_HEAD, source, f"for {earlier.objective}")
@@ -88,12 +88,12 @@ class Headed(Objective):
             log.info(KEPT_HEAD, source, f" New labels: {new}." if new else "")
 
     def _earlier_spec(self, adapter: Path | None) -> ModelSpec | None:
-        """That of the adapter, or of the base if smallprint trained it."""
+        """The spec of the earlier adapter, or of the base if smallprint trained it."""
         if adapter:
             return ModelSpec.load(adapter)
         try:
             file = model_file(self.spec.base_model, SPEC_FILE, self.spec.base_revision)
-        except OutOfReach:
+        except HubUnavailable:
             return None
         return ModelSpec.load(file.parent) if file.exists() else None
 
@@ -127,16 +127,16 @@ class Headed(Objective):
         return {"max_length": self.max_length}
 
     def _batched(self, windows: Iterable[tuple[int, Any]], length: Callable[[Any], int]) -> Iterator[ScoringBatch]:
-        owners: list[int] = []
+        text_indices: list[int] = []
         batch: list[Any] = []
-        for owner, window in windows:
-            owners.append(owner)
+        for text_index, window in windows:
+            text_indices.append(text_index)
             batch.append(window)
             if len(batch) * max(ROUND_TO, *map(length, batch)) >= self.scoring_tokens:
-                yield owners, batch
-                owners, batch = [], []
-        if owners:
-            yield owners, batch
+                yield text_indices, batch
+                text_indices, batch = [], []
+        if text_indices:
+            yield text_indices, batch
 
     def _padded(self, sequences: list[Tokens]) -> dict[str, Tensor]:
         # An empty text has no tokens in some tokenizers; it gets one, as attention needs somewhere to look.

@@ -1,4 +1,4 @@
-"""When to validate and when to stop early, and the progress bar."""
+"""The trainer's callback for the progress bar, the validation schedule and early stopping."""
 
 import logging
 import math
@@ -23,7 +23,7 @@ def is_out_of_patience(history: list[dict[str, float]], recipe: Recipe) -> bool:
     return waited >= (recipe.early_stopping_patience or math.inf)
 
 
-class Pace(TrainerCallback):
+class ProgressCallback(TrainerCallback):
     def __init__(self, schedule: Schedule) -> None:
         self._recipe = schedule.recipe
         asked, steps = schedule.recipe.eval_steps, schedule.steps
