@@ -445,8 +445,9 @@ def test_a_file_is_read_once_until_it_changes(tmp_path, monkeypatch):
     assert task_for(str(labelled(tmp_path, ["ads", "sale"]))).names == ["ads", "sale"]
 
 
-def test_help_names_every_corpus():
-    assert set(CORPORA) <= set(output("prepare", "--help").translate(str.maketrans("(),", "   ")).split())
+def test_an_unknown_name_is_answered_with_every_corpus():
+    with pytest.raises(InputError, match=", ".join(CORPORA)):
+        task_for("opp11")
 
 
 def test_other_columns_survive_as_json(tmp_path):
