@@ -447,7 +447,7 @@ def test_a_file_is_read_once_until_it_changes(tmp_path, monkeypatch):
 
 def test_an_unknown_name_is_answered_with_every_corpus():
     with pytest.raises(InputError, match=", ".join(CORPORA)):
-        task_for("opp11")
+        prepare("opp11", ["cookies"], "policy")
 
 
 def test_other_columns_survive_as_json(tmp_path):
