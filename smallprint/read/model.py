@@ -20,6 +20,8 @@ from data_prep.flows.units import Spans, Unit
 from data_prep.flows.vocabulary import DETAIL_SIGNS, NAME_TAG, PERIOD_TAG, PRACTICES, TOPIC_SIGN, TYPE_SIGN, Outputs
 from smallprint.read.assembly import ScoredFlow, UnitFindings
 
+_WIDEST_GAP_IN_A_PERIOD = 2
+
 # A passage's inputs by name, to the outputs of `finetune.models.flow_head` by name.
 Network = Callable[[dict[str, NDArray]], dict[str, NDArray]]
 
@@ -76,10 +78,8 @@ class _Line:
         found = UnitFindings()
         for label, score in accepted.items():
             if label.sign == TOPIC_SIGN:
-                found.topics[label.name] = (
-                    score,
-                    self._spans(self._runs(PERIOD_TAG)) if label.name == PERIOD_TAG else [],
-                )
+                periods = _bridged(self._runs(PERIOD_TAG)) if label.name == PERIOD_TAG else []
+                found.topics[label.name] = (score, self._spans(periods))
         for practice in self.order.practices:
             own = {label: score for label, score in accepted.items() if label.practice == practice}
             flows = {
@@ -123,6 +123,17 @@ class _Line:
             elif any(map(str.isalnum, text[start:end])):
                 spans.append([start, end])
         return self.passage.to_unit(self.unit, spans)
+
+
+def _bridged(runs: list[list[int]]) -> list[list[int]]:
+    """A period is one phrase, even if the model is unsure of a token or two within it, as in "two (2) years"."""
+    joined: list[list[int]] = []
+    for run in runs:
+        if joined and run[0] - joined[-1][-1] - 1 <= _WIDEST_GAP_IN_A_PERIOD:
+            joined[-1] += run
+        else:
+            joined.append(run)
+    return joined
 
 
 def _linked(flows: dict[str, ScoredFlow], logits: NDArray) -> list[ScoredFlow]:

@@ -42,7 +42,7 @@ def words(reading, finding):
 
 def test_the_hard_cases_hold_their_floor(reader):
     result = run_cases(reader)
-    assert result["passed"] >= 48, result["failed"]
+    assert result["passed"] >= 50, result["failed"]
 
 
 def test_each_flow_has_its_sentence_recipients_purposes_and_words(reader):
@@ -90,7 +90,7 @@ def test_sharing_and_a_denial_side_by_side(reader, paragraph):
     "text",
     [
         "What We Never Collect\n- your age\n- your location",
-        pytest.param("We do not collect any of the following.\n- your age\n- your location", marks=MISREAD),
+        "We do not collect any of the following.\n- your age\n- your location",
         "We no longer collect your age. We do not access your location.",
         "We do not\ncollect your age or your location.",
         "Category\tCollected\nAge\tNo\nLocation\tNO\nIP address\tYes",
