@@ -117,12 +117,15 @@ def _validate(run: Run, objective: Any, exported: _OnnxModel) -> tuple[NDArray, 
 @contextmanager
 def _silenced() -> Iterator[None]:
     """The exporter's and the quantiser's warnings are for developers, not for our users."""
+    # The quantiser also gives the root logger a handler, which would print each later message twice.
+    handlers = list(logging.root.handlers)
     logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
         logging.disable(logging.NOTSET)
+        logging.root.handlers = handlers
 
 
 @torch.no_grad()

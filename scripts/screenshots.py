@@ -1,4 +1,4 @@
-"""Retakes the pictures in docs/images that show what the reader finds. Every policy in them is model-written.
+"""Retakes the pictures in docs/images that show what the reader finds in model-written policies.
 
 python scripts/screenshots.py [NAME...]     # needs the `dev` extra and Chromium, and Xvfb for the extension's two
 """
@@ -51,7 +51,6 @@ TOSDR_POINTS = {
 PAGES = {
     "read-report": (1240, "#sharing"),
     "diff-report": (960, "main"),
-    "table": (1440, "table"),
     "audit-report": (1100, "main"),
 }
 TALLEST = 1500
@@ -66,16 +65,9 @@ def example_shop() -> Domain:
 
 def write_page(name: str, server: Server, out: Path) -> None:
     resolve = ["--resolve", server.mapping]
-    policies = [
-        f"http://{host}{path}"
-        for host, each in server.web.items()
-        for path, page in each.pages.items()
-        if page.markdown
-    ]
     arguments = {
         "read-report": ["read", POLICY, *resolve, "--html"],
         "diff-report": ["diff", POLICY, REVISED, *resolve, "--html"],
-        "table": ["read", POLICY, REVISED, *policies, *resolve, "--table"],
         "audit-report": ["audit", *sites_in(server.web), *audit_options(server, out.parent), "--html"],
     }
     with redirect_stdout(sys.stderr):
