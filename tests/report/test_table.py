@@ -6,6 +6,7 @@ import openpyxl
 import pyarrow
 import pyarrow.parquet
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from labelled_readings import flow, labelled_reading
 from playwright.sync_api import sync_playwright
 
@@ -134,6 +135,8 @@ def test_the_page_sorts_filters_and_leads_to_the_reports(chromium_path, tmp_path
             return [text.splitlines()[0] for text in page.locator("tbody tr:visible th").all_inner_texts()]
 
         assert shown() == [broker, shop, modest, refused]
+        accessibility = Axe().run(page)
+        assert not accessibility.violations_count, accessibility.generate_report()
         assert page.locator("img").count() == 0 and MARKUP in page.inner_text("tbody")
         page.get_by_role("button", name="Grade").press("Enter")
         assert shown() == [modest, shop, broker, refused]
