@@ -108,7 +108,9 @@ def _is_stub(lines: Sequence[_Line]) -> bool:
 def _says_enough(lines: Sequence[_Line]) -> bool:
     """Whether an untitled text is a whole policy, and not a promise beside a form or an article about others."""
     said = [line for line in lines if line.subjects]
-    if sum(bool(_OWN_VOICE.search(line.text)) for line in said) < len(said) / 4:
+    # A policy's long table of cookies or of data has no "we" in it.
+    names_itself = any(_NAMES_ITSELF.search(line.text) for line in lines)
+    if not names_itself and sum(bool(_OWN_VOICE.search(line.text)) for line in said) < len(said) / 4:
         return False
     # Whoever collects nothing has no more to say.
     flows = (flow for line in said for flow in line.found.flows)

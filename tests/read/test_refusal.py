@@ -74,3 +74,10 @@ def test_the_shipped_model_tells_the_plainest_cases_apart(reader):
     for name in ("a wall with buttons", "a newsletter's line", "terms"):
         with pytest.raises(NotAPolicy, match=OTHERS[name][1]):
             read(reader, OTHERS[name][0])
+
+
+def test_a_policy_that_is_mostly_a_list_of_data_is_read(reader):
+    types = ["Email address", "Phone number", "IP address", "Precise location", "Credit card number", "Date of birth"]
+    items = "\n".join(f"- {name}" for name in types)
+    text = f"Privacy at Quillby\n\nThis privacy policy applies to Quillby.\n\nQuillby collects:\n{items}"
+    assert "contact" in reader.read(parse_document(text, "policy"))["collected"]
