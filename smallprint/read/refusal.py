@@ -79,10 +79,11 @@ def _problem(document: Document, findings: Sequence[UnitFindings]) -> str | None
     if any(PRIVACY_TITLE.fullmatch(title) or title.lower() == "privacy" for title in titles):
         is_policy = _share(lines) >= _LEAST_SHARE_TITLED and not _is_stub(lines)
     else:
-        is_named = kind or any(_NAMES_ITSELF.search(line.text) for line in lines)
+        names_itself = any(_NAMES_ITSELF.search(line.text) for line in lines)
+        is_named = kind or names_itself
         # In a short text, one sentence more or less moves the share too far for it to count.
         least_share = _LEAST_SHARE_TITLED if is_named or len(lines) <= _FEW_LINES else _LEAST_SHARE_UNTITLED
-        is_policy = _share(lines) >= least_share and _says_enough(lines)
+        is_policy = _share(lines) >= least_share and _says_enough(lines, names_itself)
     return None if has_flows and is_policy else stand_in_problem(document) or _SILENT
 
 
@@ -105,11 +106,10 @@ def _is_stub(lines: Sequence[_Line]) -> bool:
     return is_vague and len(said) < 2 and all(subjects <= {"collected", "shared"} for subjects in said)
 
 
-def _says_enough(lines: Sequence[_Line]) -> bool:
+def _says_enough(lines: Sequence[_Line], names_itself: bool) -> bool:
     """Whether an untitled text is a whole policy, and not a promise beside a form or an article about others."""
     said = [line for line in lines if line.subjects]
     # A policy's long table of cookies or of data has no "we" in it.
-    names_itself = any(_NAMES_ITSELF.search(line.text) for line in lines)
     if not names_itself and sum(bool(_OWN_VOICE.search(line.text)) for line in said) < len(said) / 4:
         return False
     # Whoever collects nothing has no more to say.

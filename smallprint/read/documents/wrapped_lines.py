@@ -139,16 +139,16 @@ def _continues(line: WrappedLine, after: WrappedLine) -> bool:
         return False
     if line.heading != after.heading:
         return was_wrapped or (not finished and after.text[0].islower() and line.room < needed + 20)
-    if finished and (NUMBER.match(after.text) or after.indent > line.indent + 1.5) and not _is_marked(line):
+    if finished and (NUMBER.match(after.text) or after.indent > line.indent + 1.5) and not _is_marked(line.text):
         return False
-    if NUMBER.match(after.text) and (finished or _is_marked(line)):
+    if NUMBER.match(after.text) and (finished or _is_marked(line.text)):
         return False
     slack = 0 if finished else 6 if after.text[0].isupper() or after.text[0].isdigit() else 20
     return line.room < needed + slack or (after.text[0].islower() and bool(_DANGLING.search(line.text[-7:])))
 
 
-def _is_marked(line: WrappedLine) -> bool:
-    return bool(BULLET.match(line.text) or NUMBER.match(line.text))
+def _is_marked(text: str) -> bool:
+    return bool(BULLET.match(text) or NUMBER.match(text))
 
 
 def with_lines_joined(blocks: Sequence[Block]) -> list[Block]:
@@ -175,8 +175,7 @@ def with_lines_joined(blocks: Sequence[Block]) -> list[Block]:
 
 def _breaks_off(block: Block, after: Block) -> bool:
     is_prose = block.kind in ("paragraph", "item") and after.kind == "paragraph"
-    opens_item = BULLET.match(after.text) or NUMBER.match(after.text)
-    return is_prose and not _is_finished(block.text) and not opens_item
+    return is_prose and not _is_finished(block.text) and not _is_marked(after.text)
 
 
 def _is_finished(text: str) -> bool:
