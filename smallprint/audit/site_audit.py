@@ -36,7 +36,7 @@ def audit_visit(visit: Visit, finder: PolicyFinder, library: PolicyLibrary, list
 
     classified_parties, described = [], []
     for party, owner, found in zip(parties, owners, policies, strict=True):
-        policy = found if found.version or not owner else policy_of.get(owner, found)
+        policy = found if found.version or found.is_down or not owner else policy_of.get(owner, found)
         party_reading = library.reading(policy)
         classification = classify(party, party_reading)
         if owner and owner == site_owner:

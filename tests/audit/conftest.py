@@ -21,6 +21,8 @@ class Unruly(Handler):
             self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<img src='http://ads.test/i.gif'>")
             while not threading.Event().wait(0.01):
                 self.wfile.write(b"<!--%b-->" % (b" " * 50_000))
+        elif self.path == "/busy":
+            self.send_error(503)
         elif self.path != "/dead":
             super().do_GET()
 

@@ -21,6 +21,7 @@ from audit_parts import (
     web,
 )
 
+from smallprint.audit.known.listings import Listing
 from smallprint.audit.traffic.visit import Exchange
 
 DOWN = {"/": LINK}
@@ -70,6 +71,24 @@ def test_an_outage_ends_no_finding_and_hides_no_edit(auditing, down, unchecked):
         assert "could not be checked" in printed(audit) and "Nothing changed" not in printed(audit)
     assert list(news(after)) == ["policies"]
     assert after["changes"]["policies"][0]["added"] == ["We moved house."]
+
+
+@pytest.mark.parametrize("outage", ["/busy", "/dead"])
+@pytest.mark.parametrize("down", ["site", "ads"])
+def test_no_other_notice_stands_in_for_a_policy_that_is_down(auditing, down, outage):
+    """Neither the same site's notice for cookies, nor the policy of the owner's other domain."""
+    listings = {name: Listing("advertising", "Big", None, None) for name in ("ads.test", "sister.test")}
+    home = {"html": LINK["html"] + '<a href="/c">Privacy and cookies</a>'}
+    pages = {"site": DENYING, "ads": ADS}[down] | {"/": home, "/c": policy()}
+    with auditing(web(site=DENYING, ads=ADS, sister=DENYING) | web(**{down: pages}), listings) as run:
+        run(loading("ads", "sister"))
+        run.server.web |= web(**{down: pages | {"/p": {"redirect": outage}}})
+        [audit] = run(loading("ads", "sister"))
+    assert list(news(audit)) == ["policies", "unchecked"]
+    assert [each["change"] for each in audit["changes"]["policies"]] == ["now_unknown"]
+    holder = audit if down == "site" else audit["third_parties"][0]
+    assert holder["policy_url"] == f"http://{down}.test/p"
+    assert ("HTTP 503" in holder["policy_problem"]) == (outage == "/busy")
 
 
 def test_a_host_that_starts_tracking_is_a_change(auditing):

@@ -77,6 +77,12 @@ def test_a_missing_policy_is_unknown_and_a_third_partys_is_not_the_sites(auditin
     assert (unread_party["verdict"], alone["verdict"]) == ("unknown", "no_findings")
 
 
+def test_a_broken_link_does_not_end_the_search(auditing):
+    with auditing(web(site=DENYING)) as run:
+        [audit] = run(lambda url: visit(links=["http://site.test/old", "http://agency.test/dead"]))
+    assert (audit["policy_url"], audit["policy_status"]) == (f"{SITE}p", "read")
+
+
 def test_a_policy_link_does_not_reach_a_private_server(auditing):
     with serving({"127.0.0.1": web(a=ADS)["a.test"]}) as inside, auditing(web(site={})) as run:
         [audit] = run(lambda url: visit(links=[f"http://127.0.0.1:{inside.server_port}/p"]))

@@ -29,6 +29,7 @@ class FoundPolicy:
     version: str | None = None
     problem: str | None = None
     registrant: str | None = None
+    is_down: bool = False
 
 
 class PolicyFinder:
@@ -51,9 +52,10 @@ class PolicyFinder:
         domain, unread = registered_domain(url), None
         registrants: list[Registrant] = []
         for found_by, page in self._candidates(url, homes, links, registrants):
-            if page and not (page.url in embedded and registered_domain(page.url) != domain):
-                found = FoundPolicy(page.url, found_by, page.version, page.problem)
-                if page.version:
+            if page and (registered_domain(page.url) == domain or (page.answered and page.url not in embedded)):
+                found = FoundPolicy(page.url, found_by, page.version, page.problem, is_down=page.is_down)
+                # During an outage the next best page, such as a cookie notice, would pass for an edited policy.
+                if page.version or page.is_down:
                     return replace(found, registrant=registrants[0].name if registrants else None)
                 unread = unread or found
             if time.monotonic() > deadline:
@@ -108,11 +110,11 @@ class PolicyFinder:
         if not page.version or page.words < _HUB_WORDS:
             own = (link for link in page.links if registered_domain(link) == registered_domain(page.url))
             behind = self._pages.get(link, linked_as_policy=True) if (link := next(own, None)) else page
-            if behind.version and behind.words > page.words:
+            if behind.is_down or (behind.version and behind.words > page.words):
                 return behind
         # A dead link often redirects to the home page.
         at_home = urlsplit(page.url).path in ("", "/") and not page.headed_as_policy
-        return page if page.fetched and not at_home else None
+        return page if page.is_down or (page.fetched and not at_home) else None
 
 
 def _homes(url: str) -> list[str]:

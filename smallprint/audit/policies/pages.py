@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from data_prep.errors import InputError
 from smallprint.audit.concurrency import HostQueues, SharedCache
@@ -21,6 +22,8 @@ class Page:
     url: str
     answered: bool = True  # If only with an HTTP error.
     fetched: bool = True
+    # It may well be back later, unlike a page that answers 404.
+    is_down: bool = False
     links: tuple[str, ...] = ()
     # Equal for pages with the same text.
     fingerprint: int | None = None
@@ -53,7 +56,9 @@ class PageCache:
         try:
             fetched = self.fetch(url)
         except FetchError as error:
-            return Page(clean(url), answered=error.status is not None, fetched=False, problem=clean(error.cause))
+            is_down = error.status is None or error.status == HTTPStatus.TOO_MANY_REQUESTS or error.status >= 500
+            answered = error.status is not None
+            return Page(clean(url), answered, fetched=False, is_down=is_down, problem=clean(error.cause))
         url = fetched.url
         try:
             document = parse_document(fetched.content, url, fetched.content_type)
