@@ -3,6 +3,7 @@
 SMALLPRINT_CORPORA=FOLDER python -m benchmarks.audit_trackers [--split development|test]
 
 Nothing is requested. Only the trackers are split. A domain of several captures must be right in each.
+`if_unlisted` classifies each domain as if the table lacked it, which shows what its requests alone give away.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -46,15 +48,19 @@ def domain_labels() -> list[dict[str, str]]:
 
 def score(split: str) -> dict[str, Any]:
     found: dict[str, list[Classification]] = defaultdict(list)
+    roles_if_unlisted: dict[str, set[str]] = defaultdict(set)
     with captures() as paths:
         for visit in (visit for path in paths.values() for visit in read_har(path)):
             for party in third_parties(visit, Listings()):
-                found[party.domain].append(classify(party, None))
+                if not party.is_named_after(visit.final_url):  # The audit takes those for the site's own.
+                    found[party.domain].append(classify(party, None))
+                    roles_if_unlisted[party.domain].add(classify(replace(party, listings={}), None).role)
     labels = {row["domain"]: row["label"] for row in domain_labels() if row["split"] == split}
     trackers = [domain for domain, label in labels.items() if label in ("advertising", "analytics")]
     count_of = Counter(row["label"] for row in domain_labels())
     called = [domain for domain in trackers if {each.role for each in found[domain]} == {"tracker"}]
     purposes = {domain: {each.purpose for each in found[domain]} for domain in called}
+    files = [row["domain"] for row in domain_labels() if row["label"] == "files"]
 
     def ever_a_tracker(label: str) -> list[str]:
         domains = (row["domain"] for row in domain_labels() if row["label"] == label)
@@ -72,6 +78,10 @@ def score(split: str) -> dict[str, Any]:
         "hosts_called_trackers": ever_a_tracker("files"),
         "others": count_of["other"],
         "others_called_trackers": ever_a_tracker("other"),
+        "if_unlisted": {
+            "called_trackers": sum(roles_if_unlisted[domain] == {"tracker"} for domain in trackers),
+            "hosts_called_trackers": [domain for domain in files if "tracker" in roles_if_unlisted[domain]],
+        },
     }
 
 

@@ -3,11 +3,12 @@
 import json
 import select
 import socket
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
-from audit_parts import web
+from audit_parts import DENYING, LINK, SITE, KnownSentences, web
 from typer.testing import CliRunner
 
 from benchmarks.local_web.definition import load_web
@@ -122,6 +123,22 @@ def test_a_report_is_not_written_over_another_file(server, tmp_path, option):
     options = ["--db", str(tmp_path / "audit.db"), "--resolve", server.mapping, option, str(mine)]
     assert "not a smallprint report" in str(CliRunner().invoke(app, ["audit", "site.test", *options]).exception)
     assert mine.read_text() == "keep"
+
+
+def test_the_command_makes_only_the_visits_named_and_asks_no_registry(chromium_path, server, tmp_path, monkeypatch):
+    reader, loaded_in = KnownSentences(), []
+    # A library that one thread imports while others run can be seen half loaded.
+    reader.load = lambda: loaded_in.append(threading.current_thread())
+    monkeypatch.setattr("smallprint.read.reader.Reader", lambda: reader)
+    home = {"html": LINK["html"] + '<script src="http://nobody.test/t.js?a=1&b=2&c=3"></script>'}
+    server.web = web(site=DENYING | {"/": home}, nobody={"/t.js": {"script": ";"}})
+    server.requested.clear()
+    options = ["--consent", "before", "--wait", "0.3", "--resolve", server.mapping, "--db", str(tmp_path / "a.db")]
+    audit = json.loads(CliRunner().invoke(app, ["audit", SITE, "--json", *options], catch_exceptions=False).stdout)
+    assert [each["visit"] for each in audit["consent"]] == ["before"]
+    assert [each["why"] for each in audit["third_parties"]] == ["a request is a pixel or beacon"]
+    assert {each.partition("/")[0] for each in server.requested} == {"site.test", "nobody.test"}
+    assert loaded_in == [threading.main_thread()]
 
 
 def test_the_shipped_model_audits_a_local_web(chromium_path, reader, tmp_path, monkeypatch):

@@ -179,6 +179,16 @@ def test_firefoxs_beacons_are_seen_and_its_blocked_requests_are_not(tmp_path):
     assert "blocked 1 of the requests" in visit.notes[1]
 
 
+def test_an_old_recording_with_no_bodies_keeps_its_lasting_cookies_and_its_pixels(tmp_path):
+    def setting(expires):
+        received = {"Set-Cookie": f"t=8f3a61c29b; Expires={expires} 00:00:00 GMT"}
+        return entry("http://ads.test/a.js", "text/javascript", received=received) | {"startedDateTime": "2016-05-01"}
+
+    pixel = entry("http://px.test/a.gif", "image/gif", received={"Content-Length": "43"}, size=0)
+    _, [visit] = loads(tmp_path, entry("http://a.test/"), setting("01 May 2017"), setting("01 Jan 1970"), pixel)
+    assert [each.signs for each in visit.requests] == [[], ["identifier_cookie"], [], ["pixel"]]
+
+
 @given(st.text("abc019/=&?;%", max_size=20), st.text("xyz789/;=?", max_size=12))
 def test_no_parameter_value_survives(before, value):
     assert "SECRET" not in redact_url(f"http://a.test/{before}?key={value}SECRET{value}")

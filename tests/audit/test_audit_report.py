@@ -6,6 +6,7 @@ from lxml import html
 
 from smallprint.audit.known.listings import Listing
 from smallprint.audit.report.audit_page import sentence_link, write_html
+from smallprint.audit.report.audit_wording import VERDICTS
 from smallprint.audit.report.spreadsheet import write_csv
 from smallprint.audit.traffic.visit import Exchange
 
@@ -49,6 +50,7 @@ def test_the_page_puts_the_worst_first_marks_changes_and_links_both_policies(aud
     rows = [" ".join(" ".join(each.itertext()).split()) for each in root.xpath("//table[@class='overview']/tbody/tr")]
     assert rows == [f"{SITE} changed contradiction 7 1 7 7", "http://selling.test/ gap 0 8 7 7"]
     first, second = root.xpath("//section")
+    assert VERDICTS["contradiction"] in first.text_content() and VERDICTS["gap"] in second.text_content()
     links = first.xpath(".//article//blockquote/a/@href")
     assert links == [
         sentence_link(f"{SITE}p", NO_TRACKING),
@@ -57,6 +59,14 @@ def test_the_page_puts_the_worst_first_marks_changes_and_links_both_policies(aud
     assert len(first.xpath(".//article[1]/details/div")) == 3
     for text in (second.text_content(), printed(audits[0])):
         assert "it only promises not to sell" in text and NO_SALE in text
+
+
+def test_the_page_holds_every_edit(auditing):
+    edits = [f"We use your data fairly on day {number}." for number in range(7)]
+    with auditing(web(site=DENYING)) as run:
+        run(loading())
+        run.server.web |= web(site={"/": LINK, "/p": policy(" ".join([NO_TRACKING, *edits]))})
+        assert page_of(run(loading())).xpath("//ins/text()") == edits
 
 
 def test_many_parties_are_folded_and_get_a_table_instead_of_a_graph(auditing):

@@ -64,7 +64,8 @@ class Browser:
         self._dead_end = socket.socket()
         self._dead_end.bind(("127.0.0.1", 0))
         self._loop = asyncio.new_event_loop()
-        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -72,6 +73,8 @@ class Browser:
             self._closed = True
         asyncio.run_coroutine_threadsafe(self._stop(), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
         self._dead_end.close()
 
     def visit(self, url: str, timing: Timing, consents: Sequence[Consent]) -> Visit:

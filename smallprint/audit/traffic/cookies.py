@@ -19,8 +19,8 @@ def parse_cookie(pair: str, lasting: bool = False) -> Cookie:
     return Cookie(name.strip(), value.strip(), lasting) if equals else Cookie("", name.strip(), lasting)
 
 
-def parse_set_cookie(header: str) -> Cookie:
-    """http.cookies silently drops a cookie that has an attribute it does not know."""
+def parse_set_cookie(header: str, received: float | None = None) -> Cookie:
+    """`received` is a Unix time, by default now. http.cookies silently drops a cookie with an unknown attribute."""
     pair, *rest = header.split(";")
     attributes = {name.strip().lower(): value.strip() for name, _, value in (part.partition("=") for part in rest)}
     try:
@@ -28,7 +28,7 @@ def parse_set_cookie(header: str) -> Cookie:
             seconds = float(attributes["max-age"])
         else:
             expires = parsedate_tz(attributes.get("expires", ""))
-            seconds = mktime_tz(expires) - time.time() if expires else 0
+            seconds = mktime_tz(expires) - (received or time.time()) if expires else 0
     except (ValueError, OverflowError):
         seconds = 0
     return parse_cookie(pair, seconds > DAY)

@@ -1,6 +1,7 @@
 """The HAR format: what each browser's entries say of a request, and writing a file that holds no secrets."""
 
 from contextlib import suppress
+from datetime import datetime
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import urljoin
@@ -110,7 +111,7 @@ def as_exchange(entry: Entry, creator: str) -> Exchange:
     request, response = entry.request, entry.response
     # A cookie that the browser already had is taken to be a lasting one.
     sent = [parse_cookie(pair, True) for pair in request.header("cookie").replace("\n", ";").split(";") if pair]
-    received = [parse_set_cookie(line) for line in response.header("set-cookie").splitlines()]
+    received = [parse_set_cookie(line, _time_of(entry)) for line in response.header("set-cookie").splitlines()]
     redirect_to = ""
     with suppress(ValueError):
         if 300 <= response.status < 400 and (location := response.redirect_to or response.header("location")):
@@ -130,7 +131,7 @@ def as_exchange(entry: Entry, creator: str) -> Exchange:
         cookies_sent=sent or [Cookie(each.name, each.value, True) for each in request.cookies],
         status=response.status if is_http_status else 0,
         mime_type=response.content.mime_type,
-        size=response.content.size if response.content.size > 0 else None,
+        size=_size_of(response),
         redirect_to=redirect_to,
         cookies_set=received or [Cookie(each.name, each.value, bool(each.expires)) for each in response.cookies],
         error=error,
@@ -138,6 +139,22 @@ def as_exchange(entry: Entry, creator: str) -> Exchange:
         signs=entry.signs,
         personal_data=entry.personal_data,
     )
+
+
+def _time_of(entry: Entry) -> float | None:
+    """A cookie of an old recording was a lasting one, though it has expired since."""
+    with suppress(ValueError, OverflowError):
+        return datetime.fromisoformat(entry.started).timestamp()
+    return None
+
+
+def _size_of(response: _Response) -> int | None:
+    """A recorder that keeps no bodies may give every size as 0."""
+    if response.content.size > 0:
+        return response.content.size
+    with suppress(ValueError):
+        return int(response.header("content-length"))
+    return None
 
 
 def _kind_of(entry: Entry) -> str:

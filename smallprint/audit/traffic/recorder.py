@@ -97,7 +97,7 @@ class Recorder:
         with suppress(Error, ValueError):
             # From the header, since this browser may refuse a third party's cookie that a visitor's would keep.
             exchange.cookies_set += map(parse_set_cookie, await response.header_values("set-cookie"))
-            if exchange.kind == "image" and exchange.status == 200:
+            if exchange.kind in ("image", "script") and exchange.status == 200:
                 length = response.headers.get("content-length")
                 exchange.size = int(length) if length else (await response.request.sizes())["responseBodySize"] or None
 

@@ -23,6 +23,10 @@ SIGNS = {
 STRONG_SIGNS = {"pixel", "cookie_passed"}
 
 _PIXEL_BYTES = 110
+# A file may be asked for with a version and an account. A beacon says more.
+_BEACON_PARAMETERS = 3
+# A shorter path, such as /en/, may stand in a request by chance.
+_TELLING_PATH = 16
 _SEARCHED = 20_000
 _VISITOR_ID = re.compile(
     r"(?:^|[&\"])(?:_?u?uid|[cv]id|visitor(?:_?id)?|(?:device|anonymous|user)_?id|fingerprint)\"?[=:] ?\"?[\w.-]{5}",
@@ -49,8 +53,7 @@ def observe(exchanges: Sequence[Exchange], page_url: str) -> list[Request]:
     email_hashes = hashes_of(email for text in [*sent, *map(unquote, in_cookies)] for email in emails_in(text))
     # A host of pictures and style sheets also serves spacers, which are as small as a pixel.
     of_files = {registered_domain(each.url) for each in exchanges if _is_real_file(each)}
-    page = urlsplit(page_url)
-    page_address = re.compile(re.escape(f"//{page.netloc}{unquote(page.path)}".rstrip("/")) + r"/?(?:$|[&?#\"])")
+    page_address = _address_pattern(page_url)
     return [
         Request(
             url=redact_url(each.url, secrets),
@@ -73,6 +76,14 @@ def observe(exchanges: Sequence[Exchange], page_url: str) -> list[Request]:
     ]
 
 
+def _address_pattern(page_url: str) -> re.Pattern[str]:
+    """The page's address, or its path as a value of its own, which is how some counters send it."""
+    page = urlsplit(page_url)
+    path, host = unquote(page.path).rstrip("/"), re.escape(f"//{page.netloc}")
+    start = rf"(?:{host}|[=\"])" if len(path) >= _TELLING_PATH else host
+    return re.compile(rf"{start}{re.escape(path)}/?(?:$|[&?#\"])")
+
+
 def _identifier_owners(exchanges: Sequence[Exchange]) -> dict[str, set[str]]:
     """The domains in whose cookies each identifying token is kept."""
     owners = defaultdict(set)
@@ -88,14 +99,22 @@ def _is_real_file(exchange: Exchange) -> bool:
     return exchange.kind in ("stylesheet", "font") or (exchange.kind == "image" and (exchange.size or 0) > _PIXEL_BYTES)
 
 
+def _is_pixel(exchange: Exchange, of_files: set[str]) -> bool:
+    """A request that is made for what it tells, and not for its answer."""
+    is_tiny = exchange.status == 200 and exchange.size is not None and exchange.size <= _PIXEL_BYTES
+    is_empty, query = is_tiny or exchange.status == 204, urlsplit(exchange.url).query
+    if exchange.kind == "script":
+        return is_empty and len(query.split("&")) >= _BEACON_PARAMETERS
+    is_spacer = is_tiny and not query and registered_domain(exchange.url) in of_files
+    return exchange.kind == "ping" or (exchange.kind == "image" and is_empty and not is_spacer)
+
+
 def _signs(
     exchange: Exchange, page_address: re.Pattern[str], owners: dict[str, set[str]], of_files: set[str]
 ) -> Iterator[str]:
     sent = unquote(f"{urlsplit(exchange.url).query}&{exchange.body}"[:_SEARCHED])
-    tiny = exchange.status == 200 and exchange.size is not None and exchange.size <= _PIXEL_BYTES
     own = {registered_domain(exchange.url)}
-    is_spacer = own <= of_files and not urlsplit(exchange.url).query
-    if exchange.kind == "ping" or (exchange.kind == "image" and ((tiny and not is_spacer) or exchange.status == 204)):
+    if _is_pixel(exchange, of_files):
         yield "pixel"
     if any(owners.get(token, own) != own for token in TOKEN.findall(sent)):
         yield "cookie_passed"
