@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from smallprint.audit.result import Purpose
 from smallprint.audit.traffic.visit import Consent
-from smallprint.read.predicates import TRACKING_TYPES, best_of, is_handed_over, is_tracking
+from smallprint.read.predicates import TRACKING_TYPES, best_of, goes_to_advertisers, is_handed_over, is_tracking
 from smallprint.read.reading import Reading, Statement, place_of
 from smallprint.read.vocabulary import DENIALS, PURPOSES, RECIPIENTS, TYPES
 
@@ -13,6 +13,10 @@ _RECIPIENT_FOR: dict[Purpose, str] = {"advertising": "advertisers", "analytics":
 # An advertising or analytics company may be called either of these.
 _LOOSE_RECIPIENTS = {"partners", "service_providers"}
 _GENERIC = "generic_personal"
+# The reader's own thresholds weigh a miss and a false flow alike. Here one false flow among a policy's hundreds would
+# accuse the site, or excuse a tracker. These higher scores were chosen on the benchmark's development sites.
+_SURE_OF_A_DENIAL = 0.7
+_SURE_OF_A_DISCLOSURE = 0.6
 
 
 @dataclass(frozen=True)
@@ -74,14 +78,20 @@ def why_not_covered(denial: Statement, flow: SeenFlow, site: Reading) -> NotCove
         return NotCovered("it has an exception, which may be for those who work for the site")
     if denial["qualified"] and flow.visits == {"accepted"}:
         return NotCovered("it has an exception, and the party was loaded only after consent")
-    if other := best_of(each for each in site["statements"] if _outweighs(each, denial, flow)):
+    if other := best_of(each for each in _sure_statements(site) if _outweighs(each, denial, flow)):
         return NotCovered("the policy also allows for this", other)
+    if denial["score"] < _SURE_OF_A_DENIAL:
+        return NotCovered("the model is not sure that it is a denial")
     return None
 
 
 def disclosure_of(site: Reading, flow: SeenFlow) -> Statement | None:
     """A flow to this party by name, or to recipients of its kind."""
-    return best_of(each for each in site["statements"] if _discloses(each, flow))
+    return best_of(each for each in _sure_statements(site) if _discloses(each, flow))
+
+
+def _sure_statements(site: Reading) -> list[Statement]:
+    return [each for each in site["statements"] if each["score"] >= _SURE_OF_A_DISCLOSURE]
 
 
 def _discloses(statement: Statement, flow: SeenFlow) -> bool:
@@ -134,6 +144,9 @@ def _outweighs(statement: Statement, denial: Statement, flow: SeenFlow) -> bool:
         return True
     if _is_limited(denial) or not _passes_on(statement, flow):
         return False
+    # A policy that lets advertisers track cannot mean a flat denial as it is read. One that allows analytics can.
+    if flow.is_tracking and not denial["qualified"] and is_tracking(statement) and goes_to_advertisers(statement):
+        return True
     if not _is_limited(statement):
         # "Third parties may set cookies" allows for trackers, and "others may see your IP address" does not.
         allowing = {denial["data_type"], *(["cookies"] if flow.is_tracking else flow.data_types)} - {_GENERIC}

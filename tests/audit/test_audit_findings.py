@@ -59,6 +59,9 @@ def script(path="t.js", **details):
         (script(cookies_set=ID_COOKIE), None, "tracker"),
         (script("t.js?dl=http%3A%2F%2Fsite.test%2F"), None, "tracker"),
         (Exchange("http://other.test/", "POST", "fetch", body='{"visitorId": "a81c3"}'), COUNTER, "tracker"),
+        (script("t.js?a=1&load=443&render=94", size=41), None, "tracker"),
+        (script("t.js?a=1&load=443&render=94", size=9000), None, "host"),
+        (script("t.js?v=2", size=41), None, "host"),
         (PIXEL, None, "tracker"),
         (FRAME, ADVERTISER, "tracker"),
         (FRAME, PROCESSOR, "service"),
@@ -215,6 +218,18 @@ def test_a_forwarded_cookie_is_seen_but_not_a_shared_timestamp():
     assert (forwarded.signs, timed.signs) == (["cookie_passed"], [])
 
 
+@pytest.mark.parametrize(
+    ("page", "sent", "signs"),
+    [
+        ("/news/harbour-bridge-opens", "/news/harbour-bridge-opens", ["page_address"]),
+        ("/news/harbour-bridge-opens", "/news/harbour-bridge-opens/photo.jpg", []),
+        ("/en/", "/en/", []),
+    ],
+)
+def test_a_long_path_gives_the_page_away_without_its_host(page, sent, signs):
+    assert visit(script(f"c?p={sent}&n=1"), site=f"http://site.test{page}").requests[-1].signs == signs
+
+
 def denying(*types, practice="not_shared", **details):
     return flow(practice, *types or ["generic_personal"], **details)
 
@@ -268,7 +283,8 @@ def test_a_contradiction_quotes_both_sides_and_the_request():
     [
         ("A provider counts visits.", flow("shared", "cookies", purposes=["analytics"]), True, False),
         ("Other sets cookies here.", flow("shared", "cookies", names=["Other"]), False, False),
-        ("Advertisers set cookies.", flow("shared", "cookies", recipients=["advertisers"]), False, True),
+        ("Advertisers set cookies.", flow("shared", "cookies", recipients=["advertisers"]), False, False),
+        ("Advertisers get your email address.", flow("shared", "contact", recipients=["advertisers"]), False, True),
         ("We gather statistics with cookies.", flow("collected", "cookies", purposes=["analytics"]), True, True),
         ("Third parties may set cookies here.", flow("shared", "cookies"), False, False),
         ("Advertisers get totals.", flow("shared", "aggregated", recipients=["advertisers"]), True, True),
@@ -297,6 +313,7 @@ ONLY_WHAT_YOU_GIVE = denying(practice="not_collected", marks=["qualified"])
         (denying("cookies"), sharing(["service_providers"], ["analytics"]), True, True),
         (denying("cookies"), flow("shared", "cookies", recipients=["analytics_providers"]), True, False),
         (denying("cookies", purposes=["advertising"]), flow("shared", "cookies"), True, False),
+        (denying("cookies", marks=["qualified"]), flow("shared", "cookies", recipients=["advertisers"]), False, True),
         (denying("cookies", practice="not_collected"), collecting("cookies", "basic_service"), True, True),
         (denying("cookies", practice="not_collected"), collecting("online_activities", "analytics"), True, True),
         (NO_PERSONAL_DATA, collecting("cookies", "basic_service"), True, True),
@@ -307,6 +324,16 @@ ONLY_WHAT_YOU_GIVE = denying(practice="not_collected", marks=["qualified"])
 )
 def test_only_a_statement_as_specific_as_a_denial_outweighs_it(denial, other, advertiser, counter):
     assert contradicted(reading({"We do not.": denial, "We do.": other})) == [advertiser, counter]
+
+
+def test_an_unsure_flow_neither_accuses_the_site_nor_excuses_a_tracker():
+    unsure_denial = reading({NO_TRACKING: denying("cookies", score=0.5)})
+    [finding], [set_aside] = findings_of(unsure_denial, [classified(PIXEL)])
+    assert (finding["rule"], set_aside["denial"]) == ("undisclosed_tracker", NO_TRACKING)
+    assert "not sure" in set_aside["reason"]
+    unsure_disclosure = {"To show offers.": sharing(["advertisers"], score=0.45)}
+    assert found(reading(unsure_disclosure), PIXEL) == [("undisclosed_tracker",)]
+    assert contradicted(reading({NO_TRACKING: denying("cookies")} | unsure_disclosure)) == [True, True]
 
 
 def test_sharing_with_consent_does_not_excuse_a_tracker_before_it():
