@@ -1,6 +1,6 @@
 """How many material changes `diff` finds in real revisions, and how many of those that it reports are real.
 
-python -m benchmarks.diff_changes test     # or development; needs policy_versions.zip in SMALLPRINT_CORPORA
+python -m benchmarks.diff_changes test     # or development; needs the archives in SMALLPRINT_CORPORA
 
 It prints the totals, and writes them with each pair's to benchmarks/results/diff_changes_SPLIT.json.
 """
@@ -21,6 +21,13 @@ from smallprint.read.reader import Reader
 
 HERE = Path(__file__).parent
 SIDES = ("old", "new")
+
+
+def archived(name: str) -> bytes:
+    """A file of policy_versions.zip, or of the archive that its first folder is named after."""
+    folder = name.split("/")[0]
+    archive = f"{folder}.zip" if folder.endswith("-versions") else "policy_versions.zip"
+    return zipfile.Path(Path(os.environ[CORPORA_VARIABLE], archive), name).read_bytes()
 
 
 def words(markdown: str) -> list[str]:
@@ -99,13 +106,13 @@ def main() -> None:
     options = parser.parse_args()
     if options.only and not options.out:
         parser.error("--only needs --out, or a part of the results would replace the whole")
-    archive, reader = zipfile.ZipFile(Path(os.environ[CORPORA_VARIABLE], "policy_versions.zip")), remembering_reader()
-    read = cache(lambda name: reader.read(parse_document(archive.read(name), name)))
+    reader = remembering_reader()
+    read = cache(lambda name: reader.read(parse_document(archived(name), name)))
     labels = (HERE / "labels" / f"policy_changes_{options.split}.jsonl").read_text(encoding="utf-8")
     pairs = []
     for pair in map(json.loads, labels.splitlines()):
         if options.only in pair["new"]:
-            files = {side: words(archive.read(pair[side]).decode()) for side in SIDES}
+            files = {side: words(archived(pair[side]).decode()) for side in SIDES}
             pairs.append(score_pair(pair, compare(read(pair["old"]), read(pair["new"])), files))
     totals = {"all": totals_of(pairs)}
     if rewrites := [pair for pair in pairs if pair["is_rewrite"]]:
