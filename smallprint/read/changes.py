@@ -78,7 +78,7 @@ def compare(old: Reading, new: Reading) -> Changes:
     old_lines, new_lines = Outline(old).lines, Outline(new).lines
     alignment = align(old_lines, new_lines)
     edits = sides_of_edits(old_lines, new_lines, alignment)
-    material = {pair: effects for pair, sides in edits if (effects := effects_of(sides))}
+    material = {pair: effects for pair, sides in edits.items() if (effects := effects_of(sides))}
     gone, came = ([line for pair in material if (line := pair[side])] for side in (0, 1))
     # The old version is taken as the new one with those edits undone. Its own reading would bring the model's noise.
     edited = set(came)

@@ -22,6 +22,8 @@ from smallprint.read.vocabulary import (
 from smallprint.report import wording
 from smallprint.report.excerpts import close_of
 
+_TOPIC_SUBJECTS = {"no_ai_training": "training AI", "transfer_abroad": "transfers abroad", "children": "children"}
+
 
 class Stretch(NamedTuple):
     text: str
@@ -124,7 +126,7 @@ def _subject_text(name: str) -> str:
         return f"what it {_does(as_practice(name))}"
     if name in RIGHTS:
         return f"your {wording.in_sentence(TOPICS[name])}"
-    return "training AI" if name == "no_ai_training" else "how long data is kept"
+    return "how long data is kept" if name.startswith("retention") else _TOPIC_SUBJECTS[name]
 
 
 def _does(practice: Practice) -> str:

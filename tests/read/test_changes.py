@@ -52,6 +52,7 @@ def edited(old, new, labels):
             [flow("shared", "financial", recipients=["service_providers"])],
             "A company changed from “Paywren” to “Tillmarrow”.",
         ),
+        (KEEPING, "We keep logs for an average of 9 days.", [], "A period changed from “30 days” to “9 days”."),
         ("You must be at least 13.", "You must be at least 16.", [], "A number changed from “13” to “16”."),
         (
             None,
@@ -75,6 +76,14 @@ def edited(old, new, labels):
         (PROMISE, "We do sell your location.", [flow("sold", "location")], "Now sells location."),
         (PROMISE, "We do sell your location.", LABELS[PROMISE], "A “no” or “not” was taken out."),
         ("You can delete your account.", None, [], "No longer states: right to delete."),
+        (
+            EMAIL,
+            EMAIL.replace("collect", "collect and disclose"),
+            [*LABELS[EMAIL], flow("shared", "contact")],
+            "Now shares contact details.",
+        ),
+        (None, "Our servers in Norway hold it.", ["transfer_abroad"], "Now states: transfers abroad."),
+        (None, "Parents can have a child's account removed.", ["children"], "Says more about children."),
         # The model reads these as it did before, but they have another condition or recipient.
         (
             KEEPING,
@@ -108,6 +117,7 @@ def test_a_material_change_is_found_and_put_in_words(old, new, labels, expected)
         (KEEPING, "We keep logs for thirty (30) days.", ["retention_period"]),
         ("Last updated on 1 May 2024.", "Last updated on 9 May 2025.", ["last_updated"]),
         (None, "Thank you for reading.", []),
+        (EMAIL, "At registration time, we gather and store your email address.", LABELS[EMAIL]),
         # The model reads these differently, though the words that changed cannot account for it.
         (EMAIL, "We also collect your email address when you sign up.", [flow("sold", "contact")]),
         (EMAIL, "We collect your email address when you register.", [*LABELS[EMAIL], flow("collected", "health")]),
@@ -133,6 +143,39 @@ def test_a_clause_that_becomes_a_sentence_of_its_own_is_not_material():
     old, new = "We keep logs for 30 days, as auditors advise.", "As auditors advise, so we do."
     changes = compare(read(TEXT.replace(KEEPING, old), {old: LABELS[KEEPING]}), read(f"{TEXT}\n\n{new}"))
     assert changes["verdict"] == "edited"
+
+
+def test_words_that_only_move_between_sentences_on_one_subject_are_not_material():
+    old = ["We keep logs, as auditors advise, while disputes last.", "We keep receipts for good."]
+    new = ["We keep logs.", "While disputes last, and as auditors advise, we keep receipts for good."]
+    longer = [new[0], f"{new[1][:-1]}, unless a court objects."]
+    was, now, limited = (
+        read("\n\n".join(each), dict.fromkeys(each, ("retention_criteria",))) for each in (old, new, longer)
+    )
+    assert compare(was, now)["verdict"] == "edited"
+    assert effects(compare(was, limited)) == ["Says more about how long data is kept."]
+
+
+@pytest.mark.parametrize(("practice", "material"), [("collected", 0), ("shared", 3)])
+def test_a_name_that_is_put_in_everywhere_is_material_only_where_it_may_be_a_recipient(practice, material):
+    def version(name):
+        sentences = [f"The{name} app has your {each}." for each in ("age", "town", "number")]
+        return read("\n\n".join(sentences), {each: [flow(practice, "contact")] for each in sentences})
+
+    changes = compare(version(""), version(" Tillmarrow Plus"))
+    assert (len(changes["sentences"]), len(changes["material"])) == (3, material)
+
+
+def test_sentences_of_a_rewritten_passage_are_not_paired_by_their_fillers():
+    old = "If you are late, we may bill you for rent.\n\nOne.\n\nTwo."
+    new = "If you are lost, we may guide you toward staff.\n\nThree.\n\nFour."
+    assert not any(each["old"] and each["new"] for each in compare(read(old), read(new))["sentences"])
+
+
+def test_an_age_is_no_period():
+    old, new = (f"You must have reached the age of {age} years." for age in (13, 16))
+    changes = compare(read(old, {old: ["children"]}), read(new, {new: ["children"]}))
+    assert effects(changes) == ["A number changed from “13” to “16”."]
 
 
 def test_a_second_copy_of_a_sentence_is_not_material_however_it_is_read():

@@ -8,13 +8,15 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from smallprint.read.outline import Line
-from smallprint.read.versions.words import joined, words_of
+from smallprint.read.versions.words import joined, stems, words_of
 
 _EMPTY_CELL = re.compile(r"(?:^|(?<=\|))\s*(?=\|.*[^\s|])")
 # Two sentences are one reworded when they have this share of their words in common; less will do in the same place.
 _SIMILAR, _SIMILAR_IN_PLACE = 0.6, 0.35
 # A word in more sentences than this does not help to find a sentence's other version.
 _COMMON = 60
+# Where more sentences than this were edited in one place, some two of them are alike by their fillers alone.
+_FEW_EDITS = 4
 
 
 class Pair(NamedTuple):
@@ -135,6 +137,7 @@ def _places(lines: Sequence[Line], anchors: dict[Line, int]) -> dict[Line | None
 def _reworded(old: Sequence[Line], new: Sequence[Line], places: dict[Line | None, int]) -> dict[Line, Line]:
     """Each new sentence's old version. The most alike are paired first."""
     vocabularies = {line: {word.folded for word in words_of(line.text)} for line in (*old, *new)}
+    edits_at = Counter(places[line] for line in (*old, *new))
     having = defaultdict(list)
     for line in old:
         for word in sorted(vocabularies[line]):
@@ -145,9 +148,11 @@ def _reworded(old: Sequence[Line], new: Sequence[Line], places: dict[Line | None
             was for word in sorted(vocabularies[now]) if len(having[word]) <= _COMMON for was in having[word]
         )
         for was, _ in shared.most_common(10):
-            ours, theirs = vocabularies[was], vocabularies[now]
-            likeness = 2 * len(ours & theirs) / (len(ours) + len(theirs))
-            is_in_place = places[was] == places[now]
+            likeness = _overlap(vocabularies[was], vocabularies[now])
+            is_in_place = places[was] == places[now] and (
+                edits_at[places[now]] <= _FEW_EDITS
+                or _overlap(stems(words_of(was.text)), stems(words_of(now.text))) >= _SIMILAR_IN_PLACE
+            )
             if likeness >= (_SIMILAR_IN_PLACE if is_in_place else _SIMILAR):
                 candidates.append((likeness + 0.1 * is_in_place, was, now))
     reworded: dict[Line, Line] = {}
@@ -157,3 +162,8 @@ def _reworded(old: Sequence[Line], new: Sequence[Line], places: dict[Line | None
             reworded[now] = was
             taken.add(was)
     return reworded
+
+
+def _overlap(ours: set[str], theirs: set[str]) -> float:
+    """Dice's coefficient."""
+    return 2 * len(ours & theirs) / max(1, len(ours) + len(theirs))

@@ -21,7 +21,7 @@ from smallprint.read.vocabulary import DENIALS, VAGUE_TYPES
 Kind = Literal["flow", "data", "company", "period", "number", "topic", "negation", "terms", "item"]
 
 # On these topics, it matters whether a policy says anything.
-_ASSURANCES = ("encryption", "transfer_abroad", "automated_decisions", "honours_signals", "ignores_signals")
+_ASSURANCES = ("encryption", "non_discrimination", "automated_decisions", "honours_signals", "ignores_signals")
 # An edit of no more words than this leaves a sentence much the same.
 _FEW_WORDS = 3
 
@@ -58,10 +58,12 @@ def _is_accounted_for(fact: Fact, statement: Statement, side: Side) -> bool:
         return True
     own, twins = claims_of(side.line), claims_of(side.twin)
     if (fact.practice, "") not in twins:
-        # One word can turn a practice into another. To make one out of nothing takes more, and a clear score.
+        # One word can turn a practice into another. To make one out of nothing takes a clear score, and more words
+        # or one that replaces none, as in "use and disclose".
         if any(not detail for _, detail in twins - own):
             return bool(side.new_stems or side.lost_stems)
-        return len(side.new_stems) >= NEW_WORDS and fact.practice in side.subjects
+        has_insertion = any(stems(words) & side.new_stems and not replaced for words, replaced in side.runs)
+        return (has_insertion or len(side.new_stems) >= NEW_WORDS) and fact.practice in side.subjects
     if not any((each["practice"], each["data_type"]) == fact[:2] for each in side.twin.statements):
         return bool(stems(side.words_in(statement)) & side.new_stems)
     if (fact.practice, fact.detail) in twins:

@@ -11,9 +11,9 @@ _VALUES = {word: value for value, word in enumerate(f"{_SMALL} eighteen nineteen
 _VALUES |= {word: 10 * value for value, word in enumerate(_TENS.split(), start=2)}
 _SPELLED = rf"(?:{'|'.join(_VALUES)})\b"
 _PERIOD = re.compile(
-    rf"\b(?P<count>\d+(?:[.,]\d+)?|{_SPELLED}(?:[ -]{_SPELLED})?|an?\b)(?: ?\((?P<digits>\d+)\))?[ -]?"
+    rf"\b(?<!\bage of )(?P<count>\d+(?:[.,]\d+)?|{_SPELLED}(?:[ -]{_SPELLED})?|an?\b)(?: ?\((?P<digits>\d+)\))?[ -]?"
     r"(?:(?:business|calendar|working|consecutive) )?(?P<unit>minute|hour|day|week|month|year|decade)s?\b"
-    r"(?! old| of age)",
+    r"(?![ -](?:old|of[ -]age))",
     re.I,
 )
 # A number that points into the policy or a law, or is a year, changes whenever the policy does.

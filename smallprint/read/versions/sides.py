@@ -1,7 +1,7 @@
 """Each side of an edit: one version of a sentence, with the words that changed, held against the other version."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -13,7 +13,7 @@ from smallprint.read.versions.version import Version, subjects_of
 from smallprint.read.versions.words import Replacement, Word, joined, replacements, stems, words_of
 
 # The same edit in this many sentences is a change of name, of style or of the page's furniture.
-_RECURRING = 3
+RECURRING = 3
 # A score that is well clear of the model's thresholds, which lie near 0.5: a rewording does not tip it.
 _SURE = 0.8
 
@@ -85,13 +85,12 @@ class Side:
         return [self.line.text[run[0].start : run[-1].end] for run in contents]
 
 
-def sides_of_edits(old: Sequence[Line], new: Sequence[Line], alignment: Alignment) -> Iterator[tuple[Pair, list[Side]]]:
+def sides_of_edits(old: Sequence[Line], new: Sequence[Line], alignment: Alignment) -> dict[Pair, list[Side]]:
     pairs = [*alignment.edited, *alignment.reintroduced]
     touched = {line for pair in pairs for line in pair if line}
     runs = {pair: replacements(*(line.text if line else "" for line in pair)) for pair in pairs}
-    every_run = [run for own in runs.values() for run in own]
-    old_version = Version(old, (line for line in new if line not in touched), (gone for gone, _ in every_run))
-    new_version = Version(new, (line for line in old if line not in touched), (came for _, came in every_run))
+    old_version = Version(old, (line for line in new if line not in touched))
+    new_version = Version(new, (line for line in old if line not in touched))
     counts = Counter(
         (joined(gone), joined(came))
         for pair in pairs
@@ -99,11 +98,15 @@ def sides_of_edits(old: Sequence[Line], new: Sequence[Line], alignment: Alignmen
         # Words that are put into many sentences, such as "and our partners", do change something.
         if (gone and came) or not all(pair)
     )
+    edits = {}
     for pair in pairs:
         was, now = pair
-        losses = [(gone, came) for gone, came in runs[pair] if counts[joined(gone), joined(came)] < _RECURRING]
+        losses = [(gone, came) for gone, came in runs[pair] if counts[joined(gone), joined(came)] < RECURRING]
         gains = [(came, gone) for gone, came in losses]
         removed = [Side("removed", was, now, old_version, new_version, losses)] if was else []
         added = [Side("added", now, was, new_version, old_version, gains)] if now else []
         # One more or one fewer copy of a sentence says nothing new, however the model reads it in its place.
-        yield pair, [side for side in removed + added if side.twin or not side.other.has_copy_of(side.line)]
+        edits[pair] = [side for side in removed + added if side.twin or not side.other.has_copy_of(side.line)]
+        for side in edits[pair]:
+            side.own.add_edit(side.line, side.new_stems)
+    return edits

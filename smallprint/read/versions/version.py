@@ -8,7 +8,7 @@ from smallprint.read.outline import Line
 from smallprint.read.reading import Practice, Statement
 from smallprint.read.versions.alignment import wording_key
 from smallprint.read.versions.figures import periods_in
-from smallprint.read.versions.words import Word, joined, stems, words_of
+from smallprint.read.versions.words import stems, words_of
 from smallprint.read.vocabulary import DENIALS, TYPES
 
 
@@ -23,6 +23,7 @@ class Fact(NamedTuple):
 
 # A flow that needs no consent, or a denial that has no limits.
 UNLIMITED = "unlimited"
+_NO_SUBJECT = ""
 
 
 def facts_of(statement: Statement) -> Iterator[Fact]:
@@ -48,11 +49,8 @@ def subjects_of(line: Line) -> dict[str, float]:
 
 
 class Version:
-    def __init__(self, lines: Sequence[Line], unchanged: Iterable[Line], changed: Iterable[Sequence[Word]]) -> None:
-        """`unchanged` are the other version's sentences that this one has too: what was found in either counts.
-
-        `changed` are the runs of words that only this version has in their place.
-        """
+    def __init__(self, lines: Sequence[Line], unchanged: Iterable[Line]) -> None:
+        """`unchanged` are the other version's sentences that this one has too: what was found in either counts."""
         self.facts: set[Fact] = set()
         self.topics: set[str] = set()
         self.periods: set[str] = set()
@@ -63,7 +61,9 @@ class Version:
         self.lists: dict[Line | None, list[Line]] = defaultdict(list)
         self._common: dict[Line | None, set[tuple[str, str]]] = {None: set()}
         self._wordings = {_wording(line) for line in lines}
-        self._changed = "\n".join(map(joined, changed))
+        # The words that its edited sentences have and their twins lack: by subject, and in how many sentences.
+        self._edits_about: dict[str, set[str]] = defaultdict(set)
+        self.edits_with: Counter[str] = Counter()
         for line in lines:
             self.lists[line.lead].append(line)
         for line in (*lines, *unchanged):
@@ -84,9 +84,14 @@ class Version:
     def has_copy_of(self, line: Line) -> bool:
         return _wording(line) in self._wordings
 
-    def has_moved(self, words: Sequence[Word]) -> bool:
-        """Whether words that left one of its sentences turn up in another, as when a sentence is cut in two."""
-        return joined(words) in self._changed
+    def add_edit(self, line: Line, new_stems: set[str]) -> None:
+        self.edits_with.update(new_stems)
+        for subject in list(subjects_of(line)) or [_NO_SUBJECT]:
+            self._edits_about[subject] |= new_stems
+
+    def edited_stems_about(self, subject: str) -> set[str]:
+        """A sentence in which the model found nothing may be on any subject."""
+        return self._edits_about[subject] | self._edits_about[_NO_SUBJECT]
 
     def common_to_list(self, lead: Line | None) -> set[tuple[str, str]]:
         """The claims of an introduction and of most of its items. Noise strikes one item; an introduction, all."""
