@@ -8,6 +8,7 @@ from smallprint.read.changes import Changes
 from smallprint.read.reading import Reading
 from smallprint.report import READING_TEMPLATES, wording
 from smallprint.report.changes_view import Edit, changes_view
+from smallprint.report.page_script import page_script
 
 # Each version's sign, colour, and the brackets that mark changed words where there is no colour, as git's do.
 _SIDES = {"old": ("-", "red", "[-{}-]"), "new": ("+", "green", "{{+{}+}}")}
@@ -16,7 +17,8 @@ _OTHERS_SHOWN = 20
 
 def render_changes(changes: Changes, old: Reading, new: Reading) -> str:
     page = templates(READING_TEMPLATES).get_template("changes.html.jinja")
-    return page.render(view=changes_view(changes), changes=changes, old=old, new=new, wording=wording)
+    shown = changes_view(changes)
+    return page.render(view=shown, changes=changes, old=old, new=new, script=page_script(), wording=wording)
 
 
 def print_changes(changes: Changes, console: Console, everything: bool = False) -> None:

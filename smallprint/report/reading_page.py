@@ -1,4 +1,4 @@
-"""A reading as one self-contained page. It needs no script: links open things."""
+"""A reading as one self-contained page. It works without its script: links open things."""
 
 import re
 from pathlib import Path
@@ -11,6 +11,7 @@ from smallprint.read import vocabulary
 from smallprint.read.answers import answer_text
 from smallprint.read.reading import Reading
 from smallprint.report import READING_TEMPLATES, checklist, wording
+from smallprint.report.page_script import page_script
 from smallprint.report.policy_text import policy_blocks
 from smallprint.report.view import view
 
@@ -29,6 +30,7 @@ def page_values(reading: Reading, tosdr_result: "TosdrResult | None") -> dict[st
         "reading": reading,
         "blocks": policy_blocks(reading),
         "tosdr_result": tosdr_result,
+        "script": page_script(),
         "answer_text": answer_text,
         "checklist": checklist,
         "vocabulary": vocabulary,

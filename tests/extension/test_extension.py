@@ -32,6 +32,7 @@ COLLECTS = "When you subscribe, we collect your name, email address and phone nu
 PROMISES = "We never share your personal information with anyone without your consent."
 ADVERTISES = "We share your browsing history with advertisers, who use this data to show you ads."
 SELLS = "We sell your precise location to data brokers, who may pass this information on."
+NEVER_SELLS = "We do not sell your personal information."
 KEEPS = "We retain your personal information for no longer than 12 months."
 PAYS = f"We share your credit card number with our payment processor even if it reads {SCRIPT} to them."
 LABELS = {
@@ -41,6 +42,7 @@ LABELS = {
         flow("shared", ("online_activities", "browsing history"), recipients=["advertisers"], purposes=["advertising"])
     ],
     SELLS: [flow("sold", ("precise_location", "precise location"), recipients=["data_brokers"])],
+    NEVER_SELLS: [flow("not_sold", ("generic_personal", "personal information"))],
     KEEPS: [("retention_period", "12 months")],
     PAYS: [flow("shared", ("financial", "credit card number"), recipients=["service_providers"])],
 }
@@ -259,6 +261,19 @@ def test_the_keyboard_reaches_a_finding_and_its_evidence_is_opened_and_scrolled_
         browser.page.locator("details").evaluate("section => section.remove()")
         popup.keyboard.press("Enter")
         expect(popup.locator("#evidence")).to_contain_text("no longer on the page")
+
+
+def test_a_denial_that_the_policy_contradicts_says_so_and_leads_to_both_sentences(browser, press):
+    with press({"/": page(f'{INTRODUCTION}<p>{NEVER_SELLS}</p><p style="margin-top: 3000px">{SELLS}</p>')}) as popup:
+        denials = popup.locator(".denial")
+        contradicted = "Says it does not sell this, but elsewhere says that it does"
+        expect(denials).to_have_text(["Says it does not share this", contradicted])
+        assert len({each.evaluate("chip => getComputedStyle(chip).color") for each in denials.all()}) == 2
+        for number, sentence in enumerate((NEVER_SELLS, SELLS), start=1):
+            denials.last.click()
+            expect(popup.locator("#evidence")).to_contain_text(f"{number} of 2")
+            expect(popup.locator("blockquote")).to_have_text(sentence)
+            expect(browser.page.get_by_text(sentence)).to_be_in_viewport()
 
 
 def test_a_finding_in_a_collapsed_panel_is_opened_or_said_to_be_hidden(browser, press):

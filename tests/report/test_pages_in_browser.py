@@ -117,6 +117,14 @@ def assert_accessible(page):
         assert not results.violations_count, results.generate_report()
 
 
+def drag_in(page, file):
+    """As from a file manager, so the browser does what it would if the page did not take the file."""
+    tools = page.context.new_cdp_session(page)
+    dragged = {"x": 200, "y": 200, "data": {"items": [], "files": [str(file)], "dragOperationsMask": 1}}
+    for step in ("dragEnter", "dragOver", "drop"):
+        tools.send("Input.dispatchDragEvent", {"type": step, **dragged})
+
+
 def fetch(form, address):
     form.get_by_label("Give its address").fill(address)
     with form.expect_navigation():
@@ -147,6 +155,13 @@ def test_a_cell_opens_its_own_sentences_and_a_row_all_of_them(report):
     expect(opened).to_contain_text([PROMISE, SALE])
 
 
+def test_vague_types_come_last_and_a_denial_shows_its_limits(report):
+    expect(report.locator(".matrix tbody th").last).to_have_text("Personal information, in general")
+    report.locator("#health").get_by_role("link", name="not shared, with limits").click()
+    expect(report.locator(":target h3")).to_have_text("Says it does not share this with advertisers")
+    expect(report.locator("#sharing blockquote:visible")).to_contain_text(["We never give your heart rate"])
+
+
 def test_keys_alone_lead_to_a_sentence_in_the_policy_and_back(report):
     def follow(name, most_tabs):
         for _ in range(most_tabs):
@@ -173,7 +188,8 @@ def test_every_link_lands_and_every_quoted_sentence_has_a_way_back(report):
 
 
 def test_the_whole_policy_is_there_and_markup_stays_text(report):
-    assert report.locator("script, img, header i").count() == 0 and report.inner_text("h1") == "<b>Shop"
+    assert report.locator("main script, img, header i").count() == 0 and report.inner_text("h1") == "<b>Shop"
+    assert "/home/ann" not in report.content()
     reading, shown = shop_reading(), "".join(report.inner_text("#policy").split())
     for number, segment in enumerate(reading["segments"]):
         for sentence in segment["sentences"]:
@@ -205,14 +221,31 @@ def test_the_page_of_changes_puts_material_ones_first_and_folds_the_rest(page, f
     assert_accessible(page)
 
 
-def test_a_served_report_can_be_downloaded_and_takes_a_dropped_file(form, service):
-    assert form.evaluate(DROP, ["first.md", TEXT])
+@pytest.mark.parametrize("name", ["report.html", "changes.html"])
+def test_a_saved_page_stays_when_a_file_is_dropped_on_it_and_says_how_to_read_that(page, files, tmp_path, name):
+    (dropped := tmp_path / "<i>other.txt").write_text(TEXT, encoding="utf-8")
+    page.goto(address := (files / name).as_uri())
+    drag_in(page, dropped)
+    dialog = page.get_by_role("dialog", name="Not read: <i>other.txt")
+    expect(dialog).to_contain_text("smallprint serve")
+    dialog.get_by_role("button", name="Back to the report").click()
+    expect(dialog).to_be_hidden()
+    assert [each.url for each in page.context.pages] == [address]
+    assert page.evaluate(DROP, ["next.txt", TEXT])
+    assert_accessible(page)
+
+
+def test_a_served_report_can_be_downloaded_and_takes_a_dropped_file(form, service, tmp_path):
+    for name in ("first.md", "second.md"):
+        (tmp_path / name).write_text(TEXT, encoding="utf-8")
+    drag_in(form, tmp_path / "first.md")
     expect(form.locator("header")).to_contain_text("first.md")
     with form.expect_download() as download:
         form.get_by_role("link", name="Download this report").click()
     assert download.value.suggested_filename == "privacy-policy-of-example-shop-report.html"
     assert download.value.path().read_text(encoding="utf-8") == render_page(shop_reading("first.md"))
-    assert form.evaluate(DROP, ["second.md", TEXT])
+    form.wait_for_load_state()
+    drag_in(form, tmp_path / "second.md")
     expect(form.locator("header")).to_contain_text("second.md")
     form.get_by_role("link", name="Read another policy").click()
     expect(form.get_by_label("Paste its text")).to_be_visible()

@@ -1,7 +1,5 @@
 """The table as one self-contained page that sorts and filters. Without scripts it shows all rows, the worst first."""
 
-import base64
-import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterator
@@ -14,6 +12,7 @@ from finetune.display.pages import templates
 from smallprint.read.sources import is_url
 from smallprint.read.vocabulary import DATA_TYPES, RIGHTS
 from smallprint.report import READING_TEMPLATES, checklist, wording
+from smallprint.report.page_script import page_script
 from smallprint.report.table.policy_row import SEPARATOR, AddRow, TableRow
 
 _FOLDER = Path(__file__).parent
@@ -42,7 +41,6 @@ def page_writer(path: Path) -> Iterator[AddRow]:
     yield lambda row: policies.append(_shown(row, path.parent))
     folder = _common_folder([each["source"] for each in policies])
     policies.sort(key=lambda each: (each["grade"] or "", each["severity"]), reverse=True)
-    script = (_FOLDER / "table.js").read_text(encoding="utf-8")
     page = templates(_FOLDER, READING_TEMPLATES).get_template("table.html.jinja")
     page.stream(
         policies=policies,
@@ -51,8 +49,7 @@ def page_writer(path: Path) -> Iterator[AddRow]:
         questions=_QUESTIONS,
         checklist=checklist,
         wording=wording,
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script=page_script(_FOLDER / "table.js"),
     ).dump(str(path), "utf-8")
 
 
