@@ -5,7 +5,7 @@ from threading import Event
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from labelled_readings import read_by_labels
+from labelled_readings import labelled_reading, read_by_labels
 from loopback import serving
 from playwright.sync_api import expect, sync_playwright
 from running_service import running, web
@@ -137,6 +137,15 @@ def test_the_first_screen_has_the_grade_its_reasons_and_every_answer_with_its_se
     expect(report.locator(".question blockquote:visible")).to_have_count(7)
     expect(report.locator("#location-answer")).to_contain_text(SALE)
     assert report.locator("#summary a:visible").count() <= 10
+
+
+def test_the_first_screen_holds_every_answer_when_sentences_are_as_long_as_real_ones(page):
+    clause = ", as the other sections of this policy describe in more detail"
+    long = {f"{text}{clause * 5}".replace(".,", ","): labels for text, labels in LABELS.items() if MARKUP not in text}
+    page.goto("about:blank")
+    page.set_content(render_page(labelled_reading(long)))
+    expect(page.locator(".question blockquote", has_text="…")).to_have_count(7)
+    expect(page.locator("#summary")).to_be_in_viewport(ratio=1)
 
 
 def test_a_cell_opens_its_own_sentences_and_a_row_all_of_them(report):
