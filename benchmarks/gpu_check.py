@@ -82,7 +82,7 @@ def _run_stages(recipe: Recipe, figures: dict[str, Any]) -> None:
     figures["margin_error"] = read_json(merge(run) / "merge.json")["margin_error"]
     is_adapter = any("plus the adapter" in note for note in evaluate(run)["notes"])
     figures["scored"] = "base plus adapter" if is_adapter else "merged"
-    if recipe.objective != "completion":  # TRL trains no head.
+    if recipe.kind.has_head:  # TRL trains no head.
         return
     # Both sides step after every batch, and neither checkpoints activations.
     work = Workload(recipe.model_copy(update={"gradient_accumulation_steps": 1}), prepare_data(recipe))

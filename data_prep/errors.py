@@ -1,11 +1,13 @@
 """The one error that users are meant to see."""
 
 import difflib
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
+
+Valid = TypeVar("Valid")
 
 
 class InputError(Exception):
@@ -26,3 +28,13 @@ def first_problem(error: "ValidationError") -> str:
     key = ".".join(str(part) for part in problem["loc"])
     message = problem["msg"].removeprefix("Value error, ")
     return f"{key}: {message}" if key else message
+
+
+def validated(validate: Callable[[Any], Valid], value: Any, origin: object) -> Valid:
+    """What pydantic's `validate` makes of `value`, or an error that names its origin and the key."""
+    from pydantic import ValidationError  # Slow to import, and every command loads this module.
+
+    try:
+        return validate(value)
+    except ValidationError as error:
+        raise InputError(f"{origin}: {first_problem(error)}") from None

@@ -34,6 +34,7 @@ _UNSUPPORTED = {
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "mac-roman", "gb18030", "big5"]
 _ENCODINGS += [f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))]
 _SEPARATORS = "\t,;|"
+_MARKDOWN_FENCE = re.compile(r"(`{3,}|~{3,}) ?\w*")
 _SAMPLE_LINES, _SAMPLE_BYTES = 200, 1 << 16
 
 
@@ -163,7 +164,9 @@ def _split_lines(file: TextIO, separator: str, quoted: bool) -> Iterator[TableRo
     number = 0
     try:
         for number, cells in enumerate(rows, start=1):
-            if number > 1 or not "".join(cells[:1]).startswith("sep="):  # Excel's way to name the separator.
+            line = "".join(cells).strip()
+            names_separator = number == 1 and line.startswith("sep=")  # As Excel allows.
+            if not (names_separator or _MARKDOWN_FENCE.fullmatch(line)):
                 yield number, cells
     except csv.Error:
         cause = 'a quote is not closed, or is not doubled ("") inside a quoted cell'

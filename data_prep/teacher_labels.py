@@ -1,6 +1,5 @@
 """A teacher's labels, as `smallprint label` stores them for a student. They are trained on, and never judged by."""
 
-import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
@@ -14,6 +13,7 @@ from data_prep.flows.units import LabelledUnit
 from data_prep.jsonl import read_rows
 from data_prep.rows import Row, to_jsonl
 from data_prep.split import Splits
+from data_prep.training_record import TrainingRecord
 
 FORMAT_VERSION = 1
 MANIFEST, ROWS_FILE, UNITS_FILE = "teacher.json", "rows.jsonl", "units.jsonl"
@@ -26,8 +26,8 @@ class TeacherManifest(BaseModel):
     name: str
     labels: list[str]
     licence: str
-    # The `row_checksums` of its training rows, where it is a run.
-    trained_on: list[int] = []
+    # What an endpoint or an exported reader was trained on is not known.
+    trained_on: TrainingRecord = TrainingRecord(is_complete=False)
 
     @classmethod
     def find(cls, source: str | Path) -> Self | None:
@@ -67,14 +67,11 @@ def require_truth(rows: Iterable[Row]) -> None:
         )
 
 
-def row_checksums(rows: Iterable[Row]) -> set[int]:
-    return {zlib.crc32(f"{row['policy_id']}\n{row['text']}".encode()) for row in rows}
-
-
 def require_unseen(source: str, manifest: TeacherManifest, splits: Splits) -> None:
     """A teacher that trained on the student's held-out rows would pass their labels on through any other text."""
-    held_out = row_checksums([*splits["validation"], *splits["test"]]) - row_checksums(splits["train"])
-    if (seen := len(held_out.intersection(manifest.trained_on))) > _MOST_SEEN * len(held_out):
+    training = TrainingRecord.of(splits["train"])
+    held_out = [row for row in [*splits["validation"], *splits["test"]] if not training.has_row(row)]
+    if (seen := sum(map(manifest.trained_on.has_row, held_out))) > _MOST_SEEN * len(held_out):
         raise InputError(
             f"{source} was labelled by {manifest.name}, which trained on {seen:,} of this run's validation and test "
             "rows: give teacher and student the same dataset, split and split_seed, and do not cross-validate"

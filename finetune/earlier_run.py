@@ -8,7 +8,7 @@ from typing import NamedTuple
 from data_prep.errors import InputError
 from data_prep.files import read_json
 from data_prep.prepare import Prepared
-from data_prep.rows import Row
+from data_prep.training_record import RECORD_FILE, TrainingRecord
 from finetune.recipe import LORA_OPTIONS, Recipe
 from finetune.run import Run, SeedRuns
 from finetune.spec import SPEC_FILE, ModelSpec
@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 class StartingPoint(NamedTuple):
     # The recipe, with the model to load instead of the run's folder.
     recipe: Recipe
+    # The earlier run, if the recipe named one.
+    run: Run | None = None
     # An adapter for that model, from which training continues.
     adapter: Path | None = None
 
@@ -42,10 +44,10 @@ def starting_point(recipe: Recipe, may_merge: bool = True) -> StartingPoint:
     run.require_finished()
     base = {"model_name_or_path": run.spec.base_model, "model_revision": run.spec.base_revision}
     if recipe.use_peft and run.recipe.model_dump(include=_ADAPTER_KEYS) == recipe.model_dump(include=_ADAPTER_KEYS):
-        return StartingPoint(_with_saved_precision(recipe.model_copy(update=base)), run.adapter)
+        return StartingPoint(_with_saved_precision(recipe.model_copy(update=base)), run, run.adapter)
     if run.merged or may_merge:
         base = {"model_name_or_path": str((run.merged or _merge(run)).resolve()), "model_revision": None}
-    return StartingPoint(_with_saved_precision(recipe.model_copy(update=base)))
+    return StartingPoint(_with_saved_precision(recipe.model_copy(update=base)), run)
 
 
 def original_base(spec: ModelSpec) -> str:
@@ -56,36 +58,38 @@ def original_base(spec: ModelSpec) -> str:
     return bases[-1]
 
 
-def with_earlier_licence(spec: ModelSpec, adapter: Path | None) -> ModelSpec:
+def with_earlier_licence(spec: ModelSpec, earlier: Path) -> ModelSpec:
     """The terms of the data behind an earlier adapter or fine-tune bind whatever is trained from it."""
-    earlier = adapter or Path(spec.base_model)
     if not (earlier / SPEC_FILE).is_file() or (licence := ModelSpec.load(earlier).licence) in spec.licence:
         return spec
     combined = licence if spec.licence in licence else f"{spec.licence} From earlier training: {licence}"
     return spec.model_copy(update={"licence": combined})
 
 
-def earlier_training_rows(recipe: Recipe) -> list[Row]:
-    """What the runs that this recipe starts from were trained on, as far back as their folders still exist."""
-    runs: list[Run] = []
-    while (run := _run_behind(Path(recipe.model_name_or_path))) and run not in runs:
+def training_record(folder: Path) -> TrainingRecord:
+    """What a run or a model was fine-tuned on, also through the models that it started from."""
+    record, runs = TrainingRecord(), []
+    # Release 0.2 kept no record, but a run has its rows and names the model that it started from.
+    while not (folder / RECORD_FILE).is_file():
+        run = next((run for run in (Run(folder), Run(folder.parent)) if folder.is_dir() and run.exists), None)
+        if run is None or run in runs:
+            is_lost = folder.is_absolute() and not folder.exists()
+            return record | TrainingRecord(is_complete=not (run or is_lost or (folder / SPEC_FILE).exists()))
         runs.append(run)
-        recipe = run.recipe
-    return [row for run in runs for row in run.data.splits["train"]]
+        record |= TrainingRecord.of(run.data.splits["train"])
+        folder = Path(run.recipe.model_name_or_path)
+    return record | TrainingRecord.load(folder)
 
 
-def _run_behind(model: Path) -> Run | None:
-    """The run that this folder is, or is one of the models of."""
-    return next((run for run in (Run(model), Run(model.parent)) if model.is_dir() and run.exists), None)
-
-
-def warn_of_seen_rows(recipe: Recipe, data: Prepared) -> None:
-    seen = {row["text"] for row in earlier_training_rows(recipe)} - {row["text"] for row in data.splits["train"]}
-    if count := sum(row["text"] in seen for split in ("validation", "test") for row in data.splits[split]):
-        source = recipe.model_name_or_path
+def warn_of_seen_rows(source: str, earlier: TrainingRecord, data: Prepared) -> None:
+    """`earlier` is the record of the model `source`, from which training on `data` starts."""
+    own, held_out = TrainingRecord.of(data.splits["train"]), [*data.splits["validation"], *data.splits["test"]]
+    if count := sum(earlier.has_text(row) and not own.has_text(row) for row in held_out):
         log.warning(
             "%s was trained on %d of this run's validation and test rows: scores will be inflated.", source, count
         )
+    if not earlier.is_complete:
+        log.warning("%s has no full record of its training rows, so it may have seen this run's test rows.", source)
 
 
 def _merge(run: Run) -> Path:

@@ -13,7 +13,7 @@ from peft.tuners.lora import LoraLayer
 
 from data_prep.errors import InputError
 from data_prep.files import read_json, staged_folder, write_json
-from finetune.model_card import write_card
+from finetune.model_card import write_model_files
 from finetune.models.loading import load_config, load_tokenizer
 from finetune.models.merging import merge_adapter
 from finetune.models.trained_weights import load_adapter
@@ -53,9 +53,7 @@ def merge(run: Run | SeedRuns | str | Path, out: str | Path | None = None, dtype
     with staged_folder(out) as staging:
         saved_in = None if dtype == "auto" else getattr(torch, dtype)
         merge_adapter(spec.base_model, run.adapter, staging, saved_in, spec.base_revision, objective.config_changes)
-        objective.tokenizer.save_pretrained(staging)
-        spec.save(staging)
-        write_card(staging, run, "merged model")
+        write_model_files(staging, run, "merged model", objective.tokenizer)
         error = _check(run, staging, dtype)
         write_json(
             staging / "merge.json", {"run": run.manifest["id"], "id": secrets.token_hex(6), "margin_error": error}

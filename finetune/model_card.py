@@ -8,7 +8,7 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from yaml import YAMLError
 
 from data_prep.files import read_json, write_text
-from finetune.earlier_run import original_base
+from finetune.earlier_run import original_base, training_record
 from finetune.run import Run, SeedRuns, best_validation
 from finetune.spec import SPEC_FILE, THRESHOLDS_FILE
 
@@ -37,6 +37,14 @@ _ABOUT_SCORES = (
 
 
 log = logging.getLogger(__name__)
+
+
+def write_model_files(folder: Path, run: Run, kind: FolderKind, tokenizer: Any) -> None:
+    """All that an adapter or a whole model has beside its weights and thresholds."""
+    tokenizer.save_pretrained(folder)
+    run.spec.save(folder)
+    training_record(run.folder).save(folder)
+    write_card(folder, run, kind)
 
 
 def write_card(folder: Path, run: Run, kind: FolderKind, scores: Scores | None = None) -> None:

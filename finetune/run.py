@@ -16,6 +16,7 @@ from data_prep.errors import InputError
 from data_prep.files import is_vacant, read_json, read_versioned, read_yaml, staged_folder, write_json, write_text
 from data_prep.prepare import Prepared, load_prepared
 from data_prep.tasks import load_task
+from data_prep.training_record import TrainingRecord
 from finetune.recipe import Recipe
 from finetune.spec import ModelSpec
 
@@ -151,12 +152,14 @@ class Run:
         if changes:
             raise InputError(f"cannot resume {self.folder}: {'; '.join(changes)}")
 
-    def create(self, recipe: Recipe, data: Prepared, spec: ModelSpec, processes: int) -> None:
+    def create(self, recipe: Recipe, data: Prepared, spec: ModelSpec, earlier: TrainingRecord, processes: int) -> None:
+        """`earlier` is the record of the model that it starts from."""
         resolved = recipe.model_dump(exclude={"resume_from_checkpoint"})
         with staged_folder(self.folder) as staging:
             write_text(staging / "recipe.yaml", yaml.safe_dump(resolved, sort_keys=False))
             write_text(staging / "task.yaml", yaml.safe_dump(recipe.loaded_task.model_dump(), sort_keys=False))
             replace(data, task=recipe.loaded_task).save(staging / "data")
+            (earlier | TrainingRecord.of(data.splits["train"])).save(staging)
             manifest = {
                 "format_version": FORMAT_VERSION,
                 "id": secrets.token_hex(6),

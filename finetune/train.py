@@ -10,11 +10,12 @@ from pathlib import Path
 
 from data_prep.errors import InputError
 from data_prep.prepare import Prepared
+from data_prep.training_record import RECORD_FILE
 from finetune.console import user_facing
-from finetune.earlier_run import starting_point, warn_of_seen_rows, with_earlier_licence
+from finetune.earlier_run import starting_point, training_record, warn_of_seen_rows, with_earlier_licence
 from finetune.recipe import Recipe, check_positives, load_recipe, prepare_data
 from finetune.run import F1, Run, SeedRuns
-from finetune.spec import ModelSpec
+from finetune.spec import SPEC_FILE, ModelSpec
 
 log = logging.getLogger("finetune.train")
 
@@ -60,7 +61,7 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     from finetune.internals.lora_layers import fuse_lora
     from finetune.models.hardware import choose_dtype, on_gpu, reporting_out_of_memory
     from finetune.models.loading import load_config, load_tokenizer, load_weights
-    from finetune.models.model_files import fetch_shards, shard_names
+    from finetune.models.model_files import fetch_shards, model_folder, shard_names
     from finetune.models.trained_weights import add_lora, continue_adapter, unfreeze_layers
     from finetune.objectives import objective_for
     from finetune.plan import fit_to_machine
@@ -74,13 +75,15 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     reclaim_threads()
     processes = PartialState(cpu=not on_gpu())
     run.check_can_train(as_written, data, processes.num_processes)
-    recipe, earlier_adapter = starting_point(as_written)
-    warn_of_seen_rows(as_written, data)
+    recipe, earlier_run, earlier_adapter = starting_point(as_written)
     rows, name = data.splits["train"], recipe.model_name_or_path
 
     # Every check comes before the weights are downloaded.
     config, revision = load_config(name, run.spec.base_revision if run.exists else recipe.model_revision)
-    spec = run.spec if run.exists else with_earlier_licence(ModelSpec.of(recipe, data, revision), earlier_adapter)
+    earlier = earlier_run.trained if earlier_run else model_folder(name, revision, SPEC_FILE, RECORD_FILE)
+    spec = run.spec if run.exists else with_earlier_licence(ModelSpec.of(recipe, data, revision), earlier)
+    earlier_record = training_record(earlier_run.folder if earlier_run else earlier)
+    warn_of_seen_rows(as_written.model_name_or_path, earlier_record, data)
     schedule = Schedule(recipe, rows, processes.num_processes)
     plan = fit_to_machine(spec, config, schedule)
     shard_names(name, revision)  # Refuses a base without safetensors, which could not be merged later.
@@ -104,7 +107,7 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
 
         def claim() -> None:
             if not (recipe.resume_from_checkpoint and run.exists):
-                run.create(as_written, data, spec, processes.num_processes)
+                run.create(as_written, data, spec, earlier_record, processes.num_processes)
             held.enter_context(run.locked())
             checkpoints.clear_staging(run.folder)
             trainer.tracker = held.enter_context(tracking(run, as_written))

@@ -1,5 +1,6 @@
 """Any supported file as a stream of records: JSON's objects, or a table's rows under the names in its header."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -14,6 +15,7 @@ from data_prep.table_files import TableRow, format_of, read_table, visible_sheet
 
 SAMPLE_ROWS = 200
 _HEADER_ROWS = 30
+_HEADING_OR_COMMENT = re.compile("#+ ")
 
 
 def read_records(path: Path, hints: Hints) -> Iterator[Record]:
@@ -49,7 +51,7 @@ def _table_records(rows: Iterator[TableRow], origin: str, hints: Hints, is_text:
     rows = _not_empty(rows)
     if not (sample := list(islice(rows, SAMPLE_ROWS))):
         return
-    header, sample = _header_and_body(sample, hints)
+    header, sample = _header_and_body(sample, hints, origin)
     width = len(header) or Counter(len(cells) for _, cells in sample).most_common(1)[0][0]
     names = _column_names(header, origin)
     used = sorted({*names, *(index for _, cells in sample for index in _filled(cells))})
@@ -62,7 +64,7 @@ def _table_records(rows: Iterator[TableRow], origin: str, hints: Hints, is_text:
             yield place, {names.get(at, f"column {at + 1}"): padded[at] for at in [*used, *_filled(cells)]}
 
 
-def _header_and_body(sample: list[TableRow], hints: Hints) -> tuple[list[Any], list[TableRow]]:
+def _header_and_body(sample: list[TableRow], hints: Hints, origin: str) -> tuple[list[Any], list[TableRow]]:
     """A header has names that we know. Failing that, it is the first full row, unless that looks like those below."""
     rows = [_filled(cells) for _, cells in sample]
     sure_names = TEXT[0] | {name for name in hints.columns if not name.isdecimal()}
@@ -77,9 +79,22 @@ def _header_and_body(sample: list[TableRow], hints: Hints) -> tuple[list[Any], l
     has_value = any(verdict(first[at]) is not None or any(row.get(at) == first[at] for row in below) for at in first)
     if len(first) > 1 and below and not (has_value or _is_prose(first.get(longest, ""))):
         return sample[start][1], sample[start + 1 :]
-    # With no header, a lone cell at the top is a text with no label, unless it is a comment or stands apart.
-    has_title = start > 0 and (sample[start][0] > sample[start - 1][0] + 1 or rows[0].get(0, "").startswith("# "))
-    return [], sample[start:] if has_title else sample
+    return [], [*_without_titles(sample[:start], sample[start][0], origin), *sample[start:]]
+
+
+def _without_titles(lone_cells: list[TableRow], first_full_row: int, origin: str) -> Iterator[TableRow]:
+    """In a table with no header, a lone cell above the first full row is a title, or a text with no label."""
+    for position, (number, cells) in enumerate(lone_cells):
+        text = "".join(map(written, cells))
+        stands_apart = first_full_row - number > len(lone_cells) - position
+        if _HEADING_OR_COMMENT.match(text) or (stands_apart and not _is_prose(text)):
+            continue
+        if stands_apart or len(cells) == 1:
+            raise InputError(
+                f"{origin}, row {number}: cannot tell whether {text[:40]!r} is a title or a text with no label: "
+                "put a header, such as text,labels, above the first row of data"
+            )
+        yield number, cells
 
 
 def _is_prose(cell: str) -> bool:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from data_prep.errors import InputError
 from data_prep.prepare import Prepared
-from finetune.earlier_run import warn_of_seen_rows
+from finetune.earlier_run import training_record, warn_of_seen_rows
 from finetune.evaluation.cases import RowCases, Scorer
 from finetune.predict import find_model
 from finetune.run import Run
@@ -38,7 +38,7 @@ def tuned_run(folder: str, data: Prepared, labels: list[str], meaning: str) -> S
             f"use its split with dataset={run.folder / 'data'}"
         )
 
-    warn_of_seen_rows(run.recipe, run.data)
+    warn_of_seen_rows(folder, training_record(run.folder), data)
     # An ablation of endpoints alone needs no torch.
     from finetune.scored_weights import StoredScores
     from finetune.scoring import tuned_scorer

@@ -55,7 +55,7 @@ def _figures(study: Study, outcomes: dict[str, Outcome]) -> dict[str, Any]:
             for name, outcome in outcomes.items()
         },
         "references_on_validation": {name: _summary(trial) for name, trial in references["validation"].items()},
-        "split": {"scored": "test", **overlap_facts([(study.data.splits["train"], rows)])},
+        "split": {"scored": "test", **overlap_facts([(study.trained_on, rows)])},
         "sample": {
             split: {
                 "rows": len(sampled),

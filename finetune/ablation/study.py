@@ -14,10 +14,12 @@ from data_prep.errors import InputError
 from data_prep.files import staged_folder
 from data_prep.prepare import prepare, task_for
 from data_prep.rows import Row, label_matrix
+from data_prep.training_record import TrainingRecord
 from finetune.ablation import references
 from finetune.ablation.definition import Definition, LocalSource, Setting, distinct_settings
 from finetune.ablation.prompting import Prompts
 from finetune.ablation.trials import Trial
+from finetune.earlier_run import training_record
 from finetune.endpoints.batch import write_batches
 from finetune.endpoints.cache import ReplyCache
 from finetune.endpoints.endpoint import Endpoint
@@ -60,6 +62,9 @@ class Study:
             "tfidf": references.tfidf(self.data, self.labels),
             "always YES": references.always_yes(self.labels),
         }
+        self.trained_on = TrainingRecord.of(self.data.splits["train"])
+        for run in definition.runs:
+            self.trained_on |= training_record(Path(run).expanduser())
         self.models = [_local(each) if isinstance(each, LocalSource) else each for each in definition.models]
 
     def recognise_models(self) -> None:

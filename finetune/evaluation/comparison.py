@@ -10,9 +10,9 @@ from typing import Any
 
 from data_prep.errors import InputError
 from data_prep.files import read_versioned, write_text
-from data_prep.rows import Row
+from data_prep.training_record import TrainingRecord
 from finetune.display.pages import may_replace
-from finetune.earlier_run import earlier_training_rows
+from finetune.earlier_run import training_record
 from finetune.evaluation.cases import RowCases
 from finetune.evaluation.overlap import RowPlace, SharedRows, overlap_facts
 from finetune.evaluation.report import FORMAT_VERSION, VALIDATION_NOTE, Split, conclusions, render_report
@@ -61,7 +61,7 @@ def compare_runs(folders: Sequence[str | Path], split: Split = "test", page: Pat
     if split != "test" and any(len(each.folds) > 1 for each in compared):
         raise InputError("a cross-validation tests every row once, so it takes no --split")
     cases, notes = _shared_cases(compared)
-    training = {each.name: [_all_training_rows(runs[0]) for runs in each.folds] for each in compared}
+    training = {each.name: [training_record(runs[0].folder) for runs in each.folds] for each in compared}
     held_out = {each.name: [runs[0].data.splits[split] for runs in each.folds] for each in compared}
     shared = SharedRows(held_out, training, cases, split)
     meanings = list(dict.fromkeys(each.first.spec.meaning for each in compared))
@@ -79,15 +79,15 @@ def compare_runs(folders: Sequence[str | Path], split: Split = "test", page: Pat
     }
     folds, trained_and_scored = [], []
     for places in _by_fold(shared.places):
-        systems, training_rows = {}, []
+        systems, record = {}, TrainingRecord()
         for name, (fold, _) in places[0].items():
             own_rows, chosen = held_out[name][fold], [place[name].row for place in places]
             systems[name] = [
                 each._replace(scores=cases.select(own_rows, each.scores, chosen)) for each in scored[name][fold]
             ]
-            training_rows += training[name][fold]
+            record |= training[name][fold]
         folds.append(Fold([shared.row(place) for place in places], systems))
-        trained_and_scored.append((training_rows, folds[-1].rows))
+        trained_and_scored.append((record, folds[-1].rows))
     judgement = judge(cases, folds)
 
     notes += shared.notes()
@@ -144,12 +144,8 @@ def _shared_cases(compared: list[ComparedRun]) -> tuple[RowCases, list[str]]:
     return compared[0].first.spec.kind.cases(labels), notes
 
 
-def _all_training_rows(run: Run) -> list[Row]:
-    return run.data.splits["train"] + earlier_training_rows(run.recipe)
-
-
 def _by_fold(places: list[dict[str, RowPlace]]) -> list[list[dict[str, RowPlace]]]:
-    """The rows in groups that every contender scored with one of its folds."""
+    """The rows in groups that every run scored with one of its folds."""
     groups = defaultdict(list)
     for place in places:
         groups[tuple(each.fold for each in place.values())].append(place)

@@ -1,42 +1,38 @@
 """Overlap between the scored rows and the training rows, of one run or of several that are compared."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from data_prep.errors import InputError
 from data_prep.rows import Row
+from data_prep.training_record import TrainingRecord
 from finetune.evaluation.cases import RowCases
 
-RowsByFold = Mapping[str, Sequence[Sequence[Row]]]
 
-
-def overlap_facts(folds: Sequence[tuple[Sequence[Row], Sequence[Row]]]) -> dict[str, Any]:
-    """Each fold is its training rows and its scored rows."""
+def overlap_facts(folds: Sequence[tuple[TrainingRecord, Sequence[Row]]]) -> dict[str, Any]:
+    """Each fold is what was trained on, and its scored rows."""
     rows = [row for _, scored in folds for row in scored]
-    texts_seen = 0
-    is_apart, named_are_apart = True, True
-    for training, scored in folds:
-        texts = {row["text"] for row in training}
-        texts_seen += sum(row["text"] in texts for row in scored)
-        ours, theirs = _policies(training), _policies(scored)
-        named_are_apart &= None not in theirs and ours.isdisjoint(theirs)
-        is_apart &= named_are_apart and None not in ours
+    named_are_apart = all(row["policy_id"] and not record.has_policy(row) for record, scored in folds for row in scored)
     return {
-        "by": "policy" if is_apart else "segment",
+        "by": "policy" if named_are_apart and all(record.names_every_policy for record, _ in folds) else "segment",
         # As where a further data set adds rows that name no policy.
         "named_policies_apart": named_are_apart,
+        "training_rows_unknown": not all(record.is_complete for record, _ in folds),
         "folds": len(folds) if len(folds) > 1 else None,
         "test_rows": len(rows),
-        "test_policies": len(_policies(rows) - {None}),
+        "test_policies": len(set(map(_policy, rows)) - {None}),
         "test_rows_without_policy": sum(row["policy_id"] is None for row in rows),
-        "test_texts_in_training": texts_seen,
+        "test_texts_in_training": sum(record.has_text(row) for record, scored in folds for row in scored),
     }
 
 
 def describe_split(split: dict[str, Any]) -> str:
     scored, unnamed = split["scored"], split.get("test_rows_without_policy")
-    if split.get("on") and split["by"] == "policy":
+    at_least = "at least " if split.get("training_rows_unknown") else ""
+    if at_least and split["named_policies_apart"]:
+        method = "Training started from a fine-tuned model with no record of its rows, which may include these."
+    elif split.get("on") and split["by"] == "policy":
         # Two data sets may well name one policy differently.
         method = "No policy here has the name of one in training."
     elif split.get("on"):
@@ -53,7 +49,7 @@ def describe_split(split: dict[str, Any]) -> str:
         f"{scored.capitalize()} segments: {split['test_rows']:,}.",
         split["test_policies"] and f"Policies: {split['test_policies']:,}.",
         unnamed and f"Segments that name no policy, and are each resampled as one: {unnamed:,}.",
-        f"Texts that also occur in training: {split['test_texts_in_training']:,}.",
+        f"Texts that also occur in training: {at_least}{split['test_texts_in_training']:,}.",
     ]
     return " ".join(filter(None, sentences))
 
@@ -66,15 +62,17 @@ class RowPlace(NamedTuple):
 class SharedRows:
     """The held-out rows on which several runs can be compared fairly.
 
-    `held_out` and `training` hold each run's rows, by its name and then by fold. A row is known by its policy and text.
+    `held_out` and `training` are by a run's name and then by fold. A row is known by its policy and text.
     """
 
-    def __init__(self, held_out: RowsByFold, training: RowsByFold, cases: RowCases, split: str) -> None:
-        self._held_out, self._cases, self._split = held_out, cases, split
-        self._learnt = {name: [_policies_by_text(rows) for rows in folds] for name, folds in training.items()}
-        self._trained_policies = {
-            name: [_policies(rows) - {None} for rows in folds] for name, folds in training.items()
-        }
+    def __init__(
+        self,
+        held_out: Mapping[str, Sequence[Sequence[Row]]],
+        training: Mapping[str, Sequence[TrainingRecord]],
+        cases: RowCases,
+        split: str,
+    ) -> None:
+        self._held_out, self._training, self._cases, self._split = held_out, training, cases, split
         by_key = {name: _places_by_key(folds) for name, folds in held_out.items()}
         self._sizes = {name: len(places) for name, places in by_key.items()}
         common = [
@@ -107,8 +105,8 @@ class SharedRows:
             )
         favoured = [
             name
-            for name, policies in self._trained_policies.items()
-            if any(_policy(self.row(place)) in policies[place[name].fold] for place in self.places)
+            for name, records in self._training.items()
+            if any(records[place[name].fold].has_policy(self.row(place)) for place in self.places)
         ]
         if 0 < len(favoured) < len(self._sizes):
             notes.append(
@@ -129,9 +127,8 @@ class SharedRows:
 
     def _was_trained_on(self, place: dict[str, RowPlace]) -> bool:
         """Boilerplate that every run met in other policies favours none, and stays, as it does in an evaluation."""
-        row = self.row(place)
-        met_in = [self._learnt[name][fold].get(row["text"], set()) for name, (fold, _) in place.items()]
-        return any(_policy(row) in policies for policies in met_in) or (any(met_in) and not all(met_in))
+        row, records = self.row(place), [self._training[name][fold] for name, (fold, _) in place.items()]
+        return any(each.has_row(row) for each in records) or len({each.has_text(row) for each in records}) > 1
 
 
 def _places_by_key(folds: Sequence[Sequence[Row]]) -> dict[tuple[str | None, str, int], RowPlace]:
@@ -145,16 +142,5 @@ def _places_by_key(folds: Sequence[Sequence[Row]]) -> dict[tuple[str | None, str
     return places
 
 
-def _policies_by_text(rows: Sequence[Row]) -> dict[str, set[str | None]]:
-    policies = defaultdict(set)
-    for row in rows:
-        policies[row["text"]].add(_policy(row))
-    return policies
-
-
 def _policy(row: Row) -> str | None:
     return row["policy_id"] and row["policy_id"].casefold()
-
-
-def _policies(rows: Sequence[Row]) -> set[str | None]:
-    return set(map(_policy, rows))

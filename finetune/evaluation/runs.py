@@ -10,7 +10,7 @@ from data_prep.files import write_json, write_text
 from data_prep.prepare import Prepared, held_out_rows, load_corpus, task_for
 from data_prep.rows import Row, fingerprint, to_jsonl
 from data_prep.split import fold_splits
-from finetune.earlier_run import earlier_training_rows
+from finetune.earlier_run import training_record
 from finetune.evaluation.cases import Scored
 from finetune.evaluation.overlap import overlap_facts
 from finetune.evaluation.report import FORMAT_VERSION, VALIDATION_NOTE, Split, conclusions, render_report
@@ -97,8 +97,7 @@ def _report(
         )
     elif split == "validation":
         notes.append(VALIDATION_NOTE)
-    earlier = earlier_training_rows(first.recipe)
-    training = [fold[0].data.splits["train"] + earlier for fold in runs]
+    training = [training_record(fold[0].folder) for fold in runs]
     report = {
         "format_version": FORMAT_VERSION,
         **judgement.figures,

@@ -1,7 +1,6 @@
 """Loading a model onto this process's device."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,9 @@ from data_prep.files import read_json
 from finetune.internals.pretrained import load_pretrained, loading_into_memory
 from finetune.internals.quantisation import load_4bit
 from finetune.models.hardware import keep_freed_memory, on_gpu, under_fsdp
-from finetune.models.model_files import HubUnavailable, model_file, reading_weights
+from finetune.models.model_files import model_folder, reading_weights
+
+_PROCESSOR_TEMPLATE = "chat_template.json"
 
 
 def load_config(
@@ -21,7 +22,7 @@ def load_config(
 ) -> tuple[Any, str | None]:
     """The configuration of a model's text part, and the commit that it is from. No weights are fetched."""
     is_local = Path(name).is_dir()
-    folder = model_file(name, "config.json", revision).parent
+    folder = model_folder(name, revision)
     if not (folder / "config.json").is_file():
         raise InputError(f"{name} is not a model folder: it has no config.json")
     try:
@@ -47,9 +48,9 @@ def load_tokenizer(name: str, revision: str | None = None) -> Any:
         raise InputError(f"{name} has no tokenizer that transformers can load")
     if not tokenizer.chat_template and (tokenizer.init_kwargs.get("processor_class") or Path(name).is_dir()):
         # Some vision models give their template to the processor alone.
-        with suppress(HubUnavailable):
-            if (file := model_file(name, "chat_template.json", revision)).exists():
-                tokenizer.chat_template = read_json(file).get("chat_template")
+        folder = model_folder(name, revision, _PROCESSOR_TEMPLATE)
+        if (folder / _PROCESSOR_TEMPLATE).exists():
+            tokenizer.chat_template = read_json(folder / _PROCESSOR_TEMPLATE).get("chat_template")
     return tokenizer
 
 

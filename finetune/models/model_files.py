@@ -38,6 +38,14 @@ def model_file(name: str, file: str, revision: str | None) -> Path:
         return Path(hf_hub_download(name, file, revision=revision))
 
 
+def model_folder(name: str, revision: str | None, *optional_files: str) -> Path:
+    """The model's own folder or its place in the hub's cache, with whichever of these files the model has."""
+    for file in optional_files:
+        with suppress(HubUnavailable):
+            model_file(name, file, revision)
+    return model_file(name, "config.json", revision).parent
+
+
 @contextmanager
 def reporting_hub_errors(name: str, file: str) -> Iterator[None]:
     try:

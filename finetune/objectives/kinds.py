@@ -31,6 +31,9 @@ class ObjectiveKind:
     has_head = True
     # Whether it needs a text's context, and so cannot score rows that stand alone.
     reads_passages = False
+    # Whether its predictions have `phrases`.
+    marks_words = False
+    supports_fsdp = True
     # The command that runs the model, for its card.
     usage = "predict THIS_FOLDER FILE"
     # The hub's name for the task that its scores measure.
@@ -114,11 +117,13 @@ class SequenceClassificationKind(ObjectiveKind):
     implementation = "sequence_classification:SequenceClassification"
     peft_task_type = "SEQ_CLS"
     pipeline_task = "text-classification"
+    supports_fsdp = False
 
 
 class TaggingKind(ObjectiveKind):
     implementation = "tagging:Tagging"
     cases = PhraseCases
+    marks_words = True
     scored_task = "token-classification"
     base_notes = (
         "A phrase counts only with its exact start, end and label. Base and tfidf are logistic regressions on each "

@@ -16,7 +16,7 @@ from data_prep.tasks import Label
 from finetune.internals.pretrained import refusing_pipelines
 from finetune.models.hardware import input_device, on_gpu
 from finetune.models.head import HEAD
-from finetune.models.model_files import HubUnavailable, model_file, reading_weights
+from finetune.models.model_files import model_file, model_folder, reading_weights
 from finetune.models.prefix_tree import ROUND_TO
 from finetune.models.trained_weights import adapter_weights
 from finetune.objectives.base import Objective, ScoringBatch, unwrapped
@@ -89,13 +89,8 @@ class ObjectiveWithHead(Objective):
 
     def _earlier_spec(self, adapter: Path | None) -> ModelSpec | None:
         """The spec of the earlier adapter, or of the base if smallprint trained it."""
-        if adapter:
-            return ModelSpec.load(adapter)
-        try:
-            file = model_file(self.spec.base_model, SPEC_FILE, self.spec.base_revision)
-        except HubUnavailable:
-            return None
-        return ModelSpec.load(file.parent) if file.exists() else None
+        folder = adapter or model_folder(self.spec.base_model, self.spec.base_revision, SPEC_FILE)
+        return ModelSpec.load(folder) if (folder / SPEC_FILE).exists() else None
 
     def _earlier_head(self, adapter: Path | None) -> dict[str, Tensor]:
         if adapter:

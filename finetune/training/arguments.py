@@ -75,7 +75,7 @@ def _refuse_under_fsdp(recipe: Recipe) -> None:
         f"optim={recipe.optim}": not recipe.optim.startswith("adamw_torch"),
         "use_dora": recipe.use_dora,
         "float16": recipe.dtype == "float16",
-        f"objective={recipe.objective}": recipe.kind.peft_task_type == "SEQ_CLS",
+        f"objective={recipe.objective}": not recipe.kind.supports_fsdp,
     }
     for setting, is_used in unsupported.items():
         if is_used and under_fsdp():

@@ -10,7 +10,7 @@ import torch
 from data_prep.errors import InputError
 from data_prep.files import staged_folder, write_json
 from finetune.internals.pretrained import load_pretrained
-from finetune.model_card import write_card
+from finetune.model_card import write_model_files
 from finetune.models.loading import load_config
 from finetune.models.trained_weights import ADAPTER_FILES, load_trained, save_whole
 from finetune.run import Run
@@ -51,9 +51,7 @@ def export_adapter(run: Run, step: int, objective: Any) -> None:
     with staged_folder(run.adapter) as staging:
         for name in (*ADAPTER_FILES, THRESHOLDS_FILE):
             shutil.copy(checkpoint(run.folder, step) / name, staging)
-        objective.tokenizer.save_pretrained(staging)
-        run.spec.save(staging)
-        write_card(staging, run, "adapter")
+        write_model_files(staging, run, "adapter", objective.tokenizer)
 
 
 def export_model(run: Run, step: int, objective: Any) -> None:
@@ -68,7 +66,5 @@ def export_model(run: Run, step: int, objective: Any) -> None:
     with staged_folder(run.trained) as staging:
         save_whole(model, staging)
         shutil.copy(checkpoint(run.folder, step) / THRESHOLDS_FILE, staging)
-        objective.tokenizer.save_pretrained(staging)
-        spec.save(staging)
-        write_card(staging, run, "full fine-tune")
+        write_model_files(staging, run, "full fine-tune", objective.tokenizer)
         write_json(staging / "merge.json", {"run": run.manifest["id"], "id": run.manifest["id"]})

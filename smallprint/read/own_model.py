@@ -30,7 +30,7 @@ class OwnModel:
         self.folder = find_model(path)
         self._spec = ModelSpec.load(self.folder)
         self._thresholds = load_thresholds(self.folder, self._spec.labels)
-        if self._spec.objective == "tagging" and (strays := set(self._spec.labels) - set(PHRASES)):
+        if self._spec.kind.marks_words and (strays := set(self._spec.labels) - set(PHRASES)):
             raise InputError(f"{path} tags {min(strays)!r}; a tagger for reading tags {', '.join(PHRASES)}")
         # A user's `location` may mean anything. Only the task that it was trained on says that it means sharing.
         has_our_meaning = self._spec.meaning in (load_task(name).meaning for name in _TASKS_OF_PRACTICES)
@@ -43,7 +43,7 @@ class OwnModel:
         from finetune.scoring import load_tuned
 
         self._objective, self._model = load_tuned(self.folder)
-        if self._spec.objective != "flows":
+        if not self._spec.kind.reads_passages:
             return None
 
         def network(inputs: dict[str, NDArray]) -> dict[str, NDArray]:
@@ -53,7 +53,7 @@ class OwnModel:
         return FlowModel(network, tokenizer, dict(zip(self._spec.labels, self._thresholds, strict=True)), threads=1)
 
     def reading_of(self, document: Document, findings: list[UnitFindings]) -> Reading:
-        if self._spec.objective == "flows":
+        if self._spec.kind.reads_passages:
             return reading_of(document, findings)
         with self._lock:
             scores = self._objective.scores(self._model, document.segments)
@@ -71,7 +71,7 @@ class OwnModel:
                 _overrule(units, *flow, accepted.get(flow))
         reading = reading_of(document, findings)
         for segment, predicted in zip(reading["segments"], predictions, strict=True):
-            if "phrases" in predicted:
+            if self._spec.kind.marks_words:
                 segment["phrases"] = [
                     {"start": each["start"], "end": each["end"], "label": each["label"]}
                     for each in predicted["phrases"]

@@ -7,6 +7,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from data_prep import flows
+from data_prep.export_format import is_export
 from smallprint.read.assembly import reading_of
 from smallprint.read.documents import Document, require_policy
 from smallprint.read.model import FlowModel, load_exported
@@ -26,7 +27,7 @@ class Reader:
         """`model` is a user's own: see docs/read.md. A reading uses `threads` cores, by default all."""
         self._exported, self._threads = SHIPPED_MODEL, threads
         self._own: OwnModel | None = None
-        if model is not None and Path(model, "model.onnx").is_file():
+        if model is not None and is_export(model):
             self._exported = Path(model)
         elif model is not None:
             from smallprint.read import own_model

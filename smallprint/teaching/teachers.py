@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import ValidationError
 from tqdm import tqdm
 
-from data_prep.errors import InputError, first_problem
+from data_prep.errors import InputError, validated
+from data_prep.export_format import is_export
 from data_prep.files import read_yaml
 from data_prep.flows import corpus
 from data_prep.flows.units import Flow, LabelledUnit
 from data_prep.flows.vocabulary import all_labels
 from data_prep.rows import Row, Span
 from data_prep.tasks import Task, around_text
-from data_prep.teacher_labels import TeacherManifest, row_checksums
-from finetune.earlier_run import earlier_training_rows
+from data_prep.teacher_labels import TeacherManifest
+from finetune.earlier_run import training_record
 from finetune.endpoints.cache import ReplyCache
 from finetune.endpoints.endpoint import Endpoint
 from finetune.endpoints.scorer import endpoint_scorer
@@ -120,10 +120,7 @@ class EndpointTeacher:
 
     def __init__(self, file: Path, task: Task, replies: Path) -> None:
         """`file` describes the endpoint. Its replies are kept in `replies`, so that none is paid for twice."""
-        try:
-            endpoint = Endpoint.model_validate(read_yaml(file))
-        except ValidationError as error:
-            raise InputError(f"{file}: {first_problem(error)}") from None
+        endpoint = validated(Endpoint.model_validate, read_yaml(file), file)
         self.manifest = _manifest(endpoint.name, task.names, "Its provider's terms apply.")
         self.endpoint, self._task, self._replies = endpoint, task, replies
         self.hints = {label.name: label.question for label in task.labels}
@@ -183,17 +180,16 @@ def local_teacher(model: str) -> FlowsTeacher | RunTeacher:
     name = Path(model).resolve().name
     if model == SHIPPED_READER:
         return FlowsTeacher(None, _manifest("the shipped reader", list(all_labels()), corpus.LICENCE))
-    if Path(model, "model.onnx").is_file():
+    if is_export(model):
         return FlowsTeacher(model, _manifest(name, list(all_labels()), "The terms in its card apply."))
     folder = find_model(model)
     spec = ModelSpec.load(folder)
     run = next((run for run in (Run(Path(model)), Run(folder.resolve().parent)) if run.exists), None)
     manifest = _manifest(run.folder.resolve().name if run else name, spec.labels, spec.licence)
-    if run:
-        manifest.trained_on = sorted(row_checksums(run.data.splits["train"] + earlier_training_rows(run.recipe)))
+    manifest.trained_on = training_record(Path(model))
     if spec.kind.reads_passages:
         return FlowsTeacher(model, manifest)
-    return RunTeacher(folder, manifest, marks_words=spec.objective == "tagging")
+    return RunTeacher(folder, manifest, spec.kind.marks_words)
 
 
 def _manifest(name: str, labels: list[str], terms: str) -> TeacherManifest:

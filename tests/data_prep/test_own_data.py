@@ -92,10 +92,20 @@ def test_a_table_with_no_header_loses_no_row(tmp_path, separator):
     assert [each[1:] for each in segments_of(tmp_path / "a.csv")] == expected
 
 
-@pytest.mark.parametrize("above", ["Our annotations,\n\n", "# Exported today\n"])
-def test_a_title_is_no_text(tmp_path, above):
+@pytest.mark.parametrize(
+    "template",
+    ["Our annotations,\n\n{}", "Ours,\nToday,\n\n{}", "# Exported today\n{}", "```csv\n{}```", "## Data\n```\n{}```\n"],
+)
+def test_a_title_or_a_markdown_fence_is_no_text(tmp_path, template):
+    (path := tmp_path / "a.csv").write_text(template.format("Ask us.,\nWe sell it.,sale\nWe rent it.,sale\n"))
+    assert [text for _, text in read_texts(path, Hints())] == ["Ask us.", "We sell it.", "We rent it."]
+
+
+@pytest.mark.parametrize("above", ["Our annotations\n", "Ask us about it.,\n\n"])
+def test_a_first_row_that_may_be_a_title_or_a_text_is_asked_about(tmp_path, above):
     (tmp_path / "a.csv").write_text(f"{above}We sell it.,sale\nAsk us.,\n")
-    assert labels_of(tmp_path / "a.csv") == [["sale"], []]
+    with pytest.raises(InputError, match=r"row 1: cannot tell whether .* is a title or a text"):
+        labels_of(tmp_path / "a.csv")
 
 
 def test_bars_inside_texts_do_not_separate(tmp_path):

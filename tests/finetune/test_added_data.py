@@ -7,6 +7,7 @@ import torch
 
 from data_prep.errors import InputError
 from data_prep.sampling import epochs
+from data_prep.training_record import TrainingRecord
 from finetune.evaluation.linear import TfidfScorer
 from finetune.evaluation.overlap import describe_split, overlap_facts
 from finetune.models.loading import load_config, load_tokenizer, load_weights
@@ -43,7 +44,9 @@ def test_added_rows_are_all_trained_on_and_none_that_is_held_out(adding, quick_r
     assert splits | {"train": first} == alone
     assert (crumbs["labels"], weather["text"]) == (["cookies"], WEATHER["text"])
     assert "1 have the policy_id, and 2 the text" in caplog.text
-    described = describe_split({"scored": "test", **overlap_facts([(splits["train"], splits["test"])])})
+    described = describe_split(
+        {"scored": "test", **overlap_facts([(TrainingRecord.of(splits["train"]), splits["test"])])}
+    )
     assert described.startswith("Split by policy, but some training rows name no policy")
 
 

@@ -10,6 +10,9 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoModel, AutoModelForCausalLM, AutoModelForImageTextToText
 
 from data_prep.errors import InputError
+from data_prep.training_record import RECORD_FILE
+from finetune.evaluation.overlap import describe_split
+from finetune.evaluation.runs import evaluate
 from finetune.merge import merge
 from finetune.models.loading import load_tokenizer, load_weights
 from finetune.plan import plan
@@ -106,6 +109,32 @@ def test_training_goes_on_from_a_run_with_its_head_and_with_labels_added_and_reo
     train(going_on("unrelated", attributes="location", split_seed=1))
     assert "of this run's validation and test rows" in caplog.text
     assert "other labels: its layers are kept, and the head is new" in caplog.text
+
+
+def test_a_model_merged_elsewhere_records_its_rows_or_else_no_report_calls_policies_unseen(
+    quick_recipe, tmp_path, caplog
+):
+    settings = {"objective": "classification", "attributes": "cookies", "max_steps": 1}
+    first = train(quick_recipe("bert", **settings))
+    published, rows = merge(first, tmp_path / "published"), first.data.splits["train"]
+    shutil.rmtree(first.folder)
+    record = (published / RECORD_FILE).read_text()
+    assert not any(row["policy_id"] in record or row["text"][:20] in record for row in rows)
+
+    def continued(name, **changes):
+        run = train(quick_recipe(model_name_or_path=published, output_dir=tmp_path / name, **settings | changes))
+        return run, evaluate(run)["split"]
+
+    leaky, split = continued("leaky", split_seed=1)
+    seen = sum(row["text"] in {each["text"] for each in rows} for row in leaky.data.splits["test"])
+    assert split["test_texts_in_training"] == seen > 0 and split["by"] == "segment"
+    assert "of this run's validation and test rows" in caplog.text and "no full record" not in caplog.text
+
+    (published / RECORD_FILE).unlink()
+    assert evaluate(leaky)["split"] == split
+    described = describe_split(continued("unknown")[1])
+    assert "no record of its rows" in described and "no test policy was seen" not in described
+    assert "no full record" in caplog.text
 
 
 def test_a_completion_run_goes_on_in_4_bits_and_lends_its_layers_to_a_head(quick_recipe, tmp_path, caplog):

@@ -4,6 +4,7 @@ import json
 import logging
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +16,8 @@ from typer.testing import CliRunner
 
 from data_prep.errors import InputError
 from data_prep.rows import label_matrix
+from data_prep.training_record import TrainingRecord
+from finetune.earlier_run import training_record
 from finetune.evaluation.cases import LineCases, PhraseCases, RowCases, Scored
 from finetune.evaluation.comparison import compare_runs
 from finetune.evaluation.overlap import SharedRows
@@ -154,7 +157,8 @@ def test_runs_that_cannot_be_compared_get_a_reason(seeds, recipe, folder):
         loaded = recipe(name, *changes)
         data = prepare_data(loaded)
         data = replace(data, splits=data.splits | {key: data.splits[source] for key, source in splits.items()})
-        Run(folder / name).create(loaded, data, ModelSpec.of(loaded, data), processes=1)
+        earlier = training_record(Path(loaded.model_name_or_path))
+        Run(folder / name).create(loaded, data, ModelSpec.of(loaded, data), earlier, processes=1)
         Run(folder / name).adapter.mkdir()
         return folder / name
 
@@ -180,8 +184,8 @@ def row(policy, text, *labels, **more):
 def test_a_shared_row_is_labelled_alike_and_favours_no_run():
     rows = [row("p", text, "a") for text in ("twice", "twice", "boilerplate", "met by one", "in training", "disputed")]
     held_out = {"first": [rows], "second": [[row("P", "disputed")], [row("p", "twice", "a", "b"), *rows[1:5]]]}
-    common = [row("q", "boilerplate"), row("p", "in training")]
-    training = {"first": [common], "second": [[], [*common, row("q", "met by one")]]}
+    common = TrainingRecord.of([row("q", "boilerplate"), row("p", "in training")])
+    training = {"first": [common], "second": [TrainingRecord(), common | TrainingRecord.of([row("q", "met by one")])]}
     shared = SharedRows(held_out, training, RowCases(["a"]), "test")
     assert [place["second"] for place in shared.places] == [(1, 0), (1, 1), (1, 2)]
     assert (shared.labelled_differently, shared.trained_on) == (1, 2)

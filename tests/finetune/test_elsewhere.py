@@ -10,9 +10,7 @@ import pytest
 from huggingface_hub import ModelCard
 from transformers import AutoModelForSequenceClassification, pipeline
 
-from data_prep.teacher_labels import row_checksums
 from finetune import scoring
-from finetune.earlier_run import earlier_training_rows
 from finetune.evaluation.runs import evaluate
 from finetune.export import export
 from finetune.merge import merge
@@ -95,9 +93,8 @@ def test_a_whole_model_with_a_standard_head_is_gone_on_from_and_its_card_gains_t
     other = train(quick_recipe(model_name_or_path=run.folder, output_dir=tmp_path / "other", **still | other_data))
     assert list(our_scores(merge(other))) == ["denial"]
     assert all(each.data.licence in (other.merged / "README.md").read_text() for each in (run, other))
-    assert row_checksums(run.data.splits["train"]) < set(local_teacher(str(other.folder)).manifest.trained_on)
-
-    assert earlier_training_rows(quick_recipe(model_name_or_path=again.folder)) == run.data.splits["train"] * 2
+    trained_on = local_teacher(str(other.folder)).manifest.trained_on
+    assert all(map(trained_on.has_row, run.data.splits["train"] + other.data.splits["train"]))
 
     assert {split for split, _ in card_figures(run.trained)} == {"validation"}
     card = run.trained / "README.md"

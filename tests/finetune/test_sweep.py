@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from data_prep.errors import InputError
+from data_prep.training_record import TrainingRecord
 from finetune.display.charts import linear_axis, setting_axis
 from finetune.recipe import load_recipe, prepare_data
 from finetune.spec import ModelSpec
@@ -66,7 +67,7 @@ def trained(monkeypatch):
         if rank == 13:
             return "<script>[bold]unlucky"
         data = prepare_data(trial.recipe)
-        trial.run.create(trial.recipe, data, ModelSpec.of(trial.recipe, data), processes=1)
+        trial.run.create(trial.recipe, data, ModelSpec.of(trial.recipe, data), TrainingRecord(), processes=1)
         trial.run.adapter.mkdir()
         scores = {BEST: rank / 100, "validation/macro_f1": rank / 100, "validation/macro_average_precision": 0.5}
         history = [{"epoch": 0.5, "loss": 2.0}, {"epoch": 1, "loss": 1.0}, {"epoch": 1, **scores}]

@@ -14,6 +14,8 @@ import torch
 from safetensors.torch import load_file
 
 from data_prep.prepare import prepare, task_for
+from data_prep.training_record import TrainingRecord
+from finetune.earlier_run import training_record
 from finetune.endpoints.cache import ReplyCache
 from finetune.endpoints.endpoint import Endpoint
 from finetune.endpoints.scorer import endpoint_scorer
@@ -83,6 +85,12 @@ def test_a_run_compares_with_the_figures_of_its_report():
     stored = json.loads(Path("runs/tagger/report.json").read_text())["systems"]["tuned"]
     assert_holds(report["systems"]["copy"], {key: stored[key] for key in ("macro_f1", "micro_f1")})
     assert list(compare_runs(["runs/completion", "runs/classifier"])["differences"]) == ["completion-classifier"]
+
+
+def test_a_runs_training_rows_are_known_until_its_model_is_moved_out():
+    run = Run.open("runs/classifier")
+    assert training_record(run.merged) == TrainingRecord.of(run.data.splits["train"])
+    assert not training_record(run.merged.rename("published")).is_complete
 
 
 def test_an_interrupted_run_resumes_to_the_same_end():
