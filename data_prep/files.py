@@ -4,8 +4,8 @@ import errno
 import json
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +59,20 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return {str(key): value for key, value in settings.items()}
 
 
+def parse_overrides(overrides: Sequence[str]) -> dict[str, Any]:
+    """From `key=value`. Plain values stay text for a schema to convert, which keeps `output_dir=007` a name."""
+    parsed: dict[str, Any] = {}
+    for override in overrides:
+        key, equals, value = override.partition("=")
+        if not equals:
+            raise InputError(f"expected an override as key=value, not {override!r}")
+        if value.startswith(("[", "{")):
+            parsed[key] = parse_yaml(value, f"override {key}")
+        else:
+            parsed[key] = None if value in ("null", "None") else value
+    return parsed
+
+
 def read_json(path: Path) -> Any:
     try:
         return json.loads(path.read_bytes())
@@ -92,14 +106,21 @@ def writing_to(path: Path) -> Iterator[None]:
         raise
 
 
-def write_text(path: Path, text: str) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+@contextmanager
+def staged_file(target: Path) -> Iterator[Path]:
+    """A hidden file to write, which replaces `target` only if the block finishes."""
+    staging = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
-        with writing_to(path):
-            partial.write_text(text, encoding="utf-8")
-        partial.replace(path)
+        with writing_to(target):
+            yield staging
+        staging.replace(target)
     finally:
-        partial.unlink(missing_ok=True)
+        staging.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with staged_file(path) as staging:
+        staging.write_text(text, encoding="utf-8")
 
 
 def write_json(path: Path, value: Any) -> None:
@@ -136,17 +157,21 @@ def _require_vacant(target: Path) -> None:
         raise InputError(f"{target} already exists: remove it or choose another folder")
 
 
-@contextmanager
-def _sole_writer(target: Path) -> Iterator[None]:
+def hold_lock(file: Path, refusal: str) -> AbstractContextManager:
+    """Lock `file` for a `with` block. If another process holds it, raise `refusal` and do not wait."""
     from filelock import FileLock, Timeout  # Slow to import, and reading a policy does not need it.
 
+    try:
+        return FileLock(file).acquire(blocking=False)
+    except Timeout:
+        raise InputError(refusal) from None
+
+
+@contextmanager
+def _sole_writer(target: Path) -> Iterator[None]:
     target.parent.mkdir(parents=True, exist_ok=True)
     lock = target.with_name(f".{target.name}.lock")
-    try:
-        held = FileLock(lock).acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"{target} is being written by another process") from None
-    with held:
+    with hold_lock(lock, f"{target} is being written by another process"):
         try:
             yield
         finally:

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
-from data_prep.errors import InputError, first_problem, unknown
+from data_prep.errors import InputError, unknown, validated
 from data_prep.rows import Row
 from data_prep.table_files import MAX_LINE_CHARACTERS
 
@@ -118,10 +118,7 @@ def as_row(record: dict[str, Any], place: str, number: int) -> Row:
     text_in(record, "text", place)
     given = {key: whole(value) for key, value in record.items() if value is not None}
     policy = str(given.get("policy_id", "")).strip() or None
-    try:
-        return _ROW.validate_python({"segment_id": number, **given, "policy_id": policy})
-    except ValidationError as error:
-        raise InputError(f"{place}: {first_problem(error)}") from None
+    return validated(_ROW.validate_python, {"segment_id": number, **given, "policy_id": policy}, place)
 
 
 def read_rows(path: Path, labels: Sequence[str]) -> list[Row]:

@@ -38,9 +38,9 @@ def read_opp115(
     return rows
 
 
-def read_practices(archive: Path, policies: int = POLICIES, segments: int = SEGMENTS) -> list[Row]:
+def read_practices(archive: Path) -> list[Row]:
     """The same segments, labelled with every fact but their categories."""
-    rows = read_opp115(archive, policies, segments, all_facts)
+    rows = read_opp115(archive, facts=all_facts)
     for row in rows:
         row["labels"] = [fact for fact in row["votes"] if not fact.startswith("category:")]
     return rows

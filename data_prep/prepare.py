@@ -151,7 +151,7 @@ def _load_parts(source: str, labels: Sequence[str], hints: Hints) -> tuple[Split
 
 
 def load_prepared(folder: Path, labels: Sequence[str]) -> Prepared:
-    licence, task = _read_manifest(folder) if (folder / MANIFEST).exists() else (_OWN_LICENCE, None)
+    licence, task = _read_manifest(folder)
     return Prepared({name: read_rows(folder / f"{name}.jsonl", labels) for name in SHARES}, licence, task)
 
 

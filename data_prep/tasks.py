@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from data_prep.errors import InputError, first_problem, unknown
+from data_prep.errors import InputError, unknown, validated
 from data_prep.files import read_yaml
 
 SHIPPED_TASKS = {path.stem: path for path in (Path(__file__).parent / "tasks").glob("*.yaml")}
@@ -83,10 +83,7 @@ def _shipped_task(name: str) -> Task:
 
 
 def _read_task(path: Path) -> Task:
-    try:
-        return Task.model_validate(read_yaml(path))
-    except ValidationError as error:
-        raise InputError(f"{path}: {first_problem(error)}") from None
+    return validated(Task.model_validate, read_yaml(path), path)
 
 
 def task_of_labels(names: Sequence[str]) -> Task:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from data_prep.errors import InputError
+from data_prep.errors import InputError, validated
 from data_prep.files import read_versioned, write_json, write_text
 from data_prep.flows.labelled import read_units, rows_of
 from data_prep.flows.units import LabelledUnit
@@ -33,10 +33,7 @@ class TeacherManifest(BaseModel):
     def find(cls, source: str | Path) -> Self | None:
         """That of a folder of labels, which may also be named by its file of rows or units."""
         file = _folder(source) / MANIFEST
-        try:
-            return cls.model_validate(read_versioned(file, FORMAT_VERSION)) if file.is_file() else None
-        except ValidationError:
-            raise InputError(f"{file} is damaged, or was not written by smallprint") from None
+        return validated(cls.model_validate, read_versioned(file, FORMAT_VERSION), file) if file.is_file() else None
 
 
 def _folder(source: str | Path) -> Path:

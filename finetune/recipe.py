@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter,
 from data_prep.added_data import add_training_data
 from data_prep.corpora import CORPORA
 from data_prep.errors import InputError, first_problem, unknown
-from data_prep.files import parse_yaml, read_yaml
+from data_prep.files import parse_overrides, parse_yaml, read_yaml
 from data_prep.prepare import AUTO, Prepared, prepare, task_for
 from data_prep.rows import label_matrix
 from data_prep.sampling import Sampling
@@ -204,7 +204,7 @@ class Recipe(BaseModel):
 
     @property
     def stratified_on(self) -> list[str]:
-        """By policy, all labels, so that every recipe gets the same split. By segment, its own, as in the thesis."""
+        """By policy, all labels, so that every recipe gets the same split. By segment, its own (Fatima, 2025)."""
         return self.labels if self.split == "segment" else self.loaded_task.names
 
 
@@ -229,7 +229,7 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
     """The recipe `name`, with `key=value` overrides."""
     path = find_recipe(name)
     written = in_recipe_keys(read_yaml(path), path)
-    changes = in_recipe_keys(dict(map(_parse_override, overrides)), "override", str(written.get("dtype", "auto")))
+    changes = in_recipe_keys(parse_overrides(overrides), "override", str(written.get("dtype", "auto")))
     for origin, keys in ((path, written), ("override", changes)):
         for key in keys:
             if key not in Recipe.model_fields:
@@ -259,16 +259,6 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
             "task": recipe.task if recipe.task in (AUTO, *SHIPPED_TASKS) else _absolute_if_local(recipe.task),
         }
     )
-
-
-def _parse_override(override: str) -> tuple[str, Any]:
-    key, equals, value = override.partition("=")
-    if not equals:
-        raise InputError(f"expected an override as key=value, not {override!r}")
-    # The schema converts plain values, which keeps `output_dir=007` a name.
-    if value in ("null", "None"):
-        return key, None
-    return key, parse_yaml(value, f"override {key}") if value.startswith("[") else value
 
 
 def _absolute_if_local(name: str) -> str:

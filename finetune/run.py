@@ -1,8 +1,7 @@
 """A run's folder: what is in it, and when it may be written to."""
 
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
@@ -10,10 +9,18 @@ from pathlib import Path
 from typing import Any, Self
 
 import yaml
-from filelock import FileLock, Timeout
 
 from data_prep.errors import InputError
-from data_prep.files import is_vacant, read_json, read_versioned, read_yaml, staged_folder, write_json, write_text
+from data_prep.files import (
+    hold_lock,
+    is_vacant,
+    read_json,
+    read_versioned,
+    read_yaml,
+    staged_folder,
+    write_json,
+    write_text,
+)
 from data_prep.prepare import Prepared, load_prepared
 from data_prep.tasks import load_task
 from data_prep.training_record import TrainingRecord
@@ -170,14 +177,8 @@ class Run:
             }
             write_json(staging / "run.json", manifest)
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        try:
-            held = FileLock(self.folder / ".lock").acquire(blocking=False)
-        except Timeout:
-            raise InputError(f"{self.folder} is being trained by another process") from None
-        with held:
-            yield
+    def locked(self) -> AbstractContextManager:
+        return hold_lock(self.folder / ".lock", f"{self.folder} is being trained by another process")
 
 
 @dataclass(frozen=True)

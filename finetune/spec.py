@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from data_prep.errors import InputError, first_problem
+from data_prep.errors import InputError, validated
 from data_prep.files import read_versioned, write_json
 from data_prep.prepare import Prepared
 from finetune.evaluation.cases import RowCases
@@ -86,10 +86,7 @@ class ModelSpec(BaseModel):
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        try:
-            return cls.model_validate(read_versioned(folder / SPEC_FILE, FORMAT_VERSION))
-        except ValidationError as error:
-            raise InputError(f"{folder / SPEC_FILE}: {first_problem(error)}") from None
+        return validated(cls.model_validate, read_versioned(folder / SPEC_FILE, FORMAT_VERSION), folder / SPEC_FILE)
 
     def save(self, folder: Path) -> None:
         write_json(folder / SPEC_FILE, self.model_dump())

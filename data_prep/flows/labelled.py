@@ -7,9 +7,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
-from data_prep.errors import InputError, first_problem, unknown
+from data_prep.errors import InputError, unknown, validated
 from data_prep.flows.passages import Passage, line_spans, passages
 from data_prep.flows.units import LabelledUnit, Labelling, labels_of
 from data_prep.flows.vocabulary import MARKS, PRACTICES, PURPOSES, RECIPIENTS, TOPICS, TYPES, all_labels
@@ -50,10 +50,7 @@ def as_unit(record: dict[str, Any], place: str, number: int) -> LabelledUnit:
     if isinstance(flows := given.get("flows"), list):
         optional: dict[str, list] = {"recipients": [], "names": [], "purposes": [], "marks": []}
         given["flows"] = [optional | flow if isinstance(flow, dict) else flow for flow in flows]
-    try:
-        unit = _UNIT.validate_python(given | {"policy_id": str(given["policy_id"])})
-    except ValidationError as error:
-        raise InputError(f"{place}: {first_problem(error)}") from None
+    unit = validated(_UNIT.validate_python, given | {"policy_id": str(given["policy_id"])}, place)
     if problem := next(_problems(unit), None):
         raise InputError(f"{place}: {problem}")
     return unit

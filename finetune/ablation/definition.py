@@ -7,10 +7,10 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from data_prep.errors import InputError, first_problem, unknown
-from data_prep.files import is_vacant, parse_yaml, read_yaml
+from data_prep.errors import InputError, unknown, validated
+from data_prep.files import is_vacant, parse_overrides, read_yaml
 from data_prep.prepare import AUTO
 from data_prep.split import SplitBy
 from finetune.endpoints.cache import ReplyCache
@@ -155,6 +155,12 @@ class Definition(BaseModel):
     def folder(self) -> Path:
         return Path(self.output_dir).expanduser()
 
+    @model_validator(mode="before")
+    @classmethod
+    def _check_own_keys(cls, written: dict[str, Any]) -> dict[str, Any]:
+        _check_keys(written, cls.model_fields)
+        return written
+
     @field_validator("grid")
     @classmethod
     def _check_grid(cls, grid: list[Block]) -> list[Block]:
@@ -179,18 +185,7 @@ def load_definition(name: str | Path, overrides: Sequence[str] = ()) -> Definiti
     """A file or a shipped ablation, with `key=value` overrides."""
     path = find_recipe(name, SHIPPED / "ablations")
     written = {"output_dir": f"checkpoints/ablations/{path.stem}", **read_yaml(path)}
-    for override in overrides:
-        key, equals, value = override.partition("=")
-        if not equals:
-            raise InputError(f"expected an override as key=value, not {override!r}")
-        written[key] = (
-            parse_yaml(value, f"override {key}") if value.startswith(("[", "{")) or value == "null" else value
-        )
-    try:
-        _check_keys(written, Definition.model_fields)
-        return Definition.model_validate(written)
-    except ValueError as error:
-        raise InputError(f"{path}: {first_problem(error) if isinstance(error, ValidationError) else error}") from None
+    return validated(Definition.model_validate, written | parse_overrides(overrides), path)
 
 
 def open_cache(definition: Definition, create: bool = True) -> ReplyCache:

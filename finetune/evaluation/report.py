@@ -151,7 +151,7 @@ def _label(label: str, attribute: dict[str, Any]) -> str:
 
 
 def _detail_table(report: Report) -> Table:
-    """Like the next two, it fits 80 columns with three systems."""
+    """Like the other tables, it fits 80 columns with three systems."""
     headers = [plain(name) + "\nprec  rec   AP" for name in report["systems"]]
     table = plain_table(["attribute", "support", *headers], [], "Precision, recall and average precision", [1])
     for label, attribute in _attributes(report).items():

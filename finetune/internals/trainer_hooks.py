@@ -12,7 +12,7 @@ from transformers.trainer import SCHEDULER_NAME
 from finetune.models.head import HEAD
 
 # It halves at each overflow, which costs a step. From torch's 65,536, a short run would lose its first several.
-_FIRST_LOSS_SCALE = 2.0**10
+FIRST_LOSS_SCALE = 2.0**10
 
 
 def use_one_device_without_autocast(arguments: Any) -> None:
@@ -30,7 +30,7 @@ class HookedTrainer(Trainer):
 
     def scale_losses(self) -> None:
         """Keep small gradients from vanishing in fp16 layers. accelerate would do so only together with autocast."""
-        scaler = self.accelerator.scaler = torch.amp.GradScaler(self.args.device.type, init_scale=_FIRST_LOSS_SCALE)
+        scaler = self.accelerator.scaler = torch.amp.GradScaler(self.args.device.type, init_scale=FIRST_LOSS_SCALE)
         self.accelerator.unscale_gradients = lambda *_: scaler.unscale_(self.optimizer.optimizer)
 
     def save_checkpoint(self, model: Any) -> None:

@@ -11,7 +11,7 @@ from finetune.models.hardware import GIB
 RUNTIME_BYTES = int(0.78 * GIB)
 # Each new batch shape adds a compiled kernel and heap fragmentation, until this levels off.
 _FRAGMENTATION_BYTES, _FRAGMENTATION_STEPS = int(1.1 * GIB), 150
-_MAX_STREAMED_TOKENS = 32_768
+_SCORING_TOKENS, _MAX_STREAMED_TOKENS = 4096, 32_768
 
 
 def meta_model(auto_class: Any, config: Any) -> Any:
@@ -19,9 +19,9 @@ def meta_model(auto_class: Any, config: Any) -> Any:
         return auto_class.from_config(config)
 
 
-def scoring_bytes(auto_class: Any, config: Any, dtype: torch.dtype, in_4bit: bool, tokens: int = 4096) -> int:
+def scoring_bytes(auto_class: Any, config: Any, dtype: torch.dtype, in_4bit: bool) -> int:
     weights = stored_bytes(meta_model(auto_class, config), dtype, in_4bit)
-    return RUNTIME_BYTES + weights + int(tokens * _layer_values(config, 0) * dtype.itemsize)
+    return RUNTIME_BYTES + weights + int(_SCORING_TOKENS * _layer_values(config, 0) * dtype.itemsize)
 
 
 def streamed_tokens(config: Any, dtype: torch.dtype, memory: int) -> int:

@@ -8,7 +8,8 @@ from rich.console import Console
 from finetune.display.charts import Line, LineChart, ParallelChart, linear_axis, setting_axis
 from finetune.display.results import render_results, show_setting
 from finetune.display.terminal import plain, plain_table
-from finetune.sweep.results import F1, Sweep, Trial
+from finetune.run import F1
+from finetune.sweep.results import Sweep, Trial
 
 _CURVES = {"Training loss": "loss", "Validation macro F1": F1}
 # A longer curve has its symbol at its end alone.

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from itertools import islice, product
-from math import prod
 from pathlib import Path
 from random import Random
 from typing import Any, Literal, Self
@@ -15,11 +14,10 @@ from pydantic import (
     NonNegativeFloat,
     PositiveFloat,
     PositiveInt,
-    ValidationError,
     model_validator,
 )
 
-from data_prep.errors import InputError, first_problem, unknown
+from data_prep.errors import InputError, unknown, validated
 from data_prep.files import read_yaml
 
 MAX_TRIALS = 1000
@@ -167,7 +165,7 @@ class Definition(BaseModel):
             if parameter.choices is None:
                 raise InputError(f"a grid cannot cover {key}, which is {parameter.distribution}: list its values")
             axes.append(parameter.choices[: MAX_TRIALS + 1])
-        if prod(map(len, axes)) > MAX_TRIALS:
+        if math.prod(map(len, axes)) > MAX_TRIALS:
             raise InputError(f"the grid is past the limit of {MAX_TRIALS} trials: list fewer values, or use random")
         return [dict(zip(self.parameters, values, strict=True)) for values in islice(product(*axes), limit)]
 
@@ -192,7 +190,4 @@ def read_definition(path: Path) -> Definition:
     for key in written:
         if key not in Definition.model_fields:
             raise InputError(f"{path}: {unknown('sweep key', key, Definition.model_fields)}")
-    try:
-        return Definition.model_validate(written)
-    except ValidationError as error:
-        raise InputError(f"{path}: {first_problem(error)}") from None
+    return validated(Definition.model_validate, written, path)

@@ -8,7 +8,7 @@ from typing import Any
 
 from finetune.display.results import show_setting
 from finetune.recipe import Recipe
-from finetune.run import AVERAGE_PRECISION, F1, Run
+from finetune.run import AVERAGE_PRECISION, Run, best_validation
 from finetune.sweep.definition import Definition
 
 FORMAT_VERSION = 1
@@ -57,8 +57,7 @@ class Trial:
     @property
     def average_precision(self) -> float | None:
         """Of the checkpoint that the trial kept."""
-        validations = [(entry[F1], entry[AVERAGE_PRECISION]) for entry in self.history if F1 in entry]
-        return max(validations)[1] if validations else None
+        return best[AVERAGE_PRECISION] if (best := best_validation(self.history)) else None
 
     def value(self, key: str) -> Any:
         return getattr(self.recipe, key)

@@ -10,10 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import yaml
-from filelock import FileLock, Timeout
 
 from data_prep.errors import InputError
-from data_prep.files import is_vacant, read_versioned, write_json, write_text
+from data_prep.files import hold_lock, is_vacant, read_versioned, write_json, write_text
 from finetune.sweep.dashboard import render_dashboard
 from finetune.sweep.planning import plan_sweep
 from finetune.sweep.results import FORMAT_VERSION, Sweep, Trial
@@ -29,11 +28,7 @@ def run_sweep(name: str, overrides: Sequence[str] = (), out: Path | None = None,
     """Train those trials of the sweep `name` that have not finished, with `key=value` overrides on each."""
     sweep = plan_sweep(name, overrides, out, count)
     _claim(sweep.folder)
-    try:
-        held = FileLock(sweep.folder / ".lock").acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"{sweep.folder} is being swept by another process") from None
-    with held:
+    with hold_lock(sweep.folder / ".lock", f"{sweep.folder} is being swept by another process"):
         _publish(sweep)
         _train_unfinished(sweep)
     if all(trial.failure for trial in sweep.trials):

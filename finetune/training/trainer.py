@@ -17,7 +17,7 @@ from data_prep.errors import InputError
 from data_prep.files import write_json, writing_to
 from data_prep.rows import label_matrix
 from finetune.evaluation.cases import Scored
-from finetune.evaluation.metrics import summarise, worst_mistakes
+from finetune.evaluation.metrics import OVERALL_FIGURES, summarise, worst_mistakes
 from finetune.internals.lora_layers import save_adapter
 from finetune.internals.trainer_hooks import HookedTrainer, ready_for_fsdp
 from finetune.models.model_files import reading_weights
@@ -85,7 +85,7 @@ class _ObjectiveTrainer(HookedTrainer):
         cases, decided = judge.decide(rows, {"tuned": Scored(labels, scores, self._thresholds[step])})
         predictions = decided["tuned"]
         summary = summarise(label_matrix(cases, labels), predictions, labels)
-        metrics = {f"validation/{key}": summary[key] for key in ("macro_f1", "micro_f1", "macro_average_precision")}
+        metrics = {f"validation/{key}": summary[key] for key in OVERALL_FIGURES}
         for label, figures in summary["attributes"].items():
             measured = [key for key in ("precision", "recall", "f1") if figures[key] is not None]
             metrics |= {f"validation/{label}/{key}": figures[key] for key in measured}

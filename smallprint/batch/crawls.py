@@ -14,7 +14,7 @@ from data_prep.table_files import as_json
 from smallprint.read.documents import MAX_BYTES
 
 # JSON's escapes make a line longer than the document in it.
-_LONGEST_LINE = 2 * MAX_BYTES
+LONGEST_LINE = 2 * MAX_BYTES
 # Few, as each may hold megabytes.
 _ROWS_AT_ONCE = 32
 _HTML_COLUMNS = {"html", "rawhtml", "pagehtml", "policyhtml"}
@@ -38,7 +38,7 @@ class Crawl:
         if not path.is_file():
             raise InputError(f"{path}: no such file")
         self._path, self._is_parquet = path, path.suffix.lower() == ".parquet"
-        self.size = _count_parquet(path) if self._is_parquet else sum(1 for _ in read_lines(path, _LONGEST_LINE))
+        self.size = _count_parquet(path) if self._is_parquet else sum(1 for _ in read_lines(path, LONGEST_LINE))
         first = [record for _, record in islice(self._records(), _ROWS_AT_ONCE)]
         if not (sample := [as_json(record) for record in first if isinstance(record, dict)]):
             raise first[0] if first else InputError(f"{path} has no rows")  # type: ignore[misc]
@@ -77,9 +77,9 @@ def _name_column(columns: Columns, hints: Hints, origin: str) -> str:
 
 
 def _json_records(path: Path) -> Iterator[Record]:
-    for place, line in read_lines(path, _LONGEST_LINE):
+    for place, line in read_lines(path, LONGEST_LINE):
         try:
-            yield place, parse_object(line, place, _LONGEST_LINE)
+            yield place, parse_object(line, place, LONGEST_LINE)
         except InputError as error:
             yield place, error
 

@@ -158,7 +158,7 @@ def _write_reports(
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[TextIO]:
-    partial_path = path.with_name(f".{path.name}.partial")
-    with partial_path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+    from data_prep.files import staged_file
+
+    with staged_file(path) as staging, staging.open("w", encoding="utf-8", errors="replace", newline="") as file:
         yield file
-    partial_path.replace(path)

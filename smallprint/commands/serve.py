@@ -32,7 +32,7 @@ def serve(
     with listen(port) as listener:
         reader = Reader(model)
         server = web_server(Service(reader, resolve or [], Limits()), user_token())
-        log.info("Loading the models…")
+        log.info("Loading the model…")
         reader.load()
         log.info("Ready; Ctrl+C stops it. Open:")
         yield lambda console: console.out(address_of(listener))

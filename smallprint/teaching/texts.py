@@ -14,14 +14,16 @@ from data_prep.readers.cells import identifier
 from data_prep.readers.columns import NO_HINTS, Hints, by_column, find_roles
 from data_prep.readers.texts import fields_of, read_texts
 from data_prep.rows import Row
+from data_prep.table_files import DATA_SUFFIXES
 from smallprint.batch.entries import Entries
 from smallprint.batch.steps import DocumentProblem, parse
 from smallprint.read.documents import Document, NotAPolicy
 from smallprint.read.sentences import sentence_spans
 from smallprint.read.sources import expand, is_crawl, is_url
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".ndjson")
-# In characters. Few segments are a fifth as long, and few policies shorter.
+# The last two are not read, but the table reader's error says what to do.
+_TABLE_SUFFIXES = (*DATA_SUFFIXES, ".xls", ".ods")
+# In characters. Most segments have under 1,000, and most policies more than this.
 _LONGEST_USUAL_SEGMENT = 5000
 
 log = logging.getLogger(__name__)
@@ -60,7 +62,7 @@ def as_rows(texts: Sequence[Text]) -> list[Row]:
 
 @dataclass
 class TextReader:
-    """A document that cannot be read is reported, and costs only itself."""
+    """A document that cannot be read is reported, and the others are still read."""
 
     hints: Hints = NO_HINTS
     # Whether a row of Parquet or JSON Lines holds a whole policy. With None, it must not look like one.

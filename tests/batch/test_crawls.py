@@ -46,7 +46,7 @@ def test_a_page_stored_as_bytes_keeps_its_encoding(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_bad_line_costs_its_own_row(tmp_path, monkeypatch, encoding):
-    monkeypatch.setattr(crawls, "_LONGEST_LINE", 100)
+    monkeypatch.setattr(crawls, "LONGEST_LINE", 100)
     lines = ["not JSON", '{"text": null}', "", json.dumps({"text": "x" * 350}), json.dumps({"text": TEXTS[0]}), '{"te']
     (path := tmp_path / "crawl.jsonl").write_text("\r\n".join(lines), encoding, newline="")
     entries = Entries([str(path)])

@@ -167,7 +167,7 @@ def test_fp16_gives_fp32s_gradients_and_neftune_gives_others(quick_recipe, tmp_p
 
 
 def test_a_step_that_overflows_in_fp16_is_skipped(quick_recipe, monkeypatch):
-    monkeypatch.setattr("finetune.internals.trainer_hooks._FIRST_LOSS_SCALE", 2.0**60)
+    monkeypatch.setattr("finetune.internals.trainer_hooks.FIRST_LOSS_SCALE", 2.0**60)
     run = train(quick_recipe("bert", objective="classification", dtype="float16", **ONE_LABEL))
     assert not any(
         each.any() for key, each in load_file(run.adapter / "adapter_model.safetensors").items() if "lora_B" in key

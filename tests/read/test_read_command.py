@@ -34,7 +34,8 @@ def run(*arguments, **options):
 
 @pytest.fixture
 def policy(reader, tmp_path, monkeypatch):
-    monkeypatch.setattr(Reader, "_model", reader.load())
+    model = reader.load()
+    monkeypatch.setattr(Reader, "load", lambda _: model)
     (tmp_path / "policy.txt").write_text(POLICY)
     return tmp_path / "policy.txt"
 
