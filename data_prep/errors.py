@@ -15,7 +15,7 @@ class InputError(Exception):
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
-    """Say that `name` is no known `kind`, and what is nearest."""
+    """Say that `name` is not a known `kind`, and what is nearest."""
     choices = sorted(known)
     if nearest := difflib.get_close_matches(name.lower(), choices, n=1):
         return f"unknown {kind} {name!r}; did you mean {nearest[0]!r}?"

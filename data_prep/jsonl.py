@@ -116,7 +116,7 @@ def text_in(record: dict[str, Any], key: str, place: str) -> str:
 
 def as_row(record: dict[str, Any], place: str, number: int) -> Row:
     text_in(record, "text", place)
-    given = {key: whole(value) for key, value in record.items() if value is not None}
+    given = {key: int_if_whole(value) for key, value in record.items() if value is not None}
     policy = str(given.get("policy_id", "")).strip() or None
     return validated(_ROW.validate_python, {"segment_id": number, **given, "policy_id": policy}, place)
 
@@ -136,6 +136,6 @@ def read_rows(path: Path, labels: Sequence[str]) -> list[Row]:
     return rows
 
 
-def whole(value: Any) -> Any:
+def int_if_whole(value: Any) -> Any:
     """Spreadsheet exports write the id 7 as 7.0."""
     return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -15,7 +15,7 @@ from data_prep.flows.review_export import is_review_export, read_review_export
 from data_prep.jsonl import read_rows
 from data_prep.readers.columns import NO_HINTS, Hints
 from data_prep.readers.dataset import find_labels, read_splits
-from data_prep.readers.label_names import Vocabulary
+from data_prep.readers.label_names import LabelSpellings
 from data_prep.rows import Row, fingerprint, write_rows
 from data_prep.split import SHARES, SplitBy, Splits, complete_splits
 from data_prep.tasks import Task, load_task, task_of_labels
@@ -80,7 +80,7 @@ def task_for(source: str, task: str = AUTO, hints: Hints = NO_HINTS, spelt_as: S
     # Earlier releases prepared folders for `shared` without saying so. Anywhere else, names do not tell a task.
     if (path / MANIFEST).exists() and set(names) <= set(shared.names):
         return shared
-    known = Vocabulary(spelt_as)
+    known = LabelSpellings(spelt_as)
     return task_of_labels([known.find(name) or name for name in names])
 
 

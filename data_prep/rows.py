@@ -34,7 +34,7 @@ class Row(TypedDict):
     # The model whose guesses these labels are, and its probability for each label, with its threshold at one half.
     teacher: NotRequired[str]
     soft_labels: NotRequired[dict[str, Annotated[float, Field(ge=0, le=1)]]]
-    # On a training row from an added data set: the labels that it has no answer for. They are no negatives.
+    # On a training row from an added data set: the labels that it has no answer for. They do not count as negatives.
     not_annotated: NotRequired[list[str]]
 
 

@@ -7,5 +7,5 @@ _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 
 
 def as_text(cell: str) -> str:
-    """The cell, behind an apostrophe if a spreadsheet would take it for a formula. A signed number is no formula."""
+    """The cell, behind an apostrophe if a spreadsheet would take it for a formula. Signed numbers are left alone."""
     return f"'{cell}" if _FORMULA_START.match(cell) and not _NUMBER.fullmatch(cell) else cell

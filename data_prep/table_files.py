@@ -204,7 +204,7 @@ def _opened_workbook(path: Path) -> Iterator[Any]:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             yield book
     except (zipfile.BadZipFile, CalamineError) as error:
-        raise InputError(f"{path} is damaged, or is no XLSX workbook ({error}); save it as XLSX or CSV") from None
+        raise InputError(f"{path} is damaged, or is not an XLSX workbook ({error}); save it as XLSX or CSV") from None
 
 
 def _sheet_rows(path: Path, name: str) -> Iterator[TableRow]:
@@ -237,4 +237,4 @@ def _parquet_rows(path: Path) -> Iterator[TableRow]:
             records = (record for batch in file.iter_batches(256, use_threads=False) for record in batch.to_pylist())
             yield from enumerate((as_json(list(record.values())) for record in records), start=1)
     except (pyarrow.ArrowException, OSError, OverflowError, ValueError):
-        raise InputError(f"{path} is damaged or cut off, or is no Parquet file") from None
+        raise InputError(f"{path} is damaged or cut off, or is not a Parquet file") from None

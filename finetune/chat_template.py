@@ -21,7 +21,7 @@ _MARK = "{# Fixed by smallprint to give the prompt that this model was trained w
 _MESSAGE, _REPLY = "@@message@@", "@@reply@@"
 
 
-class Frame(NamedTuple):
+class TurnFrame(NamedTuple):
     """A turn is `opening + message + closing + lead_in + reply + end_of_turn`, and a model writes from `lead_in`."""
 
     opening: str
@@ -30,7 +30,7 @@ class Frame(NamedTuple):
     end_of_turn: str
 
 
-def fix_template(tokenizer: Any, trained_prompt: str | None = None) -> Frame:
+def fix_template(tokenizer: Any, trained_prompt: str | None = None) -> TurnFrame:
     """Give `tokenizer` the template that it is saved with: no thinking, no clock, and the answer comes next.
 
     `trained_prompt` keeps a model that was trained with the real date to the day that it was told.
@@ -82,7 +82,7 @@ def _by_directive(day: date) -> dict[str, str]:
     return {directive: day.strftime(directive) for directive in _DATE_DIRECTIVES}
 
 
-def _frame(tokenizer: Any, template: str, **variables: Any) -> Frame:
+def _frame(tokenizer: Any, template: str, **variables: Any) -> TurnFrame:
     # No system message: some templates reject or drop one.
     chat = [{"role": "user", "content": _MESSAGE}, {"role": "assistant", "content": _REPLY}]
     options = {"chat_template": template, "tokenize": False, **variables}
@@ -96,7 +96,7 @@ def _frame(tokenizer: Any, template: str, **variables: Any) -> Frame:
     opening, closing = asked.split(_MESSAGE)
     before_reply, end_of_turn = answered.split(_REPLY)
     lead_in = before_reply.removeprefix(asked) if before_reply.startswith(asked) else ""
-    return Frame(opening, closing, lead_in, end_of_turn.rstrip())
+    return TurnFrame(opening, closing, lead_in, end_of_turn.rstrip())
 
 
 def _literal(text: str) -> str:

@@ -1,7 +1,7 @@
 """The keys of TRL's, transformers' and PEFT's configuration classes that a recipe does not take as they are.
 
-None is ignored. A test holds `Recipe` and library_keys.yaml to every field of those classes, which are too slow to
-import just to check a recipe.
+None is ignored. A test checks that `Recipe` and library_keys.yaml cover every field of those classes, which are too
+slow to import just to check a recipe.
 """
 
 from pathlib import Path

@@ -100,7 +100,7 @@ def _validation_f1(run: Run, model: Path) -> float:
     return run.spec.cases.summary(run.data.splits["validation"], scores, thresholds)["macro_f1"]
 
 
-class Reference(NamedTuple):
+class ReferenceMargins(NamedTuple):
     """Answer margins on some validation rows, computed in fp32 on the unquantised base."""
 
     texts: list[str]
@@ -117,7 +117,7 @@ def _root_mean_square(margins: NDArray) -> float:
     return float(np.sqrt(np.square(margins).mean()))
 
 
-def reference_margins(run: Run) -> Reference:
+def reference_margins(run: Run) -> ReferenceMargins:
     spec, texts = run.spec, _checked_texts(run)
     objective, base = load_model(spec, spec.base_model, spec.base_revision, in_4bit=False, dtype=torch.float32)
     model = load_adapter(base, run.adapter)
@@ -126,7 +126,7 @@ def reference_margins(run: Run) -> Reference:
     for module in model.modules():
         if isinstance(module, LoraLayer):
             module.enable_adapters(False)
-    return Reference(texts, objective.answer_margins(model, texts, "Checking base"), adapted)
+    return ReferenceMargins(texts, objective.answer_margins(model, texts, "Checking base"), adapted)
 
 
 def _checked_texts(run: Run) -> list[str]:

@@ -124,7 +124,7 @@ def _figures_of_seed(report: dict[str, Any], seed: int) -> dict[str, Any]:
 
 
 def _results(run: Run, scores: Scores) -> list[EvalResult]:
-    # Not its path, which is nobody else's business.
+    # The name alone, as a card may be published.
     dataset = Path(run.recipe.datasets[0]).stem
     return [
         EvalResult(

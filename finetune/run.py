@@ -124,9 +124,9 @@ class Run:
         pointer = self.folder / "merged.json"
         recorded = [Path(read_json(pointer)["folder"])] if pointer.exists() else []
         candidates = (self.folder / folder for folder in [*recorded, Path("merged"), Path("model")])
-        return next((folder for folder in candidates if self._made(folder)), None)
+        return next((folder for folder in candidates if self._is_own_merge(folder)), None)
 
-    def _made(self, model: Path) -> bool:
+    def _is_own_merge(self, model: Path) -> bool:
         receipt = model / "merge.json"
         return receipt.exists() and read_json(receipt)["run"] == self.manifest["id"]
 

@@ -65,7 +65,7 @@ def read_review_export(path: Path) -> list[LabelledUnit]:
         try:
             if annotation := _deciding_annotation(task):
                 submitted.append(
-                    (_saved(annotation), name, _read_task(task["data"], annotation, f"{path}, task {name}"))
+                    (_saved_at(annotation), name, _read_task(task["data"], annotation, f"{path}, task {name}"))
                 )
         except (AttributeError, LookupError, TypeError, ValueError):
             raise InputError(f"{place}: not a task from `smallprint label`, or damaged") from None
@@ -81,7 +81,7 @@ def read_review_export(path: Path) -> list[LabelledUnit]:
             ", ".join(with_leftovers[:_NAMED_TASKS]),
         )
     passages: dict[str, list[LabelledUnit]] = {}
-    # Of two tasks for one unit, the later stands.
+    # Of two tasks for one unit, the later one wins.
     for _, _, reviewed in sorted(submitted, key=lambda each: each[0]):
         passages.setdefault(json.dumps(reviewed.context), reviewed.context)[reviewed.position] = reviewed.unit
     return [{**unit, "passage": number} for number, units in enumerate(passages.values()) for unit in units]
@@ -100,10 +100,10 @@ def _tasks(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
 def _deciding_annotation(task: dict[str, Any]) -> dict[str, Any] | None:
     """The one starred as the ground truth, or else the last that was saved."""
     submitted = list(filter(is_submitted, task.get("annotations") or []))
-    return max(reversed(submitted), key=lambda each: (bool(each.get("ground_truth")), _saved(each)), default=None)
+    return max(reversed(submitted), key=lambda each: (bool(each.get("ground_truth")), _saved_at(each)), default=None)
 
 
-def _saved(annotation: dict[str, Any]) -> str:
+def _saved_at(annotation: dict[str, Any]) -> str:
     """ISO 8601, which sorts by time."""
     return str(annotation.get("updated_at") or "")
 
@@ -143,7 +143,7 @@ def _labelling(results: list[Result], text: str, place: str) -> tuple[Labelling,
             leftovers += len(row["recipients"] + row["marks"]) - len(flow["recipients"] + flow["marks"])
     for region in regions:
         for span in region_spans(region["value"], text, place):
-            lists = _quoting(span["label"], owners.get(region.get("id"), []), flows, labelling)
+            lists = _span_lists_for(span["label"], owners.get(region.get("id"), []), flows, labelling)
             leftovers += not lists
             for spans in lists:
                 spans.append([span["start"], span["end"]])
@@ -169,7 +169,9 @@ def _flow(row: dict[str, list[str]], place: str) -> Flow:
     )
 
 
-def _quoting(label: str, owners: list[int], flows: dict[int, Flow], labelling: Labelling) -> list[list[list[int]]]:
+def _span_lists_for(
+    label: str, owners: list[int], flows: dict[int, Flow], labelling: Labelling
+) -> list[list[list[int]]]:
     """The lists of spans that words with this label go into."""
     if label == PERIOD_TAG:
         return [labelling["topics"][label]] if label in labelling["topics"] else []

@@ -8,8 +8,8 @@ from typing import Any
 
 from data_prep.errors import InputError
 from data_prep.jsonl import Record
-from data_prep.readers.cells import as_list, unpacked, written
-from data_prep.readers.columns import Columns, named
+from data_prep.readers.cells import as_list, cell_text, parse_literal
+from data_prep.readers.columns import Columns, columns_named
 from data_prep.readers.label_studio import region_spans
 from data_prep.readers.layouts import Annotation
 
@@ -22,14 +22,14 @@ log = logging.getLogger(__name__)
 def plain_fields(record: dict[str, Any]) -> dict[str, Any]:
     """Prodigy keeps the user's own fields in `meta`, and C3PA writes a line break as a backslash and an n."""
     if list(record) == ["RANumb", "Text", "Label"]:
-        return record | {"Text": written(record["Text"]).replace("\\n", "\n")}
+        return record | {"Text": cell_text(record["Text"]).replace("\\n", "\n")}
     if "answer" in record and isinstance(record.get("meta"), dict):
         return record["meta"] | record
     return record
 
 
 def is_prodigy(records: Sequence[Record]) -> bool:
-    return all(written(record.get("answer")) in _PRODIGY_ANSWERS for _, record in records) and any(
+    return all(cell_text(record.get("answer")) in _PRODIGY_ANSWERS for _, record in records) and any(
         record.keys() & {"label", "accept", "options", "spans"} for _, record in records
     )
 
@@ -38,34 +38,40 @@ def read_prodigy(records: Sequence[Record], text: str, origin: str) -> Iterator[
     """A task asks about one `label`, or has `options` to accept, or `spans` to mark."""
     log.info("%s: a Prodigy export.", origin)
     has_spans = any(record.get("spans") and not record.get("label") for _, record in records)
-    asked = {(written(record.get(text)), written(record.get("label"))) for _, record in records if record.get("label")}
+    asked = {
+        (cell_text(record.get(text)), cell_text(record.get("label"))) for _, record in records if record.get("label")
+    }
     if unasked := len({each for each, _ in asked}) * len({label for _, label in asked}) - len(asked):
         log.warning("%s: pairs of a text and a label that nobody was asked about count as no: %d.", origin, unasked)
     for place, record in records:
-        answer = written(record["answer"])
-        is_question = bool(written(record.get("label")) and not record.get("options"))
+        answer = cell_text(record["answer"])
+        is_question = bool(cell_text(record.get("label")) and not record.get("options"))
         # To reject a choice or a span says that it is wrong, but not what is right.
         if answer == "ignore" or (answer == "reject" and not is_question):
             yield f"the answer {answer!r}"
         elif is_question:
             yield Annotation(
-                names=[written(record["label"])] if answer == "accept" else [], spans=[] if has_spans else None
+                names=[cell_text(record["label"])] if answer == "accept" else [], spans=[] if has_spans else None
             )
         else:
             try:
                 # An option's id is its label, unless it is a mere number.
-                options = {each["id"]: each.get("text") for each in as_list(unpacked(record.get("options") or None))}
-                ids = as_list(unpacked(record.get("accept") or None))
-                names = [each if isinstance(each, str) else written(options.get(each) or each) for each in ids]
-                regions = [each | {"labels": each["label"]} for each in as_list(unpacked(record.get("spans") or None))]
+                options = {
+                    each["id"]: each.get("text") for each in as_list(parse_literal(record.get("options") or None))
+                }
+                ids = as_list(parse_literal(record.get("accept") or None))
+                names = [each if isinstance(each, str) else cell_text(options.get(each) or each) for each in ids]
+                regions = [
+                    each | {"labels": each["label"]} for each in as_list(parse_literal(record.get("spans") or None))
+                ]
             except (AttributeError, KeyError, TypeError):
                 raise InputError(f'{place}: expected "options" with an "id" and "spans" with a "label"') from None
             yield _with_spans(names, regions if has_spans else None, record.get(text), place)
 
 
 def doccano_spans_column(columns: Columns) -> str | None:
-    for name in named(columns, _DOCCANO_SPANS):
-        if any(_doccano_region(item) for cell in columns[name] for item in as_list(unpacked(cell))):
+    for name in columns_named(columns, _DOCCANO_SPANS):
+        if any(_doccano_region(item) for cell in columns[name] for item in as_list(parse_literal(cell))):
             return name
     return None
 
@@ -74,8 +80,8 @@ def read_doccano_spans(records: Sequence[Record], column: str, text: str, origin
     """A project that also classifies its texts has their labels in `cats`."""
     log.info("%s: a doccano export, with spans in %r.", origin, column)
     for place, record in records:
-        regions = [_doccano_region(item) for item in as_list(unpacked(record.get(column) or None))]
-        yield _with_spans(list(map(written, as_list(record.get("cats")))), regions, record.get(text), place)
+        regions = [_doccano_region(item) for item in as_list(parse_literal(record.get(column) or None))]
+        yield _with_spans(list(map(cell_text, as_list(record.get("cats")))), regions, record.get(text), place)
 
 
 def _doccano_region(item: Any) -> dict[str, Any]:

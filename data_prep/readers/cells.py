@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from data_prep.jsonl import DECODER, whole
+from data_prep.jsonl import DECODER, int_if_whole
 
 SPLITS = {
     **dict.fromkeys(["train", "training"], "train"),
@@ -29,27 +29,27 @@ _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 _LONGEST_LITERAL = 10_000
 
 
-def written(value: Any) -> str:
+def cell_text(value: Any) -> str:
     """The cell as one would type it."""
-    return "" if value is None else str(whole(value)).strip()
+    return "" if value is None else str(int_if_whole(value)).strip()
 
 
-def identifier(value: Any) -> str:
+def cell_id(value: Any) -> str:
     """An id, without the `.0` that it gains in a column of floats."""
-    text = unicodedata.normalize("NFC", written(value))
+    text = unicodedata.normalize("NFC", cell_text(value))
     return number[1] if (number := _WHOLE_NUMBER.fullmatch(text)) else text
 
 
 @lru_cache(maxsize=4096)
-def folded(name: str) -> str:
+def fold_name(name: str) -> str:
     """What stays of a name whatever its case, spacing, typography and final full stop."""
     plain = unicodedata.normalize("NFKC", name).casefold().translate(_TYPOGRAPHY)
     return _WORD_BREAK.sub(" ", plain).strip().removesuffix(".")
 
 
-def verdict(value: Any) -> bool | None:
+def parse_yes_no(value: Any) -> bool | None:
     """Yes or no, or None for anything else, an empty cell included."""
-    word = folded(written(value)[:20])
+    word = fold_name(cell_text(value)[:20])
     with suppress(ValueError):
         return {1.0: True, 0.0: False}.get(float(word.replace(",", ".")))
     return _VERDICTS.get(word)
@@ -57,15 +57,15 @@ def verdict(value: Any) -> bool | None:
 
 def holds_yes_no(values: Sequence[Any]) -> bool:
     """Mostly yes and no: one mistyped cell must be reported, and not cost the data a label."""
-    kinds = Counter(verdict(value) is not None for value in values if written(value))
+    kinds = Counter(parse_yes_no(value) is not None for value in values if cell_text(value))
     return kinds[True] > 2 * kinds[False]
 
 
 def split_named(value: Any) -> str | None:
-    return SPLITS.get(folded(written(value)[:20]))
+    return SPLITS.get(fold_name(cell_text(value)[:20]))
 
 
-def unpacked(value: Any) -> Any:
+def parse_literal(value: Any) -> Any:
     """The list or object in a cell that holds one as JSON, Python or NumPy prints it. Any other cell as it is."""
     if isinstance(value, str) and (text := value.strip())[:1] in ("[", "{"):
         with suppress(ValueError, RecursionError):

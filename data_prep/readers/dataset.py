@@ -8,11 +8,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from data_prep.errors import InputError, unknown
-from data_prep.readers.cells import folded, split_named
-from data_prep.readers.columns import LABELS, Hints, listed, named
-from data_prep.readers.entries import UNNUMBERED, Entry, read_entries
+from data_prep.readers.cells import fold_name, split_named
+from data_prep.readers.columns import LABELS, Hints, columns_named, quote_names
+from data_prep.readers.entries import UNNUMBERED, LabelledEntry, read_entries
 from data_prep.readers.folders import data_files
-from data_prep.readers.label_names import LabelCounts, Vocabulary, is_slip, names_in_cells
+from data_prep.readers.label_names import LabelCounts, LabelSpellings, is_typo, names_in_cells
 from data_prep.rows import Row, Span
 from data_prep.split import Splits
 from data_prep.table_files import format_of, visible_sheets
@@ -31,10 +31,10 @@ def find_labels(source: Path, hints: Hints, known: Sequence[str]) -> list[str]:
 def read_splits(source: Path, labels: Sequence[str], hints: Hints) -> Splits:
     """Rows by the split that the user gave them. Those with none are under "train"."""
     entries = _entries(source, _files(source), hints)
-    vocabulary = Vocabulary(labels)
+    vocabulary = LabelSpellings(labels)
     ignored = _columns_beyond_the_task(entries, vocabulary, source)
     _require_the_same_columns(entries, vocabulary)
-    segments: dict[Hashable, list[Entry]] = {}
+    segments: dict[Hashable, list[LabelledEntry]] = {}
     for number, entry in enumerate(entries):
         segments.setdefault(number if entry.key is None else (entry.split, entry.key), []).append(entry)
     if len(segments) < len(entries):
@@ -43,7 +43,7 @@ def read_splits(source: Path, labels: Sequence[str], hints: Hints) -> Splits:
         raise InputError(f"{source}: a majority needs several annotators, in a column named 'annotator'")
     policies: dict[str, str] = {}
     for policy, _ in Counter(entry.row["policy_id"] or "" for entry in entries).most_common():
-        policies.setdefault(folded(policy), policy)
+        policies.setdefault(fold_name(policy), policy)
 
     splits: Splits = {}
     for number, (first, *others) in enumerate(segments.values()):
@@ -51,7 +51,7 @@ def read_splits(source: Path, labels: Sequence[str], hints: Hints) -> Splits:
         if first.key is None:
             row["labels"] = vocabulary.of_names(first.annotation.names, first.place)
         else:
-            row["policy_id"] = policies[folded(row["policy_id"] or "")] or None
+            row["policy_id"] = policies[fold_name(row["policy_id"] or "")] or None
             row["segment_id"] = number if row["segment_id"] == UNNUMBERED else row["segment_id"]
             _count_votes(row, [first, *others], vocabulary, ignored, hints.majority)
         splits.setdefault(first.split, []).append(row)
@@ -79,7 +79,7 @@ def _files(source: Path) -> Files:
 
 
 @lru_cache(maxsize=1)
-def _entries(source: Path, files: Files, hints: Hints) -> list[Entry]:
+def _entries(source: Path, files: Files, hints: Hints) -> list[LabelledEntry]:
     """Cached, since the labels are asked for first and the rows next."""
     entries = []
     if len(files) > 1 and not any(split for _, split, _ in files):
@@ -100,7 +100,7 @@ def _split_sheets(path: Path) -> dict[str, str]:
     return splits if "train" in splits.values() else {}
 
 
-def _entries_of_policies(folder: Path, paths: list[Path], hints: Hints) -> list[Entry]:
+def _entries_of_policies(folder: Path, paths: list[Path], hints: Hints) -> list[LabelledEntry]:
     log.info("%s: %d files. A row that names no policy belongs to that of its file.", folder, len(paths))
     names: dict[Path, str | None] = {path: path.relative_to(folder).with_suffix("").as_posix() for path in paths}
     entries = read_entries(names, str(folder), hints)
@@ -118,7 +118,7 @@ def _entries_of_policies(folder: Path, paths: list[Path], hints: Hints) -> list[
 
 @lru_cache(maxsize=32)
 def _find_labels(source: Path, files: Files, hints: Hints, known: tuple[str, ...]) -> tuple[str, ...]:
-    entries, vocabulary, counts = _entries(source, files, hints), Vocabulary(known), LabelCounts()
+    entries, vocabulary, counts = _entries(source, files, hints), LabelSpellings(known), LabelCounts()
     typed = names_in_cells([cell for entry in entries for cell in entry.annotation.cells], vocabulary)
     for entry in entries:
         annotation = entry.annotation
@@ -128,35 +128,37 @@ def _find_labels(source: Path, files: Files, hints: Hints, known: tuple[str, ...
     for name, place in chosen.items():
         counts.add(name, place)
     # A split that happens to have only the classes 0 and 1 reads as no and yes.
-    if named(chosen, LABELS[0]) and any(map(str.isdecimal, chosen)):
+    if columns_named(chosen, LABELS[0]) and any(map(str.isdecimal, chosen)):
         raise InputError(f"{source}: one split has only 0 and 1, and another more classes: name them with --class-name")
     counts.refuse_typos(chosen, vocabulary)
     return tuple(counts.names)
 
 
-def _columns_beyond_the_task(entries: Sequence[Entry], vocabulary: Vocabulary, source: Path) -> set[str]:
+def _columns_beyond_the_task(entries: Sequence[LabelledEntry], vocabulary: LabelSpellings, source: Path) -> set[str]:
     """A task may ask about some of the columns or choices only, but not miss one by a typo, or miss them all."""
     chosen = dict.fromkeys(name for entry in entries for name in entry.annotation.chosen)
     beyond = [name for name in chosen if not vocabulary.find(name)]
     absent = set(vocabulary.labels) - set(map(vocabulary.find, chosen))
     for name in beyond:
-        if len(beyond) == len(chosen) or any(is_slip(folded(name), folded(label)) for label in absent):
+        if len(beyond) == len(chosen) or any(is_typo(fold_name(name), fold_name(label)) for label in absent):
             raise InputError(f"{source}: {unknown('label', name, vocabulary.labels)}")
     if beyond:
-        log.info("%s: the task does not ask about %s.", source, listed(beyond))
+        log.info("%s: the task does not ask about %s.", source, quote_names(beyond))
     return set(beyond)
 
 
-def _require_the_same_columns(entries: Sequence[Entry], vocabulary: Vocabulary) -> None:
+def _require_the_same_columns(entries: Sequence[LabelledEntry], vocabulary: LabelSpellings) -> None:
     """A label whose column one split lacks would be a no on each of its rows."""
     tables = {entry.annotation.columns: entry for entry in reversed(entries) if entry.annotation.columns}
     for name in {name for entry in tables.values() for name in entry.annotation.chosen if vocabulary.find(name)}:
         for columns, entry in tables.items():
-            if folded(name) not in columns:
+            if fold_name(name) not in columns:
                 raise InputError(f"{entry.place}: has no column {name!r}, as another split has")
 
 
-def _count_votes(row: Row, entries: Sequence[Entry], vocabulary: Vocabulary, ignored: set[str], majority: bool) -> None:
+def _count_votes(
+    row: Row, entries: Sequence[LabelledEntry], vocabulary: LabelSpellings, ignored: set[str], majority: bool
+) -> None:
     """A label holds if any annotator gave it, as in OPP-115, or if most did. How many did is kept as its votes."""
     by_annotator: dict[Hashable, set[str]] = {}
     for entry in entries:

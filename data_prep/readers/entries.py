@@ -11,8 +11,17 @@ from typing import Any
 from data_prep.errors import InputError
 from data_prep.jsonl import Record, as_row
 from data_prep.readers import annotation_tools, label_studio, layouts
-from data_prep.readers.cells import folded, identifier, split_named, unpacked, written
-from data_prep.readers.columns import POLICY, Hints, Roles, by_column, find_roles, hinted, listed, named
+from data_prep.readers.cells import cell_id, cell_text, fold_name, parse_literal, split_named
+from data_prep.readers.columns import (
+    POLICY,
+    Hints,
+    Roles,
+    by_column,
+    columns_named,
+    find_column,
+    find_roles,
+    quote_names,
+)
 from data_prep.readers.layouts import Annotation
 from data_prep.readers.records import read_records
 from data_prep.rows import Row
@@ -24,7 +33,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Entry:
+class LabelledEntry:
     place: str
     row: Row
     annotation: Annotation
@@ -33,7 +42,9 @@ class Entry:
     key: Hashable = None
 
 
-def read_entries(files: dict[Path, str | None], origin: str, hints: Hints, split: str | None = None) -> list[Entry]:
+def read_entries(
+    files: dict[Path, str | None], origin: str, hints: Hints, split: str | None = None
+) -> list[LabelledEntry]:
     """The files are read as one table. Each comes with the policy of its rows that name none, if it stands for one."""
     by_file = {path: _without_total(list(read_records(path, hints))) for path in files}
     records = [record for each in by_file.values() for record in each]
@@ -46,7 +57,7 @@ def read_entries(files: dict[Path, str | None], origin: str, hints: Hints, split
     headers = {frozenset(by_file[path][0][1]): path for path in formats if formats[path] not in ("json", "jsonl")}
     if len(headers) > 1:
         first, second, *_ = headers
-        raise InputError(f"{headers[first]} and {headers[second]} differ in the columns {listed(first ^ second)}")
+        raise InputError(f"{headers[first]} and {headers[second]} differ in the columns {quote_names(first ^ second)}")
     stored = [annotation_tools.stored_class_names(path) for path in formats if formats[path] == "parquet"] or [{}]
     if any(each != stored[0] for each in stored):
         raise InputError(f"{origin}: its files give their class numbers different names")
@@ -54,8 +65,8 @@ def read_entries(files: dict[Path, str | None], origin: str, hints: Hints, split
 
 
 def _without_total(records: list[Record]) -> list[Record]:
-    cells = map(written, records[-1][1].values()) if len(records) > 1 else ()
-    words = [folded(cell).rstrip(":") for cell in cells if any(map(str.isalpha, cell))]
+    cells = map(cell_text, records[-1][1].values()) if len(records) > 1 else ()
+    words = [fold_name(cell).rstrip(":") for cell in cells if any(map(str.isalpha, cell))]
     return records[:-1] if words in (["total"], ["totals"], ["sum"]) else records
 
 
@@ -73,21 +84,23 @@ def _is_filled_list(value: Any) -> bool:
 
 def _finished_rows(
     records: Sequence[Record], policies: Sequence[str | None], hints: Hints, split: str | None, origin: str
-) -> Iterator[Entry]:
+) -> Iterator[LabelledEntry]:
     """They are never tidied or merged: runs recognise their data by its bytes."""
     if hints.majority:
         raise InputError(f"{origin} holds finished rows, which do not say how many annotators each had")
     keys = dict.fromkeys(name for _, record in records for name in record)
-    policy = hinted(keys, hints.policy, origin) if hints.policy else "policy_id"
-    if policy not in keys and (similar := named(keys, *POLICY)):
-        log.warning('%s has no "policy_id". To split by %s, name it with --policy-column.', origin, listed(similar))
+    policy = find_column(keys, hints.policy, origin) if hints.policy else "policy_id"
+    if policy not in keys and (similar := columns_named(keys, *POLICY)):
+        log.warning(
+            '%s has no "policy_id". To split by %s, name it with --policy-column.', origin, quote_names(similar)
+        )
     has_splits = any(
-        split_named(record.get(name)) == "train" for name in named(keys, {"split"}) for _, record in records
+        split_named(record.get(name)) == "train" for name in columns_named(keys, {"split"}) for _, record in records
     )
-    splits = hinted(keys, hints.split or "split", origin) if hints.split or has_splits else ""
+    splits = find_column(keys, hints.split or "split", origin) if hints.split or has_splits else ""
     for number, (place, record) in enumerate(records):
         row = as_row(record | {"policy_id": record.get(policy, policies[number])}, place, number)
-        yield Entry(place, row, Annotation(names=row["labels"]), split or _split(record, splits, place))
+        yield LabelledEntry(place, row, Annotation(names=row["labels"]), split or _split(record, splits, place))
 
 
 def _table_entries(
@@ -97,7 +110,7 @@ def _table_entries(
     hints: Hints,
     split: str | None,
     origin: str,
-) -> Iterator[Entry]:
+) -> Iterator[LabelledEntry]:
     policy_at = {place: policy for (place, _), policy in zip(records, policies, strict=True)}
     records, controls = label_studio.flattened(records) if label_studio.is_task(records[0][1]) else (records, None)
     records = [(place, annotation_tools.plain_fields(record)) for place, record in records]
@@ -130,12 +143,12 @@ def _table_entries(
             continue
         row["policy_id"] = row["policy_id"] or policy_at[place]
         if not is_label_studio:
-            annotation.annotator = folded(identifier(record.get(roles.annotator)))
+            annotation.annotator = fold_name(cell_id(record.get(roles.annotator)))
         # With a row per label an `id` may count rows, so only Label Studio's tells segments apart.
         segment = _id(record.get(roles.id if is_label_studio else roles.segment))
         text = row["text"] if annotation.spans is not None else " ".join(row["text"].split())
-        key = folded(row["policy_id"] or ""), segment, text
-        yield Entry(place, row, annotation, split or _split(record, roles.split, place), key)
+        key = fold_name(row["policy_id"] or ""), segment, text
+        yield LabelledEntry(place, row, annotation, split or _split(record, roles.split, place), key)
     for reason, places in left_out.items():
         log.warning("Rows left out for having %s: %d. The first is %s.", reason, len(places), places[0])
 
@@ -143,17 +156,21 @@ def _table_entries(
 def _split(record: dict[str, Any], column: str, place: str) -> str:
     if split := split_named(record.get(column)) if column else "train":
         return split
-    value = written(record.get(column))[:40]
+    value = cell_text(record.get(column))[:40]
     raise InputError(f"{place}: column {column!r} needs train, validation or test, not {value!r}")
 
 
 def _row(record: dict[str, Any], roles: Roles, place: str, keep_offsets: bool) -> Row:
-    text, votes, spans = record.get(roles.text), unpacked(record.get(roles.votes)), unpacked(record.get(roles.spans))
+    text, votes, spans = (
+        record.get(roles.text),
+        parse_literal(record.get(roles.votes)),
+        parse_literal(record.get(roles.spans)),
+    )
     if not isinstance(text, list | dict):
         text = "" if text is None else str(text)
         text = text if keep_offsets or spans else unicodedata.normalize("NFC", text.strip())
     given = {
-        "policy_id": identifier(record.get(roles.policy)),
+        "policy_id": cell_id(record.get(roles.policy)),
         "segment_id": _id(record.get(roles.segment or roles.id)),
         "text": text,
         "labels": [],
@@ -165,13 +182,13 @@ def _row(record: dict[str, Any], roles: Roles, place: str, keep_offsets: bool) -
 
 
 def _id(value: Any) -> int | str | None:
-    text = identifier(value)
+    text = cell_id(value)
     return int(text) if text.isdecimal() and len(text) < 19 and str(int(text)) == text else text or None
 
 
 def _require_filled_down(records: Sequence[Record], policy: str) -> None:
     """A policy named on its first row only would leave its other rows free to fall into another split."""
-    counts = Counter(written(record.get(policy)) for _, record in records)
-    if counts.pop("", 0) >= len(counts) and set(counts.values()) == {1} and written(records[0][1].get(policy)):
-        place = next(place for place, record in records if not written(record.get(policy)))
+    counts = Counter(cell_text(record.get(policy)) for _, record in records)
+    if counts.pop("", 0) >= len(counts) and set(counts.values()) == {1} and cell_text(records[0][1].get(policy)):
+        place = next(place for place, record in records if not cell_text(record.get(policy)))
         raise InputError(f"{place}: column {policy!r} names each policy only once; fill it in on every row")

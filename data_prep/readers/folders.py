@@ -5,7 +5,7 @@ from pathlib import Path
 
 from data_prep.errors import InputError
 from data_prep.readers.cells import SPLITS
-from data_prep.readers.columns import listed
+from data_prep.readers.columns import quote_names
 from data_prep.table_files import DATA_SUFFIXES
 
 _SHARD = re.compile(r"-\d+-of-\d+")
@@ -23,10 +23,10 @@ def data_files(folder: Path) -> dict[Path, str | None]:
     if paths and not by_split:
         return dict.fromkeys(paths)
     named = [path for each in by_split.values() for path in each]
-    # Among a hundred policies, `train-tickets.csv` is no split.
+    # Among a hundred policies, `train-tickets.csv` is not a split.
     if len(paths) > 4 * len(named) and not any(map(_is_exact, named)):
         raise InputError(
-            f"{folder}: cannot tell whether {listed(path.name for path in named)} is a split or a policy like the "
+            f"{folder}: cannot tell whether {quote_names(path.name for path in named)} is a split or a policy like the "
             "other files: name a split exactly, as in train.csv, and a policy without such a word"
         )
     if "train" not in by_split:
@@ -38,7 +38,7 @@ def data_files(folder: Path) -> dict[Path, str | None]:
         # `train.csv` wins over `my_train.csv`, and the shards of one split belong together.
         candidates = list(filter(_is_exact, candidates)) or candidates
         if len({path.with_name(_SHARD.sub("", path.name)) for path in candidates}) > 1:
-            names = listed(str(path.relative_to(folder)) for path in candidates)
+            names = quote_names(str(path.relative_to(folder)) for path in candidates)
             raise InputError(f"{folder}: {names} could each be the {split} split; keep one")
         files |= dict.fromkeys(candidates, split)
     return files

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import combinations, pairwise
 
 from data_prep.errors import InputError, unknown
-from data_prep.readers.cells import folded
+from data_prep.readers.cells import fold_name
 
 MAX_LABELS = 200
 MAX_NAME_CHARACTERS = 200
@@ -20,25 +20,25 @@ _SEPARATOR_OR_COMMA = re.compile(f"({_SEPARATOR.pattern}|,)")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 
 
-class Vocabulary:
+class LabelSpellings:
     """A task's labels, under any spelling."""
 
     def __init__(self, labels: Sequence[str]) -> None:
         self.labels = labels
-        self._spellings = {folded(label): label for label in labels} | {label.casefold(): label for label in labels}
+        self._spellings = {fold_name(label): label for label in labels} | {label.casefold(): label for label in labels}
         self._spellings |= {label: label for label in labels}
         self._most_pieces = max((len(_SEPARATOR_OR_COMMA.split(label)) for label in labels), default=1)
 
     def find(self, name: str) -> str | None:
         spellings = self._spellings
-        return spellings.get(name) or spellings.get(name.strip().casefold()) or spellings.get(folded(name))
+        return spellings.get(name) or spellings.get(name.strip().casefold()) or spellings.get(fold_name(name))
 
     def of_names(self, names: Iterable[str], place: str) -> list[str]:
         labels = []
         for name in names:
             if label := self.find(name):
                 labels.append(label)
-            elif folded(name) not in _NO_LABEL:
+            elif fold_name(name) not in _NO_LABEL:
                 raise InputError(f"{place}: {unknown('label', name.strip()[:MAX_NAME_CHARACTERS], self.labels)}")
         return labels
 
@@ -53,7 +53,7 @@ class Vocabulary:
         return names
 
 
-def names_in_cells(cells: Iterable[str], known: Vocabulary) -> dict[str, list[str]]:
+def names_in_cells(cells: Iterable[str], known: LabelSpellings) -> dict[str, list[str]]:
     """The names in each cell, where no task says which commas are part of one, as in `Access, Edit and Deletion`.
 
     A comma separates if no space follows it, or if elsewhere a list ends with the words before it or starts with
@@ -61,7 +61,7 @@ def names_in_cells(cells: Iterable[str], known: Vocabulary) -> dict[str, list[st
     """
     lists = {cell: [part.split(",") for part in _SEPARATOR.split(cell) if part.strip()] for cell in cells}
     starts, ends = (
-        {folded(pieces[at]) for each in lists.values() for pieces in each} | set(map(folded, known.labels))
+        {fold_name(pieces[at]) for each in lists.values() for pieces in each} | set(map(fold_name, known.labels))
         for at in (0, -1)
     )
     is_enough = all if any(len(each) > 1 for each in lists.values()) else any
@@ -69,7 +69,7 @@ def names_in_cells(cells: Iterable[str], known: Vocabulary) -> dict[str, list[st
     def names(pieces: list[str]) -> list[str]:
         found = pieces[:1]
         for left, right in pairwise(pieces):
-            if not right.startswith(" ") or is_enough([folded(left) in ends, folded(right) in starts]):
+            if not right.startswith(" ") or is_enough([fold_name(left) in ends, fold_name(right) in starts]):
                 found.append(right)
             else:
                 found[-1] += f",{right}"
@@ -87,11 +87,11 @@ class LabelCounts:
 
     def add(self, name: str, place: str) -> None:
         name = " ".join(unicodedata.normalize("NFC", name).split())
-        if (key := folded(name)) in _NO_LABEL:
+        if (key := fold_name(name)) in _NO_LABEL:
             return
         if key not in self._spellings:
             if len(name) > MAX_NAME_CHARACTERS or not name.isprintable() or _SPREADSHEET_ERROR.fullmatch(name):
-                raise InputError(f"{place}: {name[:60]!r} is no name for a label; mend it, or use --label-column")
+                raise InputError(f"{place}: {name[:60]!r} is not a valid label name; correct it, or use --label-column")
             if len(self._spellings) == MAX_LABELS:
                 raise InputError(f"{place}: more than the limit of {MAX_LABELS} labels; check --label-column")
             self._spellings[key], self._places[key] = Counter(), place
@@ -104,18 +104,18 @@ class LabelCounts:
     def _name(self, key: str) -> str:
         return self._spellings[key].most_common(1)[0][0]
 
-    def refuse_typos(self, chosen: Iterable[str], known: Vocabulary) -> None:
-        """Refuse a name that looks like a slip for another. Those `chosen` from a list, and not typed, are trusted."""
-        trusted = set(map(folded, chosen))
+    def refuse_typos(self, chosen: Iterable[str], known: LabelSpellings) -> None:
+        """Refuse a name that looks like a typo of another. Those `chosen` from a list, and not typed, are trusted."""
+        trusted = set(map(fold_name, chosen))
         counts = {key: spellings.total() for key, spellings in self._spellings.items()}
         for rare, common in combinations(sorted(counts, key=lambda key: (counts[key], bool(known.find(key)))), 2):
             is_rare = counts[rare] <= max(2, counts[common] / 10) or rare.rstrip("s") == common.rstrip("s")
             is_stray = counts[rare] <= min(2, counts[common] / 10) and SequenceMatcher(a=rare, b=common).ratio() > 0.85
-            if rare not in trusted and (is_stray or (is_rare and is_slip(rare, common))):
+            if rare not in trusted and (is_stray or (is_rare and is_typo(rare, common))):
                 raise self._typo(rare, self._name(common))
-        # One slip must not pass for a label that is not among the known ones.
+        # One typo must not pass for a label that is not among the known ones.
         strays = [key for key in counts if not known.find(key)]
-        meant = [next((name for name in known.labels if is_slip(key, folded(name))), None) for key in strays]
+        meant = [next((name for name in known.labels if is_typo(key, fold_name(name))), None) for key in strays]
         if strays and all(meant):
             raise self._typo(strays[0], str(meant[0]))
 
@@ -124,7 +124,7 @@ class LabelCounts:
         return InputError(f"{self._places[key]}: unknown label {self._name(key)!r}; did you mean {meant!r}? {remedy}")
 
 
-def is_slip(one: str, other: str) -> bool:
+def is_typo(one: str, other: str) -> bool:
     """Whether two folded names differ only in punctuation, or by one keystroke in a word of four letters or more."""
     if any(map(str.isdigit, one + other)):
         return False
@@ -133,9 +133,9 @@ def is_slip(one: str, other: str) -> bool:
     right = "".join(word for word in others if word not in words)
     if "".join(words) == "".join(others):
         return bool(words)
-    return max(len(left), len(right)) >= 4 and not _less_a_letter(left).isdisjoint(_less_a_letter(right))
+    return max(len(left), len(right)) >= 4 and not _one_letter_deletions(left).isdisjoint(_one_letter_deletions(right))
 
 
-def _less_a_letter(word: str) -> set[str]:
+def _one_letter_deletions(word: str) -> set[str]:
     """Two words that differ by a letter added, changed or swapped have one of these in common."""
     return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}

@@ -7,8 +7,18 @@ from typing import Any
 
 from data_prep.errors import InputError
 from data_prep.jsonl import Record
-from data_prep.readers.cells import as_list, folded, holds_yes_no, identifier, unpacked, verdict, written
-from data_prep.readers.columns import LABELS, Columns, Hints, bare, hinted, label_columns, listed, named, undecided
+from data_prep.readers.cells import as_list, cell_id, cell_text, fold_name, holds_yes_no, parse_literal, parse_yes_no
+from data_prep.readers.columns import (
+    LABELS,
+    Columns,
+    Hints,
+    ambiguous_column,
+    column_key,
+    columns_named,
+    find_column,
+    label_columns,
+    quote_names,
+)
 from data_prep.readers.layouts import NOT_ANNOTATED, Annotation
 from data_prep.rows import Span
 
@@ -30,7 +40,7 @@ def is_submitted(annotation: dict[str, Any]) -> bool:
 
 
 def is_flat_export(columns: dict[str, Any]) -> bool:
-    return {"annotationid", "annotator", "leadtime"} <= set(map(bare, columns))
+    return {"annotationid", "annotator", "leadtime"} <= set(map(column_key, columns))
 
 
 def flattened(tasks: Sequence[Record]) -> tuple[list[Record], set[str]]:
@@ -61,13 +71,15 @@ def read_annotations(
     records: Sequence[Record], columns: Columns, controls: set[str] | None, text: str, hints: Hints, origin: str
 ) -> Iterator[Annotation | str]:
     """Each record's annotation, or why it has none."""
-    ids = columns[named(columns, {"annotationid"})[0]]
-    columns = {name: columns[name] for name in columns if name in (controls or ()) or bare(name) not in _BOOKKEEPING}
+    ids = columns[columns_named(columns, {"annotationid"})[0]]
+    columns = {
+        name: columns[name] for name in columns if name in (controls or ()) or column_key(name) not in _BOOKKEEPING
+    }
     if hints.labels:
-        found = [hinted(sorted(controls or columns), hint, origin) for hint in hints.labels]
+        found = [find_column(sorted(controls or columns), hint, origin) for hint in hints.labels]
     else:
         found = _flat_controls(columns, origin) if controls is None else sorted(controls)
-    log.info("%s: a Label Studio export, with labels in %s.", origin, listed(map(str.strip, found)))
+    log.info("%s: a Label Studio export, with labels in %s.", origin, quote_names(map(str.strip, found)))
     choices = {name: frozenset(choice for cell in columns[name] for choice in _choices(cell)) for name in found}
     # With the choices Yes and No, the control's name is the label.
     questions = [name for name in found if _are_answers(choices[name])]
@@ -76,21 +88,21 @@ def read_annotations(
     has_regions = any(_regions(cell) for name in found for cell in columns[name])
     for number, (place, record) in enumerate(records):
         answers = [(name.strip(), choice) for name in questions for choice in _choices(record.get(name))]
-        if not written(ids[number]):
+        if not cell_text(ids[number]):
             yield NOT_ANNOTATED
-        elif unsure := [choice for _, choice in answers if verdict(choice) is None]:
+        elif unsure := [choice for _, choice in answers if parse_yes_no(choice) is None]:
             yield f"the answer {unsure[0][:40]!r}, which is neither yes nor no"
         else:
             regions = [region for name in found for region in _regions(record.get(name))]
             spans = [span for region in regions for span in region_spans(region, str(record.get(text) or ""), place)]
             labels = [choice for name in found if name not in questions for choice in _choices(record.get(name))]
-            chosen = {name: bool(verdict(choice)) for name, choice in answers}
+            chosen = {name: bool(parse_yes_no(choice)) for name, choice in answers}
             chosen |= dict.fromkeys([*labels, *(span["label"] for span in spans)], True)
             yield Annotation(chosen=chosen, spans=spans if has_regions else None, annotator=number)
 
 
 def _are_answers(choices: frozenset[str]) -> bool:
-    verdicts = {verdict(choice) for choice in choices if folded(choice) not in _UNSURE}
+    verdicts = {parse_yes_no(choice) for choice in choices if fold_name(choice) not in _UNSURE}
     return {True, False} <= verdicts or None not in verdicts
 
 
@@ -99,8 +111,9 @@ def _refuse_shared_answers(choices: dict[str, frozenset[str]], origin: str) -> N
     for words in choices.values():
         if len(words) <= 3 and len(alike := [name.strip() for name in choices if choices[name] == words]) > 1:
             raise InputError(
-                f"{origin}: the controls {listed(alike)} all offer {listed(sorted(words))}. If the controls are the "
-                "labels, replace those words with Yes and No; if the choices are, name each control with --label-column"
+                f"{origin}: the controls {quote_names(alike)} all offer {quote_names(sorted(words))}. "
+                "If the controls are the labels, replace those words with Yes and No; "
+                "if the choices are, name each control with --label-column"
             )
 
 
@@ -111,16 +124,16 @@ def _flat_controls(columns: Columns, origin: str) -> list[str]:
     ]
     if not certain:
         return label_columns(columns, Hints(), origin)
-    found = list(dict.fromkeys([*certain, *named(columns, *LABELS)]))
+    found = list(dict.fromkeys([*certain, *columns_named(columns, *LABELS)]))
     if doubtful := [name for name in columns if name not in found and holds_yes_no(columns[name])]:
-        raise undecided(origin, "the labels", [*found, *doubtful], "--label-column, once for each")
+        raise ambiguous_column(origin, "the labels", [*found, *doubtful], "--label-column, once for each")
     return found
 
 
 def _items(cell: Any) -> list[Any]:
     """A control's results, and its choices where they are bare text."""
-    items = as_list(unpacked(cell))
-    return [item for item in items if (item.keys() & _LABELLING if isinstance(item, dict) else written(item))]
+    items = as_list(parse_literal(cell))
+    return [item for item in items if (item.keys() & _LABELLING if isinstance(item, dict) else cell_text(item))]
 
 
 def _regions(cell: Any) -> list[dict[str, Any]]:
@@ -130,17 +143,19 @@ def _regions(cell: Any) -> list[dict[str, Any]]:
 def _choices(cell: Any) -> Iterator[str]:
     for item in _items(cell):
         for choice in as_list(item.get("choices") or item.get("taxonomy")) if isinstance(item, dict) else [item]:
-            yield "/".join(map(written, as_list(choice)))
+            yield "/".join(map(cell_text, as_list(choice)))
 
 
 def region_spans(region: dict[str, Any], text: str, place: str) -> list[Span]:
-    offsets = identifier(region.get("start")), identifier(region.get("end"))
+    offsets = cell_id(region.get("start")), cell_id(region.get("end"))
     if not (all(re.fullmatch("[0-9]{1,9}", offset) for offset in offsets) and "labels" in region):
         raise InputError(f"{place}: a region has no offsets into a plain text")
-    start, end = _located(text, int(offsets[0]), int(offsets[1]), written(region.get("text")), place)
+    start, end = _located(text, int(offsets[0]), int(offsets[1]), cell_text(region.get("text")), place)
     phrase = text[start:end]
     start, end = end - len(phrase.lstrip()), start + len(phrase.rstrip())
-    return [{"start": start, "end": end, "label": written(label)} for label in as_list(region["labels"]) if start < end]
+    return [
+        {"start": start, "end": end, "label": cell_text(label)} for label in as_list(region["labels"]) if start < end
+    ]
 
 
 def _located(text: str, start: int, end: int, quote: str, place: str) -> tuple[int, int]:

@@ -9,8 +9,17 @@ from typing import Any
 
 from data_prep.errors import InputError
 from data_prep.jsonl import Record
-from data_prep.readers.cells import as_list, folded, holds_yes_no, identifier, unpacked, verdict, written
-from data_prep.readers.columns import ANSWER, LABELS, Columns, Hints, bare, label_columns, listed, named
+from data_prep.readers.cells import as_list, cell_id, cell_text, fold_name, holds_yes_no, parse_literal, parse_yes_no
+from data_prep.readers.columns import (
+    ANSWER,
+    LABELS,
+    Columns,
+    Hints,
+    column_key,
+    columns_named,
+    label_columns,
+    quote_names,
+)
 from data_prep.rows import Span
 
 # Why a record is left out, in the words of the log.
@@ -45,12 +54,14 @@ def read_annotations(
 ) -> Iterator[Annotation | str]:
     """Each record's annotation, or why it has none. `class_names` are those that the file stores, by column."""
     found = label_columns(columns, hints, origin)
-    log.info("%s: labels in %s.", origin, listed(found))
+    log.info("%s: labels in %s.", origin, quote_names(found))
     names = hints.class_names or class_names.get(found[0], ())
     if len(found) == 1 and _holds_class_numbers(found[0], columns[found[0]], names):
         return _numbered_classes(records, found[0], names, origin)
     if hints.class_names:
-        raise InputError(f"{origin}: --class-name is for one column of class numbers, which {listed(found)} is not")
+        raise InputError(
+            f"{origin}: --class-name is for one column of class numbers, which {quote_names(found)} is not"
+        )
     return _named_labels(records, columns, found, hints)
 
 
@@ -58,16 +69,18 @@ def _named_labels(
     records: Sequence[Record], columns: Columns, found: list[str], hints: Hints
 ) -> Iterator[Annotation | str]:
     yes_no = [name for name in found if holds_yes_no(columns[name])]
-    answers = [name for name in named(columns, ANSWER) if name not in found and any(map(written, columns[name]))]
+    answers = [
+        name for name in columns_named(columns, ANSWER) if name not in found and any(map(cell_text, columns[name]))
+    ]
     answers = [name for name in answers if holds_yes_no(columns[name]) or not hints.labels]
-    verdicts = Counter(verdict(value) for name in yes_no for value in columns[name])
+    verdicts = Counter(parse_yes_no(value) for name in yes_no for value in columns[name])
     # In a table that spells out its negatives, an empty cell means unannotated.
     explicit = verdicts[False] > verdicts[None]
-    header = frozenset(map(folded, columns) if yes_no else ())
+    header = frozenset(map(fold_name, columns) if yes_no else ())
     for place, record in records:
         if not yes_no and record.keys().isdisjoint(found):
             raise InputError(f"{place}: needs {found[0]!r}, which is empty for a text with no labels")
-        if explicit and not any(written(record.get(name)) for name in found):
+        if explicit and not any(cell_text(record.get(name)) for name in found):
             yield NOT_ANNOTATED
             continue
         annotation = Annotation(chosen={name: _holds(record, name, place, explicit) for name in yes_no}, columns=header)
@@ -80,29 +93,29 @@ def _named_labels(
 
 def _holds(record: dict[str, Any], name: str, place: str, explicit: bool) -> bool:
     value = record.get(name)
-    if (holds := verdict(value)) is None and (explicit or written(value)):
+    if (holds := parse_yes_no(value)) is None and (explicit or cell_text(value)):
         raise InputError(
-            f"{place}: column {name!r} needs yes or no (1 or 0), not {written(value)[:40]!r}; "
-            "if it is no label, name those that are with --label-column"
+            f"{place}: column {name!r} needs yes or no (1 or 0), not {cell_text(value)[:40]!r}; "
+            "if it is not a label, name those that are with --label-column"
         )
     return bool(holds)
 
 
 def _add_names(annotation: Annotation, cell: Any, place: str) -> None:
-    value = unpacked(cell)
-    if isinstance(value, dict) and all(verdict(each) is not None for each in value.values()):
-        annotation.chosen |= {str(name): bool(verdict(each)) for name, each in value.items()}
+    value = parse_literal(cell)
+    if isinstance(value, dict) and all(parse_yes_no(each) is not None for each in value.values()):
+        annotation.chosen |= {str(name): bool(parse_yes_no(each)) for name, each in value.items()}
     elif isinstance(value, list) and all(isinstance(item, str | None) for item in value):
-        annotation.names += map(identifier, value)
+        annotation.names += map(cell_id, value)
     elif isinstance(value, list | dict):
-        raise InputError(f"{place}: expected names of labels, not {written(cell)[:40]!r}")
-    elif text := identifier(value):
+        raise InputError(f"{place}: expected names of labels, not {cell_text(cell)[:40]!r}")
+    elif text := cell_id(value):
         annotation.cells.append(text[1:-1] if text[0] + text[-1] == "[]" else text)
 
 
 def _numbers(cell: Any) -> list[int] | None:
     """The class numbers in a cell, or None if it holds anything else."""
-    items = [identifier(int(item) if isinstance(item, bool) else item) for item in as_list(unpacked(cell))]
+    items = [cell_id(int(item) if isinstance(item, bool) else item) for item in as_list(parse_literal(cell))]
     items = list(filter(None, items))
     return list(map(int, items)) if all(map(_CLASS_NUMBER.fullmatch, items)) else None
 
@@ -113,8 +126,8 @@ def _holds_class_numbers(column: str, values: list[Any], names: Sequence[str]) -
         return False
     if names:
         return not holds_yes_no(names)
-    if bare(column) in LABELS[0]:
-        return any(written(value) and verdict(value) is None for value in values)
+    if column_key(column) in LABELS[0]:
+        return any(cell_text(value) and parse_yes_no(value) is None for value in values)
     return not holds_yes_no(values)
 
 
@@ -141,5 +154,5 @@ def _numbered_classes(
             continue
         classes = [position for position, holds in enumerate(numbers) if holds] if is_multi_hot else numbers
         if names and max(classes, default=0) >= len(names):
-            raise InputError(f"{place}: class {max(classes)} has no name; those of 0 onwards are {listed(names)}")
+            raise InputError(f"{place}: class {max(classes)} has no name; those of 0 onwards are {quote_names(names)}")
         yield Annotation(chosen={names[number] if names else str(number): True for number in classes})

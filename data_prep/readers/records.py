@@ -9,8 +9,8 @@ from typing import Any
 
 from data_prep.errors import InputError
 from data_prep.jsonl import Record, read_array, read_objects
-from data_prep.readers.cells import verdict, written
-from data_prep.readers.columns import KNOWN, TEXT, Hints, bare, listed, prose_length
+from data_prep.readers.cells import cell_text, parse_yes_no
+from data_prep.readers.columns import KNOWN, TEXT, Hints, column_key, prose_length, quote_names
 from data_prep.table_files import TableRow, format_of, read_table, visible_sheets
 
 SAMPLE_ROWS = 200
@@ -42,7 +42,9 @@ def _sheet_of_texts(path: Path, hints: Hints) -> str:
     used = [sheet for sheet in sheets if tops[sheet]] or sheets[:1]
     found = [sheet for sheet in used if any(hints.text_names & _as_names(cells) for _, cells in tops[sheet])] or used
     if len(found) > 1:
-        raise InputError(f"{path}: cannot tell which sheet holds the data, of {listed(found)}: name it with --sheet")
+        raise InputError(
+            f"{path}: cannot tell which sheet holds the data, of {quote_names(found)}: name it with --sheet"
+        )
     return found[0]
 
 
@@ -76,7 +78,9 @@ def _header_and_body(sample: list[TableRow], hints: Hints, origin: str) -> tuple
     start = next((position for position, row in enumerate(rows) if len(row) > 1), 0)
     first, below = rows[start], [row for row in rows[start:] if row != rows[start]]
     longest = max(sorted(set().union(*rows)), key=lambda at: prose_length(row.get(at) for row in below))
-    has_value = any(verdict(first[at]) is not None or any(row.get(at) == first[at] for row in below) for at in first)
+    has_value = any(
+        parse_yes_no(first[at]) is not None or any(row.get(at) == first[at] for row in below) for at in first
+    )
     if len(first) > 1 and below and not (has_value or _is_prose(first.get(longest, ""))):
         return sample[start][1], sample[start + 1 :]
     return [], [*_without_titles(sample[:start], sample[start][0], origin), *sample[start:]]
@@ -85,7 +89,7 @@ def _header_and_body(sample: list[TableRow], hints: Hints, origin: str) -> tuple
 def _without_titles(lone_cells: list[TableRow], first_full_row: int, origin: str) -> Iterator[TableRow]:
     """In a table with no header, a lone cell above the first full row is a title, or a text with no label."""
     for position, (number, cells) in enumerate(lone_cells):
-        text = "".join(map(written, cells))
+        text = "".join(map(cell_text, cells))
         stands_apart = first_full_row - number > len(lone_cells) - position
         if _HEADING_OR_COMMENT.match(text) or (stands_apart and not _is_prose(text)):
             continue
@@ -104,19 +108,19 @@ def _is_prose(cell: str) -> bool:
 def _column_names(header: list[Any], origin: str) -> dict[int, str]:
     names: dict[int, str] = {}
     for index, name in _filled(header).items():
-        if name in names.values() and bare(name) in TEXT[0]:
+        if name in names.values() and column_key(name) in TEXT[0]:
             raise InputError(f"{origin}: two columns are named {name!r}; rename one")
         names[index] = f"{name} {index + 1}" if name in names.values() else name
     return names
 
 
 def _not_empty(rows: Iterator[TableRow]) -> Iterator[TableRow]:
-    return (row for row in rows if any(map(written, row[1])))
+    return (row for row in rows if any(map(cell_text, row[1])))
 
 
 def _filled(cells: Sequence[Any]) -> dict[int, str]:
-    return {index: text for index, cell in enumerate(cells) if (text := written(cell))}
+    return {index: text for index, cell in enumerate(cells) if (text := cell_text(cell))}
 
 
 def _as_names(cells: Sequence[Any]) -> set[str]:
-    return {bare(cell) for cell in _filled(cells).values() if len(cell) < 200}
+    return {column_key(cell) for cell in _filled(cells).values() if len(cell) < 200}

@@ -29,7 +29,7 @@ INSTRUCTIONS = (
 )
 
 
-class Setting(BaseModel):
+class PromptSetting(BaseModel):
     """One value of each factor. The defaults give the prompt that a recipe's base model gets."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
@@ -64,7 +64,7 @@ class Setting(BaseModel):
         return plain.model_copy(update={"reply": "constrained" if "constrained" in kinds else "free"})
 
 
-FACTORS = tuple(Setting.model_fields)
+FACTORS = tuple(PromptSetting.model_fields)
 # The values of each factor. All their combinations are run.
 Block = dict[str, list[Any]]
 
@@ -75,8 +75,8 @@ def show_level(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def expand(block: Block) -> Iterator[Setting]:
-    settings = [Setting(**dict(zip(block, values, strict=True))) for values in product(*block.values())]
+def expand(block: Block) -> Iterator[PromptSetting]:
+    settings = [PromptSetting(**dict(zip(block, values, strict=True))) for values in product(*block.values())]
     yield from settings
     if "reply" not in block and any(setting.needs_generation for setting in settings):
         # Against a thresholded probability, the effect of temperature would be mostly that of losing the threshold.
@@ -85,7 +85,7 @@ def expand(block: Block) -> Iterator[Setting]:
 
 def distinct_settings(
     grid: Sequence[Block], kinds: Sequence[ReplyKind], labels: int, fixed: Collection[str] = ()
-) -> list[Setting]:
+) -> list[PromptSetting]:
     """The model ignores the `fixed` factors, so they stay at their defaults."""
     blocks = [{factor: block[factor] for factor in block if factor not in fixed} for block in grid]
     return list(dict.fromkeys(setting.as_run(kinds, labels) for block in blocks for setting in expand(block)))
@@ -121,7 +121,7 @@ def _source(written: Any) -> LocalSource | Endpoint:
     return schema.model_validate(fields)
 
 
-class Definition(BaseModel):
+class AblationDefinition(BaseModel):
     """Every key is explained in docs/ablations.md."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
@@ -181,14 +181,14 @@ class Definition(BaseModel):
         return self
 
 
-def load_definition(name: str | Path, overrides: Sequence[str] = ()) -> Definition:
+def load_definition(name: str | Path, overrides: Sequence[str] = ()) -> AblationDefinition:
     """A file or a shipped ablation, with `key=value` overrides."""
     path = find_recipe(name, SHIPPED / "ablations")
     written = {"output_dir": f"checkpoints/ablations/{path.stem}", **read_yaml(path)}
-    return validated(Definition.model_validate, written | parse_overrides(overrides), path)
+    return validated(AblationDefinition.model_validate, written | parse_overrides(overrides), path)
 
 
-def open_cache(definition: Definition, create: bool = True) -> ReplyCache:
+def open_cache(definition: AblationDefinition, create: bool = True) -> ReplyCache:
     file = definition.folder / "replies.sqlite"
     if not file.exists() and not is_vacant(definition.folder):
         raise InputError(f"{definition.folder} holds something other than an ablation: choose another output_dir")

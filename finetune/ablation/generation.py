@@ -54,7 +54,7 @@ class PartialReply:
         self.tokens.append(token := self._sample(logits))
         if self._grammar and not self._grammar.consume_token(token):
             raise InputError(
-                f"this model's tokens cannot be held to JSON: use `reply: free`. {self._grammar.get_error()}"
+                f"this tokenizer does not support constrained JSON: use `reply: free`. {self._grammar.get_error()}"
             )
         self.is_complete = self._grammar.is_accepting() if self._grammar else token in self._ends
 

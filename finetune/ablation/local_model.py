@@ -15,7 +15,7 @@ from scipy.special import expit
 from data_prep.errors import InputError
 from finetune.ablation.definition import LocalSource
 from finetune.ablation.generation import PartialReply, Sampler, generate
-from finetune.endpoints.exchange import NO, YES, Keep, Reply, ReplyKind, Request, digest
+from finetune.endpoints.exchange import NO, YES, Reply, ReplyHandler, ReplyKind, Request, digest
 from finetune.models.hardware import choose_dtype, device_memories
 from finetune.models.loading import load_config, load_tokenizer, load_weights
 from finetune.models.memory import scoring_bytes
@@ -69,7 +69,7 @@ class LocalModel:
     def max_tokens(self, request: Request) -> int:
         return 1 if _takes_one_pass(request) else request.form.max_tokens
 
-    def answer(self, requests: Mapping[str, Request], keep: Keep) -> None:
+    def answer(self, requests: Mapping[str, Request], keep: ReplyHandler) -> None:
         chosen: Batch = []
         written: Batch = []
         too_long = []
@@ -100,7 +100,9 @@ class LocalModel:
         try:
             return llguidance.hf.from_tokenizer(self._objective.tokenizer)
         except ValueError as error:
-            raise InputError(f"{self.name}: its tokens cannot be held to JSON, so use `reply: free`. {error}") from None
+            raise InputError(
+                f"{self.name}: its tokenizer does not support constrained JSON, so use `reply: free`. {error}"
+            ) from None
 
     def _trees(self, items: Batch) -> Iterator[Batch]:
         """Sorted, so that prompts which start alike meet in one prefix tree."""
@@ -143,7 +145,7 @@ class LocalModel:
         ]
 
 
-def _run(work: Callable[[Batch], list[Reply]], batches: Iterator[Batch], keep: Keep) -> None:
+def _run(work: Callable[[Batch], list[Reply]], batches: Iterator[Batch], keep: ReplyHandler) -> None:
     for batch in batches:
         start = time.perf_counter()
         replies = work(batch)
@@ -153,7 +155,7 @@ def _run(work: Callable[[Batch], list[Reply]], batches: Iterator[Batch], keep: K
 
 
 def _takes_one_pass(request: Request) -> bool:
-    """A reply held to YES or NO is settled by its first token, so it too is drawn from those two words' logits."""
+    """A constrained YES or NO is decided by its first token, so it too is drawn from those two words' logits."""
     return request.form.is_word and request.kind != "free"
 
 

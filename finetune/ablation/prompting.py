@@ -10,8 +10,8 @@ from data_prep.errors import InputError
 from data_prep.rows import Row
 from data_prep.split import Splits
 from data_prep.tasks import Label, Task, around_text
-from finetune.ablation.definition import Definition, Setting
-from finetune.endpoints.exchange import MAX_QUOTE_CHARACTERS, NO, YES, Form
+from finetune.ablation.definition import AblationDefinition, PromptSetting
+from finetune.endpoints.exchange import MAX_QUOTE_CHARACTERS, NO, YES, ReplyFormat
 from finetune.endpoints.scorer import Prompting
 from finetune.spec import Question
 
@@ -26,16 +26,18 @@ _SENTENCE_START = re.compile(r"^|(?<=[.!?]\s)")
 
 
 class Prompts:
-    def __init__(self, definition: Definition, task: Task, labels: list[Label], splits: Splits) -> None:
+    def __init__(self, definition: AblationDefinition, task: Task, labels: list[Label], splits: Splits) -> None:
         self._definition, self._labels = definition, labels
         self._template = task.template(definition.prompt)
         # Policies share boilerplate, and an example must not give away a scored row's answer.
         held_out = {row["text"] for name in ("validation", "test") for row in splits[name]}
         self._training = [row for row in splits["train"] if row["text"] not in held_out]
 
-    def for_setting(self, setting: Setting) -> Prompting:
+    def for_setting(self, setting: PromptSetting) -> Prompting:
         if setting.definition and "{definition}" in self._template:
-            raise InputError(f"prompt {self._definition.prompt!r} always gives the definition, so it is no factor")
+            raise InputError(
+                f"prompt {self._definition.prompt!r} always gives the definition, so that cannot be a factor"
+            )
         if setting.definition and not any(label.definition for label in self._labels):
             raise InputError("the definition cannot be a factor: the task's labels have none")
         groups = [self._labels] if setting.joint else [[label] for label in self._labels]
@@ -43,8 +45,8 @@ class Prompts:
         seed = self._definition.seed if setting.temperature else 0
         return Prompting(questions, setting.reply, setting.temperature, setting.top_p, seed)
 
-    def _question(self, setting: Setting, labels: list[Label]) -> tuple[Form, Question]:
-        form = Form(tuple(label.name for label in labels), setting.justify)
+    def _question(self, setting: PromptSetting, labels: list[Label]) -> tuple[ReplyFormat, Question]:
+        form = ReplyFormat(tuple(label.name for label in labels), setting.justify)
         before, after = around_text(self._template, _together(labels) if setting.joint else labels[0])
         for label in labels:
             if setting.definition and label.definition:
@@ -91,7 +93,7 @@ def _together(labels: list[Label]) -> Label:
     )
 
 
-def _right_reply(row: Row, form: Form) -> str:
+def _right_reply(row: Row, form: ReplyFormat) -> str:
     answers = {label: YES if label in row["labels"] else NO for label in form.labels}
     return form.filled(answers, {label: _evidence(row, label) if answers[label] == YES else "" for label in answers})
 

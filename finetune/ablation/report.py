@@ -9,8 +9,8 @@ from rich.text import Text
 
 from data_prep.files import write_json, write_text
 from data_prep.rows import to_jsonl
-from finetune.ablation.study import Outcome, Study
-from finetune.ablation.trials import Trial, factor_effects
+from finetune.ablation.study import ModelTrials, Study
+from finetune.ablation.trials import AblationTrial, factor_effects
 from finetune.display.results import all_thin, difference_cell, estimate_cell, number, print_notes, render_results
 from finetune.display.terminal import plain, plain_table
 from finetune.evaluation.intervals import RESAMPLES, compare_systems
@@ -20,7 +20,7 @@ from finetune.evaluation.overlap import describe_split, overlap_facts
 FORMAT_VERSION = 1
 
 
-def write_report(study: Study, outcomes: dict[str, Outcome]) -> dict[str, Any]:
+def write_report(study: Study, outcomes: dict[str, ModelTrials]) -> dict[str, Any]:
     """Policy text goes into the page and the answers, and never into the JSON."""
     # The first model, which the others are compared with, is chosen on validation too.
     outcomes = dict(sorted(outcomes.items(), key=lambda item: -item[1].validation[item[1].best].macro_f1))
@@ -32,7 +32,7 @@ def write_report(study: Study, outcomes: dict[str, Outcome]) -> dict[str, Any]:
     return report
 
 
-def _figures(study: Study, outcomes: dict[str, Outcome]) -> dict[str, Any]:
+def _figures(study: Study, outcomes: dict[str, ModelTrials]) -> dict[str, Any]:
     references = study.reference_trials()
     tested = {name: outcome.test for name, outcome in outcomes.items()} | references["test"]
     rows = study.rows["test"]
@@ -73,15 +73,15 @@ def _figures(study: Study, outcomes: dict[str, Outcome]) -> dict[str, Any]:
     }
 
 
-def _summary(trial: Trial) -> dict[str, Any]:
+def _summary(trial: AblationTrial) -> dict[str, Any]:
     return trial.completed(summarise(trial.truth, trial.predictions, trial.labels))
 
 
-def _first_error(trials: list[Trial]) -> str | None:
+def _first_error(trials: list[AblationTrial]) -> str | None:
     return next((reply.error for trial in trials for reply in trial.replies if reply.error), None)
 
 
-def _answers(model: str, trial: Trial) -> Iterator[dict[str, Any]]:
+def _answers(model: str, trial: AblationTrial) -> Iterator[dict[str, Any]]:
     labels_per_reply = trial.scores.size // len(trial.replies)
     for index, problem in enumerate(trial.problems):
         place, column = divmod(index, len(trial.labels))
@@ -98,7 +98,7 @@ def _answers(model: str, trial: Trial) -> Iterator[dict[str, Any]]:
         }
 
 
-def _render(report: dict[str, Any], study: Study, outcomes: dict[str, Outcome]) -> str:
+def _render(report: dict[str, Any], study: Study, outcomes: dict[str, ModelTrials]) -> str:
     return render_results(
         Path(__file__).with_name("ablation.html.jinja"),
         report=report,

@@ -16,9 +16,9 @@ from data_prep.prepare import prepare, task_for
 from data_prep.rows import Row, label_matrix
 from data_prep.training_record import TrainingRecord
 from finetune.ablation import references
-from finetune.ablation.definition import Definition, LocalSource, Setting, distinct_settings
+from finetune.ablation.definition import AblationDefinition, LocalSource, PromptSetting, distinct_settings
 from finetune.ablation.prompting import Prompts
-from finetune.ablation.trials import Trial
+from finetune.ablation.trials import AblationTrial
 from finetune.earlier_run import training_record
 from finetune.endpoints.batch import write_batches
 from finetune.endpoints.cache import ReplyCache
@@ -32,14 +32,14 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Outcome:
-    validation: dict[Setting, Trial]
-    best: Setting
-    test: Trial
+class ModelTrials:
+    validation: dict[PromptSetting, AblationTrial]
+    best: PromptSetting
+    test: AblationTrial
 
 
 class Study:
-    def __init__(self, definition: Definition, cache: ReplyCache) -> None:
+    def __init__(self, definition: AblationDefinition, cache: ReplyCache) -> None:
         self.definition, self._cache = definition, cache
         self.task = task_for(definition.dataset, definition.task)
         chosen = self.task.select(None if definition.attributes == ["all"] else definition.attributes)
@@ -101,7 +101,7 @@ class Study:
             )
         return plans
 
-    def run(self) -> dict[str, Outcome]:
+    def run(self) -> dict[str, ModelTrials]:
         for model in self.models:  # Before hours are spent on the models ahead of it.
             if isinstance(model, Endpoint) and self._waiting(model, self._settings(model), "validation"):
                 model.read_key()
@@ -109,18 +109,20 @@ class Study:
         for model in self.models:
             validation = self._validate(model, live=True)
             best = _best(validation)
-            outcomes[model.name] = Outcome(validation, best, self._trial(model, best, True, validation[best]))
+            outcomes[model.name] = ModelTrials(validation, best, self._trial(model, best, True, validation[best]))
             if unload := getattr(model, "unload", None):
                 unload()
         return outcomes
 
-    def reference_trials(self) -> dict[str, dict[str, Trial]]:
+    def reference_trials(self) -> dict[str, dict[str, AblationTrial]]:
         """By split and name. Their thresholds come from the same validation rows as a prompt's."""
-        trials: dict[str, dict[str, Trial]] = {split: {} for split in self.rows}
+        trials: dict[str, dict[str, AblationTrial]] = {split: {} for split in self.rows}
         for name, scorer in self._references.items():
             chosen_on = None
             for split, rows in self.rows.items():
-                chosen_on = trials[split][name] = Trial(rows, self.labels, scorer(self._texts(split)), True, chosen_on)
+                chosen_on = trials[split][name] = AblationTrial(
+                    rows, self.labels, scorer(self._texts(split)), True, chosen_on
+                )
         return trials
 
     def export(self, folder: Path) -> list[Path]:
@@ -137,21 +139,21 @@ class Study:
                 write_batches(model, waiting, staging / f"{number}-{name}", self._cache)
         return sorted(folder.iterdir())
 
-    def _settings(self, model: ChatModel) -> list[Setting]:
+    def _settings(self, model: ChatModel) -> list[PromptSetting]:
         return distinct_settings(self.definition.grid, model.kinds, len(self.labels), self.fixed_sampling(model))
 
-    def _requests(self, setting: Setting, split: str) -> list[Request]:
+    def _requests(self, setting: PromptSetting, split: str) -> list[Request]:
         return self.prompts.for_setting(setting).requests(self._texts(split))
 
     def _texts(self, split: str) -> list[str]:
         return [row["text"] for row in self.rows[split]]
 
-    def _waiting(self, model: ChatModel, settings: Sequence[Setting], split: str) -> dict[str, Request]:
+    def _waiting(self, model: ChatModel, settings: Sequence[PromptSetting], split: str) -> dict[str, Request]:
         requests = [request for setting in settings for request in self._requests(setting, split)]
         keyed = zip(self._cache.keys(model, requests), requests, strict=True)
         return {key: request for key, request in keyed if not self._cache.get(key)}
 
-    def _validate(self, model: ChatModel, live: bool) -> dict[Setting, Trial]:
+    def _validate(self, model: ChatModel, live: bool) -> dict[PromptSetting, AblationTrial]:
         fixed, trials = self.fixed_sampling(model), {}
         for setting in self._settings(model):
             trials[setting] = self._trial(model, setting, live)
@@ -159,13 +161,15 @@ class Study:
                 return self._validate(model, live)
         return trials
 
-    def _trial(self, model: ChatModel, setting: Setting, live: bool, chosen_on: Trial | None = None) -> Trial:
+    def _trial(
+        self, model: ChatModel, setting: PromptSetting, live: bool, chosen_on: AblationTrial | None = None
+    ) -> AblationTrial:
         split = "test" if chosen_on else "validation"
         scorer = PromptedScorer(model, self.prompts.for_setting(setting), self._cache)
         if live:
             log.info("%s on %s rows: %s", model.name, split, setting.name)
         answered = scorer.ask(self._texts(split), split) if live else scorer.from_cache(self._texts(split))
-        return Trial.of_replies(self.rows[split], self.labels, answered, chosen_on)
+        return AblationTrial.of_replies(self.rows[split], self.labels, answered, chosen_on)
 
 
 def _local(source: LocalSource) -> ChatModel:
@@ -174,7 +178,7 @@ def _local(source: LocalSource) -> ChatModel:
     return LocalModel(source)
 
 
-def _best(trials: dict[Setting, Trial]) -> Setting:
+def _best(trials: dict[PromptSetting, AblationTrial]) -> PromptSetting:
     """Of equals, the first in the grid."""
     return max(trials, key=lambda setting: trials[setting].macro_f1)
 

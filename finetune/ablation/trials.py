@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from data_prep.rows import Row, label_matrix, policy_groups
-from finetune.ablation.definition import FACTORS, Setting, show_level
+from finetune.ablation.definition import FACTORS, PromptSetting, show_level
 from finetune.endpoints.exchange import Reply
 from finetune.endpoints.scorer import ScoredReplies
 from finetune.evaluation.intervals import Estimate
@@ -21,7 +21,7 @@ _REPLY_ORDER = ("probability", "constrained", "free")
 
 
 @dataclass(frozen=True)
-class Trial:
+class AblationTrial:
     rows: Sequence[Row]
     labels: list[str]
     # Rows x labels, NaN where there is no answer.
@@ -29,13 +29,13 @@ class Trial:
     # Whether the scores are probabilities, which need thresholds, rather than answers.
     is_graded: bool = True
     # The same system's validation trial, if this is its test.
-    chosen_on: "Trial | None" = None
+    chosen_on: "AblationTrial | None" = None
     replies: Sequence[Reply] = ()
     problems: Sequence[str | None] = ()
 
     @classmethod
     def of_replies(
-        cls, rows: Sequence[Row], labels: list[str], answered: ScoredReplies, chosen_on: "Trial | None"
+        cls, rows: Sequence[Row], labels: list[str], answered: ScoredReplies, chosen_on: "AblationTrial | None"
     ) -> Self:
         scores, replies, problems = answered
         # A server may ignore the request for logprobs.
@@ -90,7 +90,7 @@ class Trial:
         return float(np.mean(known)) if known else None
 
 
-def factor_effects(trials: Mapping[Setting, Trial]) -> Iterator[dict[str, Any]]:
+def factor_effects(trials: Mapping[PromptSetting, AblationTrial]) -> Iterator[dict[str, Any]]:
     """The mean change in macro F1 for each level, with a 95% interval from the same resamples of policies."""
     groups = policy_groups(next(iter(trials.values())).rows)
     estimates = {setting: Estimate.of(trial.truth, trial.predictions, groups) for setting, trial in trials.items()}
@@ -101,9 +101,11 @@ def factor_effects(trials: Mapping[Setting, Trial]) -> Iterator[dict[str, Any]]:
             yield {**levels, "pairs": len(pairs), **effect.figures(["macro_f1"])}
 
 
-def _comparisons(settings: list[Setting], factor: str) -> Iterator[tuple[Any, Any, list[tuple[Setting, Setting]]]]:
+def _comparisons(
+    settings: list[PromptSetting], factor: str
+) -> Iterator[tuple[Any, Any, list[tuple[PromptSetting, PromptSetting]]]]:
     """Each level against the one nearest the default that it has a pair with."""
-    default = Setting.model_fields[factor].default
+    default = PromptSetting.model_fields[factor].default
     distance: Any = _REPLY_ORDER.index if factor == "reply" else lambda level: abs(level - default)
     levels = sorted({getattr(setting, factor) for setting in settings}, key=distance)
     known = set(settings)

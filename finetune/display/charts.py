@@ -21,7 +21,7 @@ class Axis(NamedTuple):
     place: Callable[[Any], float]
 
 
-class Line(NamedTuple):
+class ChartLine(NamedTuple):
     # Shown when the pointer is on it.
     title: str
     points: Sequence[Point]
@@ -32,7 +32,7 @@ class Line(NamedTuple):
 class LineChart(NamedTuple):
     x: Axis
     y: Axis
-    lines: list[Line]
+    lines: list[ChartLine]
 
 
 class ParallelChart(NamedTuple):

@@ -49,7 +49,7 @@ def _gemini_line(key: str, body: dict[str, Any]) -> dict[str, Any]:
 
 
 def import_results(path: Path, cache: ReplyCache) -> dict[str, int]:
-    """Store a file's replies, or none if any line is amiss, and count them."""
+    """Store a file's replies, or none if any line is invalid, and count them."""
     replies: dict[str, Reply] = {}
     for place, key, reply in _read_results(path):
         if not cache.was_exported(key):

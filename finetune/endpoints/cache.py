@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from tqdm import tqdm
 
 from data_prep.errors import InputError
-from finetune.endpoints.exchange import ChatModel, Identity, Reply, Request, digest
+from finetune.endpoints.exchange import ChatModel, ModelIdentity, Reply, Request, digest
 
 # Version 2 added the table of models, and `own_sampling` to a reply. Version 1 needs no more than that table.
 FORMAT_VERSION = 2
@@ -25,12 +25,12 @@ log = logging.getLogger(__name__)
 class ModelHistory(BaseModel):
     """What has been learnt of one name at one address."""
 
-    identities: list[Identity] = []
+    identities: list[ModelIdentity] = []
     # Which of them is served now. Replies from before any was known count as the first one's.
     current: int = 0
     refuses_sampling: bool = False
 
-    def recognise(self, served: Identity) -> None:
+    def recognise(self, served: ModelIdentity) -> None:
         if not any(map(served.matches, self.identities)):
             self.identities.append(served)
         elif served.matches(self.identities[self.current]):
@@ -93,7 +93,7 @@ class ReplyCache:
         return Reply(**json.loads(found[0])) if found else None
 
     def put(self, key: str, reply: Reply) -> None:
-        """The first reply stands, so that figures never change under a report."""
+        """The first reply is kept, so that a report's figures never change."""
         if not reply.error:
             self._run("INSERT OR IGNORE INTO replies VALUES (?, ?)", key, json.dumps(asdict(reply)))
 

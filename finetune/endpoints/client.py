@@ -13,7 +13,7 @@ import openai
 
 from data_prep.errors import InputError
 from finetune.console import printable
-from finetune.endpoints.exchange import SAMPLING_KEYS, Identity, Keep, Reply
+from finetune.endpoints.exchange import SAMPLING_KEYS, ModelIdentity, Reply, ReplyHandler
 from finetune.endpoints.replies import MALFORMED, from_chat_completion, refuses_sampling
 
 Body = dict[str, Any]
@@ -45,7 +45,7 @@ class ChatClient:
     def close(self) -> None:
         self._client.close()
 
-    def send_all(self, bodies: Mapping[str, Body], keep: Keep, concurrency: int) -> None:
+    def send_all(self, bodies: Mapping[str, Body], keep: ReplyHandler, concurrency: int) -> None:
         stopped = Event()
 
         def send(key: str) -> None:
@@ -75,7 +75,7 @@ class ChatClient:
         if model not in served:
             raise self._stop(f"it serves {', '.join(served)}; name that, or start llama-server with --alias")
 
-    def identify(self, model: str, probes: Sequence[Body], is_dated: bool) -> Identity | None:
+    def identify(self, model: str, probes: Sequence[Body], is_dated: bool) -> ModelIdentity | None:
         """None if the server does not say. `is_dated` is for one whose listing gives when the model was made."""
         client = self._client.with_options(max_retries=0, timeout=_LISTING_SECONDS)
         try:
@@ -94,12 +94,12 @@ class ChatClient:
         with suppress(openai.APIError, *MALFORMED):
             for body in probes:
                 (position,) = self._post(body)["choices"][0]["logprobs"]["content"][:1]
-                # Two tokens can be written alike. The likelier one stands.
+                # Two tokens can be written alike. The likelier one is kept.
                 first_tokens.append({each["token"]: float(each["logprob"]) for each in position["top_logprobs"][::-1]})
-        return Identity(description=description, first_tokens=first_tokens)
+        return ModelIdentity(description=description, first_tokens=first_tokens)
 
     def _own_headers(self, request: Any) -> None:
-        """The client adds headers from OPENAI_ variables, which are no other provider's business."""
+        """The client adds headers from OPENAI_ variables, which must not reach another provider."""
         for name in set(request.headers) - _HEADERS_SENT:
             del request.headers[name]
         request.headers["authorization"] = f"Bearer {self._key or 'none'}"

@@ -11,7 +11,15 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 from data_prep.errors import InputError, unknown
-from finetune.endpoints.exchange import SAMPLING_KEYS, Form, Identity, Keep, ReplyKind, Request, digest
+from finetune.endpoints.exchange import (
+    SAMPLING_KEYS,
+    ModelIdentity,
+    ReplyFormat,
+    ReplyHandler,
+    ReplyKind,
+    Request,
+    digest,
+)
 from finetune.endpoints.providers import PROVIDERS, Provider
 
 # Asked of a server that gives logprobs, to recognise its model. They hold nothing of any policy.
@@ -113,11 +121,11 @@ class Endpoint(BaseModel):
     def place(self) -> str:
         return digest(self.address, self.model)
 
-    def identity(self) -> Identity | None:
+    def identity(self) -> ModelIdentity | None:
         if self.preset.is_hosted:
             return None
         probes = _PROBES if self.preset.logprobs and "probability" in self.kinds else ()
-        bodies = [self.body(Request(probe, Form(("probe",)))) | {self.preset.token_limit: 1} for probe in probes]
+        bodies = [self.body(Request(probe, ReplyFormat(("probe",)))) | {self.preset.token_limit: 1} for probe in probes]
         # A missing key is reported if the model has to be asked something.
         with suppress(InputError), closing(self._connect()) as client:
             # Other servers give the time of asking as `created`.
@@ -163,7 +171,7 @@ class Endpoint(BaseModel):
         named = {"name": "answers", "strict": True, "schema": schema}
         return {"response_format": {"type": "json_schema", "json_schema": named}}
 
-    def answer(self, requests: Mapping[str, Request], keep: Keep) -> None:
+    def answer(self, requests: Mapping[str, Request], keep: ReplyHandler) -> None:
         with closing(self._connect()) as client:
             # llama.cpp answers to any name, so another model's replies would be stored under this one's.
             if self.provider == "llama.cpp":

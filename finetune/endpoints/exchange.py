@@ -20,7 +20,7 @@ _LOGPROB_TOLERANCE = 0.3
 
 
 @dataclass(frozen=True)
-class Form:
+class ReplyFormat:
     """The shape of a reply. One label with no quote is a bare word, and anything more is JSON."""
 
     labels: tuple[str, ...]
@@ -64,7 +64,7 @@ def _object(properties: dict[str, Any]) -> dict[str, Any]:
 @dataclass(frozen=True)
 class Request:
     prompt: str
-    form: Form
+    form: ReplyFormat
     kind: ReplyKind = "probability"
     temperature: float = 0
     top_p: float = 1
@@ -90,24 +90,26 @@ class Reply:
     own_sampling: bool = False
 
 
-class Identity(BaseModel):
+class ModelIdentity(BaseModel):
     """Tells apart the models served under one name: by what the server says, and by logprobs on fixed prompts."""
 
     description: dict[str, Any]
     # For each prompt, the logprob of each likely first token of the reply.
     first_tokens: list[dict[str, float]] = []
 
-    def matches(self, other: "Identity") -> bool:
+    def matches(self, other: "ModelIdentity") -> bool:
         pairs = zip(self.first_tokens, other.first_tokens, strict=False)
-        return self.description == other.description and all(_holds(a, b) and _holds(b, a) for a, b in pairs)
+        return self.description == other.description and all(
+            _top_tokens_agree(a, b) and _top_tokens_agree(b, a) for a, b in pairs
+        )
 
 
-def _holds(logprobs: dict[str, float], others: dict[str, float]) -> bool:
+def _top_tokens_agree(logprobs: dict[str, float], others: dict[str, float]) -> bool:
     likeliest = sorted(logprobs, key=logprobs.__getitem__)[-_COMPARED_TOKENS:]
     return all(token in others and abs(logprobs[token] - others[token]) <= _LOGPROB_TOLERANCE for token in likeliest)
 
 
-Keep = Callable[[str, Reply], None]
+ReplyHandler = Callable[[str, Reply], None]
 
 
 class ChatModel(Protocol):
@@ -127,12 +129,12 @@ class ChatModel(Protocol):
     def place(self) -> str:
         """Where it is found, whichever weights are there."""
 
-    def identity(self) -> Identity | None:
+    def identity(self) -> ModelIdentity | None:
         """What tells its weights from others in that place, if `key` does not and they can be asked."""
 
     def max_tokens(self, request: Request) -> int: ...
 
-    def answer(self, requests: Mapping[str, Request], keep: Keep) -> None:
+    def answer(self, requests: Mapping[str, Request], keep: ReplyHandler) -> None:
         """Hand each reply to `keep`, under its key, as soon as it is there."""
 
 

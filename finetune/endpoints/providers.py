@@ -12,7 +12,7 @@ class Provider:
     logprobs: bool = False
     top_logprobs: int = 20
     constrains: bool = True
-    # Holds a reply to a bare YES or NO. Without it, the word is asked for inside JSON.
+    # Constrains a reply to a bare YES or NO. Without it, the word is asked for inside JSON.
     word_constraint: dict[str, Any] | None = None
     takes_seed: bool = True
     takes_temperature_with_top_p: bool = True
@@ -28,7 +28,7 @@ class Provider:
 _NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
 
 PROVIDERS = {
-    # These two apply further samplers by default, which would blunt temperature and top-p.
+    # These two apply further samplers by default, which would weaken the effect of temperature and top-p.
     "llama.cpp": Provider(
         "http://127.0.0.1:8080/v1",
         logprobs=True,

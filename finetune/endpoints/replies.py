@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from scipy.special import expit
 
-from finetune.endpoints.exchange import Form, Reply
+from finetune.endpoints.exchange import Reply, ReplyFormat
 
 # With less of the probability than this on YES and NO, the model is not answering, and their odds mean nothing.
 MIN_ANSWER_MASS = 0.02
@@ -114,7 +114,7 @@ class Answer(NamedTuple):
     problem: str | None = None
 
 
-def read_answers(reply: Reply, form: Form, segment: str) -> list[Answer]:
+def read_answers(reply: Reply, form: ReplyFormat, segment: str) -> list[Answer]:
     """One answer for each of the form's labels."""
     if reply.error:
         return [Answer(math.nan, FAILED)] * len(form.labels)

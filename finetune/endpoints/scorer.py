@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from finetune.endpoints.cache import ReplyCache, ask
-from finetune.endpoints.exchange import ChatModel, Form, Reply, ReplyKind, Request
+from finetune.endpoints.exchange import ChatModel, Reply, ReplyFormat, ReplyKind, Request
 from finetune.endpoints.replies import read_answers
 from finetune.spec import Question
 
@@ -17,7 +17,7 @@ from finetune.spec import Question
 class Prompting:
     """What is asked about each text, and how the replies are decoded."""
 
-    questions: Mapping[Form, Question]
+    questions: Mapping[ReplyFormat, Question]
     kind: ReplyKind
     temperature: float = 0
     top_p: float = 1
@@ -70,5 +70,5 @@ def endpoint_scorer(
     endpoint: ChatModel, questions: Mapping[str, Question], cache: ReplyCache | None = None
 ) -> PromptedScorer:
     """One request per label, for the most informative kind of reply that the endpoint offers."""
-    prompting = Prompting({Form((label,)): question for label, question in questions.items()}, endpoint.kinds[0])
+    prompting = Prompting({ReplyFormat((label,)): question for label, question in questions.items()}, endpoint.kinds[0])
     return PromptedScorer(endpoint, prompting, cache or ReplyCache())

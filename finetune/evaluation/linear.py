@@ -15,11 +15,11 @@ from data_prep.rows import Row, annotated_matrix, label_matrix
 from finetune.phrases import Candidate, without_overlaps
 
 # Each word's text, start and end, in order, and a line of features for each.
-Words = tuple[list[tuple[int, int, int]], Any]
+WordFeatures = tuple[list[tuple[int, int, int]], Any]
 
 _WORD = re.compile(r"\w+|\S")
 _NEIGHBOURS, _WORDS_BEFORE = 2, 25
-_LIKELY = 0.25
+_MIN_WORD_PROBABILITY = 0.25
 
 
 class LinearLabels:
@@ -93,7 +93,9 @@ class LinearProbe:
 class LinearTagger:
     """Logistic regression on each word. Its runs of likely words are the phrases."""
 
-    def __init__(self, words: Callable[[Sequence[str]], Words], rows: Sequence[Row], labels: Sequence[str]) -> None:
+    def __init__(
+        self, words: Callable[[Sequence[str]], WordFeatures], rows: Sequence[Row], labels: Sequence[str]
+    ) -> None:
         self._words = words
         places, features = words([row["text"] for row in rows])
         truth = np.zeros((len(places), len(labels)), dtype=bool)
@@ -106,21 +108,21 @@ class LinearTagger:
 
     def __call__(self, texts: Sequence[str]) -> NDArray:
         places, features = self._words(texts)
-        return without_overlaps(_runs(places, self._labels(features)))
+        return without_overlaps(_likely_phrases(places, self._labels(features)))
 
 
 def tfidf_tagger(rows: Sequence[Row], labels: Sequence[str]) -> LinearTagger:
     """A word is described by itself, its neighbours, and the words before it, where the verb usually is."""
-    vectoriser = TfidfVectorizer(analyzer=list, dtype=np.float32).fit(_described([row["text"] for row in rows])[1])
+    vectoriser = TfidfVectorizer(analyzer=list, dtype=np.float32).fit(_word_contexts([row["text"] for row in rows])[1])
 
-    def words(texts: Sequence[str]) -> Words:
-        places, descriptions = _described(texts)
+    def words(texts: Sequence[str]) -> WordFeatures:
+        places, descriptions = _word_contexts(texts)
         return places, vectoriser.transform(descriptions)
 
     return LinearTagger(words, rows, labels)
 
 
-def _described(texts: Sequence[str]) -> Words:
+def _word_contexts(texts: Sequence[str]) -> WordFeatures:
     places, descriptions = [], []
     for number, text in enumerate(texts):
         matches = list(_WORD.finditer(text))
@@ -134,9 +136,12 @@ def _described(texts: Sequence[str]) -> Words:
     return places, descriptions
 
 
-def _runs(places: list[tuple[int, int, int]], probabilities: NDArray) -> Iterator[Candidate]:
+def _likely_phrases(places: list[tuple[int, int, int]], probabilities: NDArray) -> Iterator[Candidate]:
     for label, column in enumerate(probabilities.T):
-        keys = [text if likely else None for (text, _, _), likely in zip(places, column >= _LIKELY, strict=True)]
+        keys = [
+            text if likely else None
+            for (text, _, _), likely in zip(places, column >= _MIN_WORD_PROBABILITY, strict=True)
+        ]
         for text, run in groupby(range(len(places)), keys.__getitem__):
             if text is not None:
                 lines = list(run)

@@ -36,13 +36,13 @@ def describe_split(split: dict[str, Any]) -> str:
         # Two data sets may well name one policy differently.
         method = "No policy here has the name of one in training."
     elif split.get("on"):
-        method = "These policies may have been seen in training, which would flatter the figures."
+        method = "These policies may have been seen in training, which would inflate the scores."
     elif split["by"] == "policy":
         method = f"Split by policy: no {scored} policy was seen in training."
     elif split.get("named_policies_apart"):
         method = f"Split by policy, but some training rows name no policy, and so may be from a {scored} policy."
     else:
-        method = "Split by segment: the same policies can be in training and test, which flatters the figures."
+        method = "Split by segment: the same policies can be in training and test, which inflates the scores."
     sentences = [
         method,
         split["folds"] and f"Pooled over {split['folds']}-fold cross-validation.",

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 from data_prep.rows import Row, label_matrix
-from finetune.display.charts import Line, LineChart, unit_axis
+from finetune.display.charts import ChartLine, LineChart, unit_axis
 from finetune.display.results import (
     FIGURE_NAMES,
     UNDEFINED,
@@ -210,14 +210,14 @@ def _curves(truth: NDArray[np.bool_], labels: list[str], systems: Mapping[str, P
     return charts
 
 
-def _curve(name: str, truth: NDArray[np.bool_], scores: NDArray, figures: dict[str, Any]) -> Line:
+def _curve(name: str, truth: NDArray[np.bool_], scores: NDArray, figures: dict[str, Any]) -> ChartLine:
     from sklearn.metrics import precision_recall_curve  # It takes a second to import.
 
     if figures["recall"] is None:
-        return Line(name, [], [])
+        return ChartLine(name, [], [])
     answered = ~np.isnan(scores)
     precision, recall, _ = precision_recall_curve(truth[answered], scores[answered], drop_intermediate=True)
     # In steps, as linear interpolation between two thresholds overstates precision. Points within a pixel are dropped.
     steps = np.column_stack([recall.repeat(2)[1:], precision.repeat(2)[:-1]]).round(2)
     points = steps[np.r_[True, np.diff(steps, axis=0).any(axis=1)]]
-    return Line(name, points.tolist(), [(figures["recall"], figures["precision"])])
+    return ChartLine(name, points.tolist(), [(figures["recall"], figures["precision"])])

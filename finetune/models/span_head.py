@@ -76,7 +76,7 @@ def _before(potentials: Tensor) -> Tensor:
     return torch.stack(closed, dim=1)
 
 
-class Window(NamedTuple):
+class TaggingWindow(NamedTuple):
     text: int
     tokens: list[int]
     offsets: list[tuple[int, int]]
@@ -84,21 +84,21 @@ class Window(NamedTuple):
     whole: range
 
 
-class Windows(WindowTokenizer):
-    def __call__(self, number: int, text: str) -> list[Window]:
+class TaggingTokenizer(WindowTokenizer):
+    def __call__(self, number: int, text: str) -> list[TaggingWindow]:
         parts, windows = self.encode(text), []
         for index, (tokens, offsets) in enumerate(parts):
             first = min((start for start, end in offsets if end > start), default=0) + 1 if index else 0
             last = max(end for _, end in offsets) - 1 if index < len(parts) - 1 else len(text)
-            windows.append(Window(number, tokens, offsets, range(first, last + 1)))
+            windows.append(TaggingWindow(number, tokens, offsets, range(first, last + 1)))
         return windows
 
 
-def padded_offsets(windows: Sequence[Window], width: int) -> Tensor:
+def padded_offsets(windows: Sequence[TaggingWindow], width: int) -> Tensor:
     return torch.tensor([window.offsets + [(0, 0)] * (width - len(window.offsets)) for window in windows])
 
 
-def phrases_in(windows: Sequence[Window], potentials: Tensor) -> Iterator[Candidate]:
+def phrases_in(windows: Sequence[TaggingWindow], potentials: Tensor) -> Iterator[Candidate]:
     for index, first, last, label, probability in likely_phrases(
         potentials.cpu(), padded_offsets(windows, potentials.shape[1])
     ):

@@ -12,9 +12,16 @@ from torch import Tensor
 from data_prep.rows import Row, Span, annotated_matrix
 from data_prep.tasks import Label
 from finetune.evaluation.cases import Scorer
-from finetune.evaluation.linear import LinearTagger, Words
+from finetune.evaluation.linear import LinearTagger, WordFeatures
 from finetune.models.head import HEAD
-from finetune.models.span_head import SpanHead, Window, Windows, log_likelihood, padded_offsets, phrases_in
+from finetune.models.span_head import (
+    SpanHead,
+    TaggingTokenizer,
+    TaggingWindow,
+    log_likelihood,
+    padded_offsets,
+    phrases_in,
+)
 from finetune.objectives.base import Example, ScoringBatch
 from finetune.objectives.with_head import ObjectiveWithHead
 from finetune.phrases import without_overlaps
@@ -29,7 +36,7 @@ class Tagging(ObjectiveWithHead):
 
     def __init__(self, spec: ModelSpec, tokenizer: Any, config: Any) -> None:
         super().__init__(spec, tokenizer, config)
-        self._windows = Windows(tokenizer.backend_tokenizer, self.max_length)
+        self._windows = TaggingTokenizer(tokenizer.backend_tokenizer, self.max_length)
 
     @classmethod
     def new_head(cls, spec: ModelSpec, hidden_size: int) -> SpanHead:
@@ -75,7 +82,7 @@ class Tagging(ObjectiveWithHead):
     def scores(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
         """The phrases in `texts`, in the form of `finetune.phrases`."""
 
-        def tag(windows: list[Window]) -> list[Any]:
+        def tag(windows: list[TaggingWindow]) -> list[Any]:
             return list(phrases_in(windows, self._encoded(model, windows).potentials))
 
         return without_overlaps(each for _, found in self.run_in_batches(tag, model, texts, progress) for each in found)
@@ -83,7 +90,7 @@ class Tagging(ObjectiveWithHead):
     def answer_margins(self, model: Any, texts: Sequence[str], progress: str | None = None) -> NDArray:
         """Which phrases are proposed depends on the weights, so these are each token's potentials."""
 
-        def potentials(windows: list[Window]) -> list[Tensor]:
+        def potentials(windows: list[TaggingWindow]) -> list[Tensor]:
             padded = self._encoded(model, windows).potentials.cpu()
             return [each[: len(window.tokens)] for window, each in zip(windows, padded, strict=True)]
 
@@ -95,10 +102,10 @@ class Tagging(ObjectiveWithHead):
     ) -> Scorer:
         return LinearTagger(partial(self._token_states, model, progress), training_rows, self.spec.labels)
 
-    def _token_states(self, model: Any, progress: str | None, texts: Sequence[str]) -> Words:
+    def _token_states(self, model: Any, progress: str | None, texts: Sequence[str]) -> WordFeatures:
         """Each token's place and hidden state, which does not involve the head."""
 
-        def embed(windows: list[Window]) -> list[tuple[Window, NDArray]]:
+        def embed(windows: list[TaggingWindow]) -> list[tuple[TaggingWindow, NDArray]]:
             states = self._encoded(model, windows).hidden.cpu().numpy()
             return [(window, each[: len(window.tokens)]) for window, each in zip(windows, states, strict=True)]
 
@@ -112,11 +119,11 @@ class Tagging(ObjectiveWithHead):
         places = sorted(states)
         return places, np.stack([states[place] for place in places])
 
-    def _encoded(self, model: Any, windows: list[Window]) -> Any:
+    def _encoded(self, model: Any, windows: list[TaggingWindow]) -> Any:
         return self._run(model, self._padded([window.tokens for window in windows]))
 
 
-def _mark(marks: Tensor, window: Window, spans: list[Span]) -> None:
+def _mark(marks: Tensor, window: TaggingWindow, spans: list[Span]) -> None:
     """Set the start, inside and end of each span. Of two that overlap, the longer is learnt."""
     for span in sorted(spans, key=lambda span: span["start"] - span["end"]):
         tokens = [

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from finetune.display.charts import Line, LineChart, ParallelChart, linear_axis, setting_axis
+from finetune.display.charts import ChartLine, LineChart, ParallelChart, linear_axis, setting_axis
 from finetune.display.results import render_results, show_setting
 from finetune.display.terminal import plain, plain_table
 from finetune.run import F1
@@ -79,6 +79,6 @@ def _curves(trials: list[Trial], titles: list[str], metric: str) -> LineChart:
     lines = []
     for trial, title in zip(trials, titles, strict=True):
         points = [(entry["epoch"], entry[metric]) for entry in trial.history if metric in entry]
-        lines.append(Line(title, points, points if len(points) <= _MAX_MARKED_POINTS else points[-1:]))
+        lines.append(ChartLine(title, points, points if len(points) <= _MAX_MARKED_POINTS else points[-1:]))
     epochs, values = zip(*(point for line in lines for point in line.points), strict=True)
     return LineChart(linear_axis("epoch", [0, *epochs]), linear_axis("", values), lines)

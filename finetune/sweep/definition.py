@@ -125,7 +125,7 @@ class Metric(BaseModel):
         return score if self.goal == "maximize" else -score
 
 
-class Definition(BaseModel):
+class SweepDefinition(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     program: str | None = None
@@ -182,12 +182,12 @@ class Definition(BaseModel):
             raise InputError("a draw overflowed: log_uniform takes logarithms, log_uniform_values the values") from None
 
 
-def read_definition(path: Path) -> Definition:
+def read_definition(path: Path) -> SweepDefinition:
     written = read_yaml(path)
     if written.get("method") == "bayes" or "early_terminate" in written:
         feature = "early_terminate" if "early_terminate" in written else "method: bayes"
         raise InputError(f"{path}: `{feature}` needs W&B's server: run this file with `wandb sweep`")
     for key in written:
-        if key not in Definition.model_fields:
-            raise InputError(f"{path}: {unknown('sweep key', key, Definition.model_fields)}")
-    return validated(Definition.model_validate, written, path)
+        if key not in SweepDefinition.model_fields:
+            raise InputError(f"{path}: {unknown('sweep key', key, SweepDefinition.model_fields)}")
+    return validated(SweepDefinition.model_validate, written, path)

@@ -40,7 +40,7 @@ def plan_sweep(name: str, overrides: Sequence[str] = (), out: Path | None = None
 
     # A recipe accepts keys such as `bf16` without keeping them, so the ranking could not show them.
     if strays := [key for key in definition.varied if key not in Recipe.model_fields]:
-        raise InputError(f"{path} varies {strays[0]}, which is no setting of its own: for the precision, vary dtype")
+        raise InputError(f"{path} varies {strays[0]}, which is not a recipe key: for the precision, vary dtype")
 
     folder = (out or Path("checkpoints/sweeps") / path.stem).expanduser()
     prepared: dict[tuple[object, ...], Prepared] = {}
@@ -65,7 +65,7 @@ def _check_metric(name: str, recipe: Recipe) -> None:
 
 
 def _stored_trials(folder: Path) -> dict[str, Path]:
-    """By today's identity, which differs from the name that an earlier release gave if recipes have gained a key."""
+    """By their recomputed identity. A folder's name can differ from it, if recipes have since gained a key."""
     runs = (Run.open(manifest.parent) for manifest in sorted(folder.glob("trials/[!.]*/run.json")))
     return {
         _identity(run.recipe, run.manifest["data"], load_task(str(run.folder / "task.yaml"))): run.folder

@@ -9,7 +9,7 @@ from typing import Any
 from finetune.display.results import show_setting
 from finetune.recipe import Recipe
 from finetune.run import AVERAGE_PRECISION, Run, best_validation
-from finetune.sweep.definition import Definition
+from finetune.sweep.definition import SweepDefinition
 
 FORMAT_VERSION = 1
 
@@ -69,7 +69,7 @@ class Trial:
 @dataclass
 class Sweep:
     name: str
-    definition: Definition
+    definition: SweepDefinition
     folder: Path
     trials: list[Trial]
 

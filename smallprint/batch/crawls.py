@@ -1,4 +1,4 @@
-"""A crawl: a Parquet or JSON Lines file with a document in each row. A bad row costs only itself."""
+"""A crawl: a Parquet or JSON Lines file with a document in each row. A bad row does not stop the others."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,17 @@ from typing import Any, NamedTuple
 
 from data_prep.errors import InputError
 from data_prep.jsonl import parse_object, read_lines
-from data_prep.readers.cells import identifier
-from data_prep.readers.columns import POLICY, Columns, Hints, bare, by_column, hinted, named, text_column
+from data_prep.readers.cells import cell_id
+from data_prep.readers.columns import (
+    POLICY,
+    Columns,
+    Hints,
+    by_column,
+    column_key,
+    columns_named,
+    find_column,
+    text_column,
+)
 from data_prep.table_files import as_json
 from smallprint.read.documents import MAX_BYTES
 
@@ -44,7 +53,7 @@ class Crawl:
             raise first[0] if first else InputError(f"{path} has no rows")  # type: ignore[misc]
         columns = by_column(sample, str(path))
         self._text, self._name = _text_column(columns, hints, str(path)), _name_column(columns, hints, str(path))
-        self.content_type = "text/html" if bare(self._text) in _HTML_COLUMNS else None
+        self.content_type = "text/html" if column_key(self._text) in _HTML_COLUMNS else None
         log.info("%s: documents in %r%s.", path, self._text, f", named by {self._name!r}" if self._name else "")
 
     def rows(self) -> Iterator[CrawlRow]:
@@ -52,7 +61,7 @@ class Crawl:
             if isinstance(record, InputError):
                 yield CrawlRow(place, problem=str(record))
                 continue
-            name, content = identifier(as_json(record.get(self._name))), record.get(self._text)
+            name, content = cell_id(as_json(record.get(self._name))), record.get(self._text)
             if isinstance(content, str | bytes):
                 yield CrawlRow(place, name, content)
             else:
@@ -64,16 +73,18 @@ class Crawl:
 
 def _text_column(columns: Columns, hints: Hints, origin: str) -> str:
     """Where a crawl has both, the page keeps the lists and tables that its extracted text has lost."""
-    pages = [name for name in named(columns, _HTML_COLUMNS) if any(isinstance(each, str) for each in columns[name])]
+    pages = [
+        name for name in columns_named(columns, _HTML_COLUMNS) if any(isinstance(each, str) for each in columns[name])
+    ]
     return pages[0] if pages and not hints.text else text_column(columns, hints, origin)
 
 
 def _name_column(columns: Columns, hints: Hints, origin: str) -> str:
     if hints.policy:
-        return hinted(columns, hints.policy, origin)
+        return find_column(columns, hints.policy, origin)
     # A column that says the same of every row, such as `source: commoncrawl`, names none of them.
     telling = [name for name, values in columns.items() if len(set(map(str, values))) > 1 or len(values) == 1]
-    return next(iter(named(telling, *_NAME_COLUMNS)), "")
+    return next(iter(columns_named(telling, *_NAME_COLUMNS)), "")
 
 
 def _json_records(path: Path) -> Iterator[Record]:
@@ -90,7 +101,7 @@ def _count_parquet(path: Path) -> int:
     try:
         return pyarrow.parquet.read_metadata(path).num_rows
     except (pyarrow.ArrowException, OSError):
-        raise InputError(f"{path} is damaged or cut off, or is no Parquet file") from None
+        raise InputError(f"{path} is damaged or cut off, or is not a Parquet file") from None
 
 
 def _parquet_records(path: Path, columns: Sequence[str] | None) -> Iterator[Record]:

@@ -101,7 +101,7 @@ class Journal:
             cause = "another run is writing this table" if is_taken else error
             raise InputError(f"{self._path or 'the temporary folder'}: {cause}") from None
         except sqlite3.DatabaseError:
-            raise InputError(f"{self._path} is damaged, or is no record of progress: move it away") from None
+            raise InputError(f"{self._path} is damaged, or is not a progress file: move it away") from None
 
 
 def _storable(problem: str | None) -> str | None:

@@ -10,14 +10,14 @@ from data_prep.flows.review_tasks import unit_tasks, units_config
 from data_prep.review_tasks import row_task, rows_config
 from data_prep.teacher_labels import write_teacher_labels
 from smallprint.teaching.teachers import FlowsTeacher, Teacher
-from smallprint.teaching.texts import Text, as_rows
+from smallprint.teaching.texts import SourceText, as_rows
 
 TASKS_FILE, CONFIG_FILE = "tasks.json", "config.xml"
 
 log = logging.getLogger(__name__)
 
 
-def write_for_student(folder: Path, teacher: Teacher, texts: Sequence[Text]) -> None:
+def write_for_student(folder: Path, teacher: Teacher, texts: Sequence[SourceText]) -> None:
     if isinstance(teacher, FlowsTeacher):
         units = [unit for document in teacher.label(texts) for unit in document.units]
         write_teacher_labels(folder, teacher.manifest, units)
@@ -29,7 +29,7 @@ def write_for_student(folder: Path, teacher: Teacher, texts: Sequence[Text]) -> 
     log.info("Of %s %s, %s got a label. Add the folder to a recipe's `dataset`.", f"{count:,}", kind, f"{positives:,}")
 
 
-def write_for_review(folder: Path, teacher: Teacher, texts: Sequence[Text], limit: int | None = None) -> None:
+def write_for_review(folder: Path, teacher: Teacher, texts: Sequence[SourceText], limit: int | None = None) -> None:
     """The least certain come first, and only the first `limit` are kept."""
     if isinstance(teacher, FlowsTeacher):
         documents = list(teacher.label(texts))

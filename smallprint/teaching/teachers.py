@@ -29,10 +29,10 @@ from finetune.run import Run
 from finetune.spec import ModelSpec, Question, load_thresholds
 from smallprint.read.assembly import ScoredFlow
 from smallprint.read.reader import Reader
-from smallprint.teaching.texts import Text
+from smallprint.teaching.texts import SourceText
 
 SHIPPED_READER = "reader"
-_NEAREST_TO_CERTAIN = 1e-9
+_THRESHOLD_EPSILON = 1e-9
 _DIGITS = 4
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ log = logging.getLogger(__name__)
 
 class LabelledRow(NamedTuple):
     row: Row
-    # Of its closest call: from 0, at the threshold or with no answer, to 1.
+    # Of the label that is nearest to its threshold: from 0, at the threshold or with no answer, to 1.
     certainty: float
 
 
@@ -53,7 +53,7 @@ class FlowsTeacher:
     def __init__(self, model: str | None, manifest: TeacherManifest) -> None:
         self.manifest, self._reader = manifest, Reader(model)
 
-    def label(self, texts: Sequence[Text]) -> Iterator[LabelledDocument]:
+    def label(self, texts: Sequence[SourceText]) -> Iterator[LabelledDocument]:
         model = self._reader.load()
         for number, text in enumerate(tqdm(texts, "Labelling", leave=False, disable=None)):
             findings = model(read := text.units)
@@ -110,9 +110,9 @@ class RunTeacher:
                 continue
             phrases = predicted["phrases"]
             spans = [Span(start=each["start"], end=each["end"], label=each["label"]) for each in phrases]
-            calls = [_centred(each["score"], self._thresholds[labels.index(each["label"])]) for each in phrases]
+            phrase_scores = [_centred(each["score"], self._thresholds[labels.index(each["label"])]) for each in phrases]
             tagged: Row = {**row, "labels": predicted["predicted"], "spans": spans, "teacher": self.manifest.name}
-            yield LabelledRow(tagged, _certainty(np.append(soft, calls)))
+            yield LabelledRow(tagged, _certainty(np.append(soft, phrase_scores)))
 
 
 class EndpointTeacher:
@@ -147,7 +147,7 @@ class EndpointTeacher:
 
 def _centred(scores: NDArray, thresholds: NDArray) -> NDArray:
     """With their log odds shifted so that the teacher's threshold is at one half, where a student expects it."""
-    thresholds = np.clip(thresholds, _NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN)
+    thresholds = np.clip(thresholds, _THRESHOLD_EPSILON, 1 - _THRESHOLD_EPSILON)
     yes, no = scores * (1 - thresholds), (1 - scores) * thresholds
     return yes / (yes + no)
 

@@ -10,7 +10,7 @@ from data_prep.corpora import CORPORA
 from data_prep.errors import InputError
 from data_prep.flows.units import Unit
 from data_prep.prepare import MANIFEST, load_corpus, task_for
-from data_prep.readers.cells import identifier
+from data_prep.readers.cells import cell_id
 from data_prep.readers.columns import NO_HINTS, Hints, by_column, find_roles
 from data_prep.readers.texts import fields_of, read_texts
 from data_prep.rows import Row
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Text:
+class SourceText:
     """A document, or a row by itself: what a model may read together."""
 
     policy_id: str | None
@@ -48,11 +48,11 @@ class Text:
             for start, end in sentence_spans(line)
         ]
 
-    def by_sentence(self) -> "Text":
-        return Text(self.policy_id, [unit["text"] for unit in self.units])
+    def by_sentence(self) -> "SourceText":
+        return SourceText(self.policy_id, [unit["text"] for unit in self.units])
 
 
-def as_rows(texts: Sequence[Text]) -> list[Row]:
+def as_rows(texts: Sequence[SourceText]) -> list[Row]:
     segments = ((text.policy_id, segment) for text in texts for segment in text.segments)
     return [
         Row(policy_id=policy, segment_id=number, text=segment, labels=[])
@@ -74,8 +74,8 @@ class TextReader:
     # Of the corpora that were read. They bind a student too.
     licences: list[str] = field(default_factory=list, init=False)
 
-    def read(self, sources: Sequence[str]) -> list[Text]:
-        texts: list[Text] = []
+    def read(self, sources: Sequence[str]) -> list[SourceText]:
+        texts: list[SourceText] = []
         for source in dict.fromkeys(sources):
             if source in CORPORA or (Path(source) / MANIFEST).is_file():
                 texts += self._corpus_texts(source)
@@ -85,18 +85,18 @@ class TextReader:
                 texts += self._document_texts(source)
         return [text for text in texts if any(segment.strip() for segment in text.segments)]
 
-    def _corpus_texts(self, source: str) -> list[Text]:
+    def _corpus_texts(self, source: str) -> list[SourceText]:
         """Of every split: only a student knows which of them it holds out."""
         rows, licence = load_corpus(source, task_for(source).names)
         if "lines" in rows[0]:
             raise InputError(f"{source} is made of labelled passages: name documents or rows")
         self.licences.append(licence)
-        return [Text(row["policy_id"], [row["text"]]) for row in rows]
+        return [SourceText(row["policy_id"], [row["text"]]) for row in rows]
 
     def _holds_rows(self, source: str) -> bool:
         return source.lower().endswith(_TABLE_SUFFIXES) and not (is_url(source) or (self.crawls and is_crawl(source)))
 
-    def _table_texts(self, path: Path) -> list[Text]:
+    def _table_texts(self, path: Path) -> list[SourceText]:
         if not path.is_file():
             raise InputError(f"{path}: no such file")
         if not (found := list(read_texts(path, self.hints))):
@@ -107,11 +107,11 @@ class TextReader:
         records = [fields_of(record) for record, _ in found]
         policy = find_roles(by_column(records, str(path)), self.hints, str(path)).policy
         return [
-            Text(identifier(record.get(policy)) or None, [text])
+            SourceText(cell_id(record.get(policy)) or None, [text])
             for record, (_, text) in zip(records, found, strict=True)
         ]
 
-    def _document_texts(self, source: str) -> Iterator[Text]:
+    def _document_texts(self, source: str) -> Iterator[SourceText]:
         for entry in Entries(expand([source]), self.hints):
             parsed = DocumentProblem(entry.problem) if entry.problem else parse(entry, self.resolve)
             try:
@@ -128,4 +128,4 @@ class TextReader:
                 continue
             for note in document.notes:
                 log.warning("%s: %s", entry.source, note)
-            yield Text(entry.source, document.segments, document.units)
+            yield SourceText(entry.source, document.segments, document.units)

@@ -66,7 +66,7 @@ def test_another_file_is_never_taken_for_a_journal(tmp_path):
     for name, statement in {"later": "PRAGMA user_version = 2", "other": "CREATE TABLE texts (text)"}.items():
         with closing(sqlite3.connect(tmp_path / name)) as database:
             database.execute(statement)
-    for name, message in {"notes": "no record of progress", "later": "later release", "other": "another prog"}.items():
+    for name, message in {"notes": "not a progress file", "later": "later release", "other": "another prog"}.items():
         before = (tmp_path / name).read_bytes()
         with pytest.raises(InputError, match=message):
             Journal(tmp_path / name, "model")

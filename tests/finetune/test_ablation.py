@@ -10,12 +10,12 @@ from typer.testing import CliRunner
 
 from data_prep.errors import InputError
 from data_prep.rows import label_matrix
-from finetune.ablation.definition import LocalSource, Setting, distinct_settings, load_definition
+from finetune.ablation.definition import LocalSource, PromptSetting, distinct_settings, load_definition
 from finetune.ablation.study import Study, sample_rows
-from finetune.ablation.trials import Trial, factor_effects
+from finetune.ablation.trials import AblationTrial, factor_effects
 from finetune.endpoints.cache import ReplyCache, ask
 from finetune.endpoints.endpoint import Endpoint
-from finetune.endpoints.exchange import Form, Reply, Request
+from finetune.endpoints.exchange import Reply, ReplyFormat, Request
 from finetune.endpoints.replies import read_answers
 from finetune.recipe import SHIPPED
 from smallprint.cli import app
@@ -99,9 +99,9 @@ def test_a_bad_file_names_its_fault(write, changes, message):
 def test_shipped_ablations_vary_every_factor_and_name_no_endpoint(file):
     definition = load_definition(file.stem)
     assert all(isinstance(model, LocalSource) for model in definition.models)
-    trial = Trial(rows_with([1, 0]), ["a"], np.ones((2, 1)), is_graded=False)
+    trial = AblationTrial(rows_with([1, 0]), ["a"], np.ones((2, 1)), is_graded=False)
     effects = factor_effects(dict.fromkeys(distinct_settings(definition.grid, ALL_KINDS, 3), trial))
-    assert {effect["factor"] for effect in effects} == set(Setting.model_fields)
+    assert {effect["factor"] for effect in effects} == set(PromptSetting.model_fields)
 
 
 def test_a_sample_keeps_rare_labels():
@@ -118,21 +118,28 @@ def test_a_sample_keeps_rare_labels():
 def test_each_factor_changes_the_prompt_and_examples_are_training_rows(write):
     study = study_of(write({"provider": "vllm", "model": "m"}))
     changes = [{}, *({name: True} for name in ("definition", "third_party", "instructions", "joint", "justify"))]
-    assert len({study.prompts.for_setting(Setting(**change)).requests(["Text."])[0].prompt for change in changes}) == 6
+    assert (
+        len({study.prompts.for_setting(PromptSetting(**change)).requests(["Text."])[0].prompt for change in changes})
+        == 6
+    )
 
-    prompt = study.prompts.for_setting(Setting(examples=3, justify=True)).requests(["{name} stays"])[0].prompt
+    prompt = study.prompts.for_setting(PromptSetting(examples=3, justify=True)).requests(["{name} stays"])[0].prompt
     *examples, text = re.findall(r"excerpt:\n(.*)\n", prompt)
     training = {row["text"]: "cookies" in row["labels"] for row in study.data.splits["train"]}
     assert text == "{name} stays"
     assert [training[example] for example in examples] == [True, False, True]
     shown = zip(re.findall(r"\nAnswer: (.*)", prompt), examples, strict=True)
-    assert [read_answers(Reply(reply), Form(("cookies",), True), text)[0].score for reply, text in shown] == [1, 0, 1]
+    assert [read_answers(Reply(reply), ReplyFormat(("cookies",), True), text)[0].score for reply, text in shown] == [
+        1,
+        0,
+        1,
+    ]
 
 
 def test_failing_on_hard_rows_does_not_win_and_is_no_no():
     rows = rows_with([1, 1, 1, 0, 0, 0])
     tries, dodges = (
-        Trial(rows, ["a"], np.array([scores]).T, is_graded=False)
+        AblationTrial(rows, ["a"], np.array([scores]).T, is_graded=False)
         for scores in ([1, 1, 0, 0, 0, 0], [1, 1, np.nan, np.nan, 0, 0])
     )
     assert (tries.macro_f1, dodges.macro_f1) == pytest.approx((4 / 5, 4 / 6))
@@ -142,21 +149,21 @@ def test_failing_on_hard_rows_does_not_win_and_is_no_no():
 
 def test_no_row_is_judged_by_a_threshold_that_it_helped_choose():
     truth, scores = np.arange(20) % 2, np.random.default_rng(0).random((20, 1))
-    before = Trial(rows_with(truth), ["a"], scores)
+    before = AblationTrial(rows_with(truth), ["a"], scores)
     truth[::5] = 1 - truth[::5]
-    after = Trial(rows_with(truth), ["a"], scores)
+    after = AblationTrial(rows_with(truth), ["a"], scores)
     assert (before.thresholds[::5] == after.thresholds[::5]).all()
     assert (before.thresholds != after.thresholds).any()
-    tests = [Trial(rows_with(labels), ["a"], scores, chosen_on=before) for labels in (truth, 1 - truth)]
+    tests = [AblationTrial(rows_with(labels), ["a"], scores, chosen_on=before) for labels in (truth, 1 - truth)]
     assert tests[0].thresholds == tests[1].thresholds
 
 
 def test_an_effect_is_the_mean_over_pairs_that_differ_in_it_alone():
     rows = rows_with([1, 0] * 20)
-    right = Trial(rows, ["a"], label_matrix(rows, ["a"]).astype(float), is_graded=False)
-    all_yes = Trial(rows, ["a"], np.ones((40, 1)), is_graded=False)
-    trials = {Setting(definition=d, instructions=i): right if d else all_yes for d in (0, 1) for i in (0, 1)}
-    definition, instructions = factor_effects(trials | {Setting(examples=1, joint=True): right})
+    right = AblationTrial(rows, ["a"], label_matrix(rows, ["a"]).astype(float), is_graded=False)
+    all_yes = AblationTrial(rows, ["a"], np.ones((40, 1)), is_graded=False)
+    trials = {PromptSetting(definition=d, instructions=i): right if d else all_yes for d in (0, 1) for i in (0, 1)}
+    definition, instructions = factor_effects(trials | {PromptSetting(examples=1, joint=True): right})
     assert (definition["pairs"], definition["macro_f1"]) == (2, pytest.approx(1 / 3))
     assert 0 < definition["macro_f1_interval"][0] < 1 / 3 < definition["macro_f1_interval"][1]
     assert instructions["macro_f1_interval"] == [0, 0]
@@ -286,7 +293,7 @@ def test_batched_generation_is_that_of_transformers(local, tiny_model, family):
 
     tokenizer, stock = load_tokenizer(tiny_model(family)), AutoModelForCausalLM.from_pretrained(tiny_model(family))
     prompter = Prompter(tokenizer, {"a": Question(before="", after="")}, 256, None)
-    replies = ask(local(family), [Request(prompt, Form(("a",)), "free") for prompt in PROMPTS], ReplyCache())
+    replies = ask(local(family), [Request(prompt, ReplyFormat(("a",)), "free") for prompt in PROMPTS], ReplyCache())
     for prompt, reply in zip(PROMPTS, replies, strict=True):
         (tokens,) = next(prompter.windows(prompt, [0]))
         alone = stock.float().generate(torch.tensor([tokens]), max_new_tokens=16, do_sample=False)[0, len(tokens) :]
@@ -294,7 +301,7 @@ def test_batched_generation_is_that_of_transformers(local, tiny_model, family):
 
 
 def test_local_replies_keep_their_form_and_their_seed_in_any_batch(local):
-    model, forms = local(), [Form(("cookies", "contact")), Form(("a",)), Form(("a", "b", "c"))]
+    model, forms = local(), [ReplyFormat(("cookies", "contact")), ReplyFormat(("a",)), ReplyFormat(("a", "b", "c"))]
     requests = [Request(prompt, form, "constrained", 1.5, 0.95) for prompt in PROMPTS for form in forms]
     together = ask(model, requests, ReplyCache())
     answers = [a for each, reply in zip(requests, together, strict=True) for a in read_answers(reply, each.form, "")]
@@ -307,7 +314,7 @@ def test_temperature_and_top_p_shape_the_draw():
     from finetune.ablation.generation import Sampler
 
     def shares(temperature, top_p):
-        requests = (Request(str(number), Form(("a",)), "free", temperature, top_p) for number in range(600))
+        requests = (Request(str(number), ReplyFormat(("a",)), "free", temperature, top_p) for number in range(600))
         return np.bincount([Sampler(each)(np.log([0.1, 0.6, 0.3])) for each in requests], minlength=3) / 600
 
     assert shares(0, 1).tolist() == [0, 1, 0]

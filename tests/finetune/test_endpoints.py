@@ -15,12 +15,16 @@ from finetune.endpoints.batch import import_results, write_batches
 from finetune.endpoints.cache import ReplyCache, ask
 from finetune.endpoints.client import MAX_OUTAGES_IN_A_ROW
 from finetune.endpoints.endpoint import Endpoint
-from finetune.endpoints.exchange import Form, Reply, Request
+from finetune.endpoints.exchange import Reply, ReplyFormat, Request
 from finetune.endpoints.replies import CUT_OFF, FAILED, UNQUOTED, UNREADABLE, from_chat_completion, read_answers
 from finetune.endpoints.scorer import endpoint_scorer
 from finetune.spec import Question
 
-WORD, JOINT, QUOTED = Form(("cookies",)), Form(("cookies", "contact")), Form(("cookies",), quoted=True)
+WORD, JOINT, QUOTED = (
+    ReplyFormat(("cookies",)),
+    ReplyFormat(("cookies", "contact")),
+    ReplyFormat(("cookies",), quoted=True),
+)
 SEGMENT = "Our partners\u2019 cookies track you \u2013 always."
 KEY = "key-for-the-mock-123"
 

@@ -7,7 +7,7 @@ from scipy.special import logit
 from data_prep.errors import InputError
 from finetune.endpoints.cache import ReplyCache, ask
 from finetune.endpoints.endpoint import Endpoint
-from finetune.endpoints.exchange import Form, Request
+from finetune.endpoints.exchange import ReplyFormat, Request
 from finetune.endpoints.replies import read_answers
 from finetune.endpoints.scorer import endpoint_scorer
 
@@ -58,7 +58,7 @@ def test_the_served_gguf_gives_our_scores(served):
     np.testing.assert_allclose(theirs, ours, atol=0.005)
 
 
-@pytest.mark.parametrize("form", [Form(("cookies",)), Form(("cookies", "contact"))], ids=["word", "json"])
+@pytest.mark.parametrize("form", [ReplyFormat(("cookies",)), ReplyFormat(("cookies", "contact"))], ids=["word", "json"])
 def test_sampled_replies_are_held_to_their_form(served, form):
     replies = ask(served[1], [Request(text, form, "constrained", 1, 0.9) for text in TEXTS], ReplyCache())
     assert [answer.problem for reply in replies for answer in read_answers(reply, form, "")] == [None] * 4 * len(
@@ -67,7 +67,7 @@ def test_sampled_replies_are_held_to_their_form(served, form):
 
 
 def test_a_prompt_past_the_context_fails_alone(served):
-    requests = [Request(text, Form(("cookies",)), "constrained") for text in ("cookies " * 3000, "cookies")]
+    requests = [Request(text, ReplyFormat(("cookies",)), "constrained") for text in ("cookies " * 3000, "cookies")]
     long, short = ask(served[1], requests, ReplyCache())
     assert "context" in long.error
     assert short.text in ("YES", "NO")
@@ -75,7 +75,7 @@ def test_a_prompt_past_the_context_fails_alone(served):
 
 def test_a_server_with_another_model_is_refused(served):
     with pytest.raises(InputError, match="it serves tiny"):
-        ask(served[1].model_copy(update={"model": "large"}), [Request("p", Form(("a",)))], ReplyCache())
+        ask(served[1].model_copy(update={"model": "large"}), [Request("p", ReplyFormat(("a",)))], ReplyCache())
 
 
 def test_the_served_weights_are_recognised_again_and_told_from_their_base(served, tiny_model, tmp_path):

@@ -16,7 +16,7 @@ from finetune.evaluation.metrics import summarise
 from finetune.evaluation.runs import evaluate
 from finetune.evaluation.thresholds import high_recall_threshold
 from finetune.merge import merge
-from finetune.models.span_head import Windows, likely_phrases, log_likelihood
+from finetune.models.span_head import TaggingTokenizer, likely_phrases, log_likelihood
 from finetune.phrases import Candidate, candidates, without_overlaps
 from finetune.predict import predict
 from finetune.recipe import load_recipe
@@ -65,7 +65,7 @@ def test_labels_overlap_but_one_label_does_not():
 def test_every_word_of_a_long_text_is_whole_in_some_window(tiny_model, family):
     tokenizer = AutoTokenizer.from_pretrained(tiny_model(family))
     text = f"we share data {tokenizer.all_special_tokens[0]} " * 40
-    windows = Windows(tokenizer.backend_tokenizer, 32)(0, text)
+    windows = TaggingTokenizer(tokenizer.backend_tokenizer, 32)(0, text)
     assert len(windows) > 3 and max(len(window.tokens) for window in windows) == 32
     for start in range(0, len(text), len(text) // 40):
         assert any(start + 3 in window.whole and start + 8 in window.whole for window in windows)
