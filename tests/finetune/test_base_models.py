@@ -5,12 +5,14 @@ import shutil
 
 import pytest
 import torch
+from huggingface_hub import constants
 from peft.utils.other import fsdp_auto_wrap_policy
 from safetensors.torch import load_file, save_file
 from transformers import AutoModel, AutoModelForCausalLM, AutoModelForImageTextToText
 
 from data_prep.errors import InputError
 from data_prep.training_record import RECORD_FILE
+from finetune.earlier_run import training_record
 from finetune.evaluation.overlap import describe_split
 from finetune.evaluation.runs import evaluate
 from finetune.merge import merge
@@ -112,7 +114,7 @@ def test_training_goes_on_from_a_run_with_its_head_and_with_labels_added_and_reo
 
 
 def test_a_model_merged_elsewhere_records_its_rows_or_else_no_report_calls_policies_unseen(
-    quick_recipe, tmp_path, caplog
+    quick_recipe, tmp_path, caplog, monkeypatch
 ):
     settings = {"objective": "classification", "attributes": "cookies", "max_steps": 1}
     first = train(quick_recipe("bert", **settings))
@@ -129,6 +131,12 @@ def test_a_model_merged_elsewhere_records_its_rows_or_else_no_report_calls_polic
     seen = sum(row["text"] in {each["text"] for each in rows} for row in leaky.data.splits["test"])
     assert split["test_texts_in_training"] == seen > 0 and split["by"] == "segment"
     assert "of this run's validation and test rows" in caplog.text and "no full record" not in caplog.text
+
+    snapshot = shutil.copytree(published, tmp_path / "hub/models--example--tuned/snapshots" / ("0" * 40))
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    on_the_hub = {"model_name_or_path": "example/tuned", "model_revision": snapshot.name, "split_seed": 1}
+    from_the_hub = train(quick_recipe(output_dir=tmp_path / "from-the-hub", **settings | on_the_hub))
+    assert training_record(from_the_hub.adapter) == training_record(leaky.folder)
 
     (published / RECORD_FILE).unlink()
     assert evaluate(leaky)["split"] == split

@@ -24,7 +24,7 @@ from finetune.scoring import tuned_scorer
 from finetune.train import train
 from smallprint.teaching.outputs import write_for_review, write_for_student
 from smallprint.teaching.teachers import local_teacher
-from smallprint.teaching.texts import Text
+from smallprint.teaching.texts import SourceText
 
 LABELS = ["collect", "share", "not_collect", "not_share"]
 
@@ -118,7 +118,7 @@ def test_a_tagger_learns_overlapping_phrases_and_survives_the_merge(overrides, t
     assert found == {("your location", "collect"), ("your location", "share")}
     assert (both["predicted"], empty["phrases"]) == (["collect", "share"], [])
 
-    teacher, texts = local_teacher(str(run.folder)), [Text("shop", [text])]
+    teacher, texts = local_teacher(str(run.folder)), [SourceText("shop", [text])]
     write_for_student(tmp_path, teacher, texts)
     write_for_review(tmp_path, teacher, texts)
     export = exported(tmp_path / "export.json", map(submitted, tasks_in(tmp_path)))
