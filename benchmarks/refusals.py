@@ -1,30 +1,54 @@
-"""What the reader refuses: of the archives' policies, of their terms of service, and of files wrongly named policies.
+"""What the reader refuses: of policies, terms of service, files wrongly named policies, and consent walls.
 
 python -m benchmarks.refusals [--half design|held-out] [--policies N] [--others N] [--cache FOLDER] [--json]
 
-Needs the Open Terms Archive's zips and flows/companies.csv in the folder SMALLPRINT_CORPORA. The rules were chosen on
-the design half: the training companies' policies, and every other one of the rest in sorted order. The held-out half
-has the validation and test companies' policies, and the other files.
+Needs the zips of the Open Terms Archive and C3PA in the folder SMALLPRINT_CORPORA. The rules were chosen on the design
+half: the training companies' policies, and every other one of the rest in sorted order. The held-out half has the
+validation and test companies' policies, and the other files.
 """
 
 import argparse
+import hashlib
 import json
 import os
 import pickle
+import re
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from lxml import etree
 
 from benchmarks.archives import archived_documents
 from data_prep.download import CORPORA_VARIABLE
 from data_prep.flows.corpus import company_splits
 from smallprint.read.assembly import UnitFindings
-from smallprint.read.documents import Document, NotAPolicy, parse_document, require_policy
+from smallprint.read.documents import Document, NotAPolicy, parse_document, parse_html, require_policy
+from smallprint.read.documents.html_main_text import consent_banners
 from smallprint.read.reader import Reader
 from smallprint.read.refusal import require_findings
 
 # Of the files named "Privacy Policy" that are in no split, these are policies in English all the same.
 UNLISTED_POLICIES = ("contrib/SponsorBlock",)
+ACCEPT_BUTTON = re.compile(rb">\s*(?:i )?(?:accept|allow all|agree|got it)[^<]{0,25}<", re.I)
+
+
+def consent_walls(corpora: Path) -> list[tuple[str, str]]:
+    """The different banners of C3PA's pages, each as a page of its own, without the markup that names it a banner."""
+    walls: dict[str, tuple[str, str]] = {}
+    with zipfile.ZipFile(corpora / "C3PA_Dataset.zip") as archive:
+        for path in sorted(name for name in archive.namelist() if name.endswith(".html")):
+            if not (ACCEPT_BUTTON.search(page := archive.read(path)) and (found := consent_banners(parse_html(page)))):
+                continue
+            banner = max(found, key=lambda element: (len(element.text_content()), len(list(element.iter()))))
+            for element in banner.iter():
+                element.attrib.clear()
+                element.tag = "div" if element.tag == "dialog" else element.tag
+            wall = "<html><body>" + etree.tostring(banner, method="html", encoding="unicode", with_tail=False)
+            if text := " ".join(parse_document(wall, path).segments):
+                walls.setdefault(text[:100], ("c3pa/" + path.partition("Htmls/")[2].removesuffix(".html"), wall))
+    return list(walls.values())
 
 
 def documents_of(
@@ -41,10 +65,12 @@ def documents_of(
         for name in sorted(own, key=lambda name: len(texts[name]))[:most_others]:
             if group == "terms" or name not in UNLISTED_POLICIES:
                 yield group, name, texts[name]
+    for name, wall in consent_walls(corpora)[half != "design" :: 2]:
+        yield "walls", name, wall
 
 
 def findings_of(document: Document, reader: Reader, cache: Path | None) -> list[UnitFindings]:
-    file = cache / f"{document.source.replace('/', ' ')}.pickle" if cache else None
+    file = cache / f"{hashlib.sha256(json.dumps(document.units).encode()).hexdigest()}.pickle" if cache else None
     if file and file.exists():
         return pickle.loads(file.read_bytes())
     findings = reader.load()(document.units)

@@ -1,55 +1,53 @@
 """Refusing a document by what the model found in it, since silence about data would earn it a good grade.
 
-The findings say how much of a document is about data, and about which. Its words only say what it calls itself, whom
-it speaks to, and whether it asks for a click.
+The findings decide most documents alone. Where they are few, or all about tracking, it also counts what the document
+calls itself and whom it speaks to.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from smallprint.read.assembly import UnitFindings
 from smallprint.read.documents import Document, NotAPolicy
-from smallprint.read.documents.screening import COOKIE_WALL, PRIVACY_TITLE, stand_in_problem
+from smallprint.read.documents.screening import COOKIE_WALL, stand_in_problem
+from smallprint.read.documents.terms_of_service import reads_like_terms
+from smallprint.read.sentences import ends_like_a_sentence
 from smallprint.read.vocabulary import VAGUE_TYPES
 
 _SILENT = "this is no privacy policy: it says little or nothing about how personal data is handled"
 _TERMS = "this reads like terms of service or a licence, not a privacy policy"
 
-# The share of its words that must be in sentences with a finding, by what a document calls itself.
-_LEAST_SHARE_TITLED, _LEAST_SHARE_UNTITLED, _LEAST_SHARE_IN_TERMS = 0.05, 0.35, 0.45
-# Sentences with a flow. Terms often have a short section that points to the policy.
-_FEWEST_IN_TERMS = 4
+# The share of words that are in sentences with a finding is about 0.6 in a policy, and about 0.1 in terms of service.
+_LEAST_SHARE, _LEAST_SHARE_IF_NAMED = 0.3, 0.05
+# A policy within a longer text is a stretch of lines of which most have a finding.
+_STRETCH_LINES, _FEWEST_FOUND_IN_STRETCH = 25, 15
+# In a short text, one sentence more or less moves the share too far for it to count.
 _FEW_LINES = 8
-_TITLE_LINES, _LONGEST_TITLE_WORDS = 4, 12
-_ABOUT_PRIVACY = re.compile(
-    r"privacy|data protection|(?:personal|your) (?:data|details|information)"
-    r"|(?:data|cookies?) (?:notice|policy|statement)",
+# Any page may have these.
+_COMMON_TOPICS = {"controller_contact", "last_updated"}
+
+_TITLE_LINES = 4
+_POLICY_TITLE = re.compile(
+    r"(?:(?:\S+ ){0,5}\S{0,6}?(?:privacy|data|data protection|cookies?) (?:policy|statement|notice|practices)|privacy)"
+    r"(?:\W*|(?: for| of| at| ?[|(:\u2013-]).{0,80}[^.])",
     re.I,
 )
-_TERMS_TITLE = re.compile(r"\b(?:terms|conditions|agreement|licen[cs]e|EULA)\b", re.I)
 _NAMES_ITSELF = re.compile(r"\bthis (?:\w+ )?(?:privacy|data protection) (?:policy|statement|notice)", re.I)
 _OWN_VOICE = re.compile(r"\b(?:we|our|us|i|you|your|the company|this (?:site|website|app|extension|service))\b", re.I)
 
-_CONSENT_BUTTON = re.compile(
-    r"(?:i )?(?:accept|agree|allow|reject|decline|got it)(?: [^\s.]+){0,6}"
-    r"|(?:\S+ ){1,4}(?:accept|reject) all[^.]{0,30}",
-    re.I,
-)
-_CONSENT_REQUEST = re.compile(
-    r"\b(?:click|select|tap|choos|press)\w* (?:on |to |below to )?\W?(?:i )?(?:accept|agree|allow|consent|ok\b)"
-    r"|before you continue|by continuing|cookies to continue|our \d+ (?:\w+ )?partners|access information on a device",
-    re.I,
-)
-# All that a consent wall speaks of, and what only a policy does.
+# All that a consent wall speaks of.
 _WALL_TYPES = {"cookies", "ip_and_device_ids", "online_activities", "computer_information", "location"}
 _WALL_TYPES |= {"precise_location", "inferences", "generic_personal", "aggregated", "other"}
-_POLICY_TOPICS = {"right_of_access", "right_to_delete", "right_to_portability", "right_to_complain", "children"}
-# A longer text may be a policy that speaks of consent, or has a banner left in it.
+_WALL_TOPICS = _COMMON_TOPICS | {"right_to_object", "right_to_opt_out", "honours_signals", "ignores_signals"}
+_WALL_TOPICS |= {"legal_basis", "transfer_abroad"}
+_LEAST_WALL_TYPES = 0.75
+_CONSENT_BUTTON = re.compile(
+    r"(?:(?:i )?(?:accept|agree|reject|decline|got it)|(?:\S+ ){0,4}(?:accept|allow|reject) all)(?: [^\s.]+){0,6}", re.I
+)
+# A longer text with a button may be a policy that has a banner left in it.
 _MOST_WALL_LINES = 25
-# Any page may have these.
-_COMMON_TOPICS = {"controller_contact", "last_updated"}
 
 
 class _Line(NamedTuple):
@@ -68,27 +66,34 @@ def require_findings(document: Document, findings: Sequence[UnitFindings]) -> No
 
 
 def _problem(document: Document, findings: Sequence[UnitFindings]) -> str | None:
-    lines = [_Line(unit["text"], found) for unit, found in zip(document.units, findings, strict=True)]
-    openings = (*re.split(r" [|\u2013-] ", document.title), *(line.text for line in lines[:_TITLE_LINES]))
-    titles = [text for text in openings if len(text.split()) <= _LONGEST_TITLE_WORDS and not text.endswith((".", "!"))]
-    has_flows = any(found.flows for found in findings)
-    if has_flows and _is_consent_wall(lines):
+    texts = [unit["text"] for unit in document.units]
+    # Headings alone are left of a policy whose sections a script fills in.
+    lines = [
+        _Line(unit["text"], UnitFindings() if _is_bare_heading(unit["text"], unit["kind"]) else found)
+        for unit, found in zip(document.units, findings, strict=True)
+    ]
+    is_about_data = _is_mostly_about_data(lines)
+    if not is_about_data and reads_like_terms(texts):
+        return _TERMS
+    # After the first flow, these words are a link to the policy.
+    is_headed = any(_POLICY_TITLE.fullmatch(line.text) for line in takewhile(_has_no_flow, lines[:_TITLE_LINES]))
+    names_itself = any(map(_NAMES_ITSELF.search, texts))
+    if _is_consent_wall(lines, is_headed or names_itself):
         return COOKIE_WALL
-    if _TERMS_TITLE.search(kind := next(filter(_names_a_kind, titles), "")) and not _ABOUT_PRIVACY.search(kind):
-        return None if any(map(_is_policy_within_terms, _parts(lines))) else _TERMS
-    if any(PRIVACY_TITLE.fullmatch(title) or title.lower() == "privacy" for title in titles):
-        is_policy = _share(lines) >= _LEAST_SHARE_TITLED and not _is_stub(lines)
-    else:
-        names_itself = any(_NAMES_ITSELF.search(line.text) for line in lines)
-        is_named = kind or names_itself
-        # In a short text, one sentence more or less moves the share too far for it to count.
-        least_share = _LEAST_SHARE_TITLED if is_named or len(lines) <= _FEW_LINES else _LEAST_SHARE_UNTITLED
-        is_policy = _share(lines) >= least_share and _says_enough(lines, names_itself)
-    return None if has_flows and is_policy else stand_in_problem(document) or _SILENT
+    # The page's title counts for less than a heading, since it stays when the policy fails to load.
+    is_named = is_headed or names_itself or bool(_POLICY_TITLE.fullmatch(document.title))
+    is_about_data |= (is_named or len(lines) <= _FEW_LINES) and _says_a_little(lines)
+    is_policy = is_about_data and not _is_stub(lines) and (is_headed or _says_enough(lines, names_itself))
+    return None if is_policy else stand_in_problem(document) or _SILENT
 
 
-def _names_a_kind(title: str) -> bool:
-    return bool(_ABOUT_PRIVACY.search(title) or _TERMS_TITLE.search(title))
+def _has_no_flow(line: _Line) -> bool:
+    return not line.found.flows
+
+
+def _is_bare_heading(text: str, kind: str) -> bool:
+    """A sentence in bold or in capitals is taken for a heading too."""
+    return kind == "heading" and not ends_like_a_sentence(text)
 
 
 def _share(lines: Sequence[_Line]) -> float:
@@ -98,53 +103,54 @@ def _share(lines: Sequence[_Line]) -> float:
     )
 
 
+def _is_mostly_about_data(lines: Sequence[_Line]) -> bool:
+    """As a whole, or in one long stretch."""
+    has_finding = [bool(line.subjects) for line in lines]
+    stretches = (has_finding[start : start + _STRETCH_LINES] for start in range(len(lines)))
+    return _share(lines) >= _LEAST_SHARE or any(sum(each) >= _FEWEST_FOUND_IN_STRETCH for each in stretches)
+
+
+def _says_a_little(lines: Sequence[_Line]) -> bool:
+    """In a whole sentence, since a form's labels and a menu's entries name data too."""
+    has_sentence = any(line.found.flows and line.text.count(" ") > 3 for line in lines)
+    return has_sentence and _share(lines) >= _LEAST_SHARE_IF_NAMED
+
+
 def _is_stub(lines: Sequence[_Line]) -> bool:
-    """All that it says is that some data, which it does not name, is collected or shared."""
+    """It has no flow, or all that it says is that some data, which it does not name, is collected or shared."""
     flows = [flow for line in lines for flow in line.found.flows]
     is_vague = all(set(flow["types"]) <= set(VAGUE_TYPES) and not flow["recipients"] for flow in flows)
     said = [line.subjects for line in lines if line.subjects]
-    return is_vague and len(said) < 2 and all(subjects <= {"collected", "shared"} for subjects in said)
+    return not flows or (is_vague and len(said) < 2 and said[0] <= {"collected", "shared"})
 
 
 def _says_enough(lines: Sequence[_Line], names_itself: bool) -> bool:
-    """Whether an untitled text is a whole policy, and not a promise beside a form or an article about others."""
+    """Whether a text with no heading is a whole policy, and not a promise beside a form or an article about others."""
     said = [line for line in lines if line.subjects]
     # A policy's long table of cookies or of data has no "we" in it.
     if not names_itself and sum(bool(_OWN_VOICE.search(line.text)) for line in said) < len(said) / 4:
         return False
+    flows = [flow for line in said for flow in line.found.flows]
     # Whoever collects nothing has no more to say.
-    flows = (flow for line in said for flow in line.found.flows)
     if any(flow["practice"] == "not_collected" and "generic_personal" in flow["types"] for flow in flows):
         return True
-    return len(said) > (1 if len({subject for line in said for subject in line.subjects}) > 1 else 2)
+    subjects = {subject for line in said for subject in line.subjects}
+    handles_data = not subjects.isdisjoint({"collected", "shared", "sold"})
+    return len(said) >= (2 if handles_data and len(subjects) > 1 else 3)
 
 
-def _parts(lines: Sequence[_Line]) -> Iterator[Sequence[_Line]]:
-    """The whole, and what stands under each title of a privacy policy until terms are named again."""
-    yield lines
-    titles = [
-        number
-        for number, line in enumerate(lines)
-        if len(line.text.split()) <= _LONGEST_TITLE_WORDS
-        and (PRIVACY_TITLE.fullmatch(line.text) or (_TERMS_TITLE.search(line.text) and not line.text.endswith(".")))
-    ]
-    for start, end in pairwise([*titles, len(lines)]):
-        if PRIVACY_TITLE.fullmatch(lines[start].text):
-            yield lines[start:end]
-
-
-def _is_policy_within_terms(lines: Sequence[_Line]) -> bool:
-    return _share(lines) >= _LEAST_SHARE_IN_TERMS and sum(bool(line.found.flows) for line in lines) >= _FEWEST_IN_TERMS
-
-
-def _is_consent_wall(lines: Sequence[_Line]) -> bool:
-    """It asks for consent, and has next to nothing to say about anything but tracking."""
-    types = [name for line in lines for flow in line.found.flows for name in flow["types"]]
-    topics = _POLICY_TOPICS.intersection(topic for line in lines for topic in line.found.topics)
-    if sum(name in _WALL_TYPES for name in types) < 0.75 * len(types) or len(topics) > 1:
+def _is_consent_wall(lines: Sequence[_Line], calls_itself_a_policy: bool) -> bool:
+    """It has next to nothing to say about anything but tracking, as a short policy about cookies may have too."""
+    flows = [flow for line in lines for flow in line.found.flows]
+    types = [name for flow in flows for name in flow["types"]]
+    other_topics = {topic for line in lines for topic in line.found.topics} - _WALL_TOPICS
+    if sum(name in _WALL_TYPES for name in types) < _LEAST_WALL_TYPES * len(types) or len(other_topics) > 1:
         return False
-    has_button = any(_CONSENT_BUTTON.fullmatch(line.text) for line in lines)
-    is_titled = any(PRIVACY_TITLE.match(line.text) and not line.text.endswith(".") for line in lines[:2])
-    if len(lines) > _MOST_WALL_LINES:
-        return has_button and not is_titled
-    return has_button or (not is_titled and any(_CONSENT_REQUEST.search(line.text) for line in lines))
+    if flows and len(lines) <= _MOST_WALL_LINES and any(_CONSENT_BUTTON.fullmatch(line.text) for line in lines):
+        return True
+    # A banner of a few lines has no room for a promise, a sale or another topic. A long panel of choices has.
+    practices = {flow["practice"] for flow in flows}
+    if len(lines) <= _FEW_LINES and (other_topics or practices & {"sold", "not_sold", "not_shared"}):
+        return False
+    uses_cookies = any("cookies" in flow["types"] and flow["practice"] != "not_collected" for flow in flows)
+    return uses_cookies and not calls_itself_a_policy

@@ -213,8 +213,32 @@ def test_a_last_section_without_prose_is_kept(layout):
     assert found == (*SEGMENTS, "Who buys it\nAdvertisers\nInsurers")
 
 
+@pytest.mark.parametrize("layout", ["{terms}{body}", "{body}{terms}"])
+def test_terms_beside_a_policy_are_left_out_with_a_note(layout):
+    document = parse_document(page(layout.format(terms=TERMS, body=BODY)), "legal.html")
+    assert document.segments == SEGMENTS
+    assert "terms of service" in document.notes[0]
+
+
 def test_what_terms_say_about_data_is_kept():
-    assert segments(page(f"{TERMS}<p>{SOLD}</p>{BODY}"))[-4:] == (SOLD, *SEGMENTS)
+    consent = "You agree that we may give your location to insurers."
+    clause = f"<p>We disclaim every warranty. {consent} You waive any claim.</p>"
+    found = segments(page(f"{TERMS}<p>{SOLD}</p>{clause}<p>{SHARING}<ul><li>{'<li>'.join(ITEMS)}</ul>{BODY}"))
+    assert found == (SOLD, consent, SEGMENTS[1], *SEGMENTS)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"{TERMS}<h2>Privacy Policy</h2><p>Our policy says how we collect your data.</p>",
+        f"{BODY}<h2>Changes to this Privacy Policy</h2><p>You agree to them. Copyright Acme. Acme is a trademark.</p>",
+    ],
+    ids=["terms that point to a policy", "a policy's last lines"],
+)
+def test_nothing_is_left_out_unless_there_are_both_terms_and_a_policy(body):
+    document = parse_document(page(body), "legal.html")
+    assert " ".join(document.segments).split() == " ".join(parse_html(body).itertext()).split()
+    assert not document.notes
 
 
 def test_divs_and_line_breaks_make_the_same_segments():

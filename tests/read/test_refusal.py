@@ -12,6 +12,8 @@ NOTHING = "This app does not collect any personal data."
 TRACKS = "We and our partners use cookies and device identifiers to show you personalised ads."
 LOCATES = "With your permission, we and our partners may use precise geolocation data."
 VAGUE = "This policy explains how we collect and share your personal information."
+SELLS = "We sell your location to data brokers."
+SECTIONS = ["Device information", "Your location"]
 REPORTS = ["Many apps collect location data, a study found.", "Brokers sell it to advertisers."]
 READER = LabelledReader(
     {
@@ -22,6 +24,10 @@ READER = LabelledReader(
         TRACKS: [flow("collected", "cookies"), flow("shared", "cookies", "ip_and_device_ids")],
         LOCATES: [flow("shared", "precise_location")],
         VAGUE: [flow("collected", "generic_personal"), flow("shared", "generic_personal")],
+        SELLS: [flow("sold", "location")],
+        "Unsubscribe at any time.": ["right_to_object"],
+        SECTIONS[0]: [flow("collected", "computer_information")],
+        SECTIONS[1]: [flow("collected", "location")],
         REPORTS[0]: [flow("collected", "location")],
         REPORTS[1]: [flow("sold", "location")],
     }
@@ -37,17 +43,26 @@ POLICIES = {
     "that collects nothing": [NOTHING],
     "below a link to sign in": ["Sign in", COLLECTS, DELETES, PROMISE],
     "only about tracking": [TITLE, TRACKS, LOCATES],
+    "about tracking, with a sale and no title": [TRACKS, SELLS],
+    "about cookies": ["# Cookie policy", TRACKS, LOCATES],
+    "that says little under its title": [TITLE, *RECIPE[:5], COLLECTS],
     "after terms": [*TERMS, TITLE, COLLECTS, TRACKS, LOCATES, PROMISE],
+    "within terms, with no title": [*TERMS * 4, *[COLLECTS, TRACKS, PROMISE, DELETES] * 4, *TERMS],
 }
 OTHERS = {
     "a wall with buttons": (["# We value your privacy", TRACKS, LOCATES, "Accept all", "Options"], "cookie wall"),
-    "a wall in words": ([TRACKS, LOCATES, "You may click to consent to this."], "cookie wall"),
+    "a wall without buttons": ([TRACKS, LOCATES], "cookie wall"),
+    "a wall that links to the policy": ([TRACKS, "Privacy policy", LOCATES], "cookie wall"),
+    "a wall under the policy's title": ([TITLE, TRACKS, "Options Accept all"], "cookie wall"),
+    "a newsletter's two lines": ([PROMISE, "Unsubscribe at any time."], "no privacy policy"),
+    "headings without their sections": ([TITLE, *(f"## {text}" for text in SECTIONS)], "no privacy policy"),
+    "terms under the policy's title": ([TITLE, *TERMS[1:], COLLECTS, LOCATES, PROMISE], "terms of service"),
     "a newsletter's line": (["# Newsletter", "Get our recipes every Friday.", PROMISE], "no privacy policy"),
     "a stub": ([TITLE, VAGUE], "no privacy policy"),
     "an empty stub": ([TITLE, "Our policy has moved."], "no privacy policy"),
     "terms": ([*TERMS, TITLE, COLLECTS, DELETES], "terms of service"),
     "a page with a form": ([*RECIPE, COLLECTS, PROMISE], "no privacy policy"),
-    "an article": (["# Apps sell what they know", *REPORTS], "no privacy policy"),
+    "an article": (["# A new privacy policy lets apps sell what they know", *REPORTS], "no privacy policy"),
     "a login page": (["# Sign in", "Welcome back.", "Type your password.", PROMISE], "login page"),
 }
 
@@ -66,6 +81,11 @@ def test_what_is_no_policy_is_refused_with_its_cause(name):
     paragraphs, cause = OTHERS[name]
     with pytest.raises(NotAPolicy, match=rf"^saved\.md: .*{cause}"):
         read(READER, paragraphs)
+
+
+def test_a_page_s_title_does_not_make_a_policy_of_one_line():
+    with pytest.raises(NotAPolicy, match="no privacy policy"):
+        READER.read(parse_document(f"<html><title>Privacy Policy | Acme</title><p>{PROMISE}", "saved.html"))
 
 
 def test_the_shipped_model_tells_the_plainest_cases_apart(reader):

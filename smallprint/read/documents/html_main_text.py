@@ -114,7 +114,7 @@ def _best_run(scores: Iterable[float]) -> tuple[int, int]:
 
 
 def _without_boilerplate(root: HtmlElement, rendered: list[RenderedBlock]) -> list[RenderedBlock]:
-    banners = _consent_banners(root)
+    banners = consent_banners(root)
     content = _outside(rendered, banners)
     content = _outside(content, _boilerplate(root, content))
     if not any(map(_prose_words, content)) and banners:
@@ -129,7 +129,7 @@ def _names(element: HtmlElement) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", "-", names).lower()
 
 
-def _consent_banners(root: HtmlElement) -> set[HtmlElement]:
+def consent_banners(root: HtmlElement) -> set[HtmlElement]:
     """A policy's own section may be named "cookie-consent" too, and may even have a button."""
     buttons = [control for control in root.iter("button", "a", "input") if _CONSENT_BUTTON.match(_label(control))]
     candidates = _holders(buttons) - _holders(root.iter("body", "main", "article", "h1"))

@@ -3,6 +3,7 @@
 import email
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from data_prep.errors import InputError
@@ -26,6 +27,7 @@ from smallprint.read.documents.html_tree import decode, limit_size, parse_html
 from smallprint.read.documents.pdf import pdf_content
 from smallprint.read.documents.screening import without_translations
 from smallprint.read.documents.segments import segment, text_of, units_of
+from smallprint.read.documents.terms_of_service import without_terms
 from smallprint.read.documents.wrapped_lines import text_blocks, with_lines_joined
 
 # The content of a frame and its content type, given its address as the page writes it. None if it cannot be had.
@@ -70,13 +72,14 @@ def parse_document(
         limit(sum(len(block.text) for block in found.blocks), MAX_CHARACTERS, "characters of text")
     except InputError as error:
         raise type(error)(f"{source}: {error}") from None
-    parts = list(segment(with_lines_joined([block for block in found.blocks if block.text])))
+    policy = without_terms(replace(found, blocks=with_lines_joined([block for block in found.blocks if block.text])))
+    parts = list(segment(policy.blocks))
     kept = set(without_translations(tuple(map(text_of, parts))))
     parts = [lines for lines in parts if text_of(lines) in kept]
     segments = tuple(map(text_of, parts))
     first_line = segments[0].partition("\n")[0] if segments else ""
     title = found.title or (first_line if len(first_line.split()) <= 15 else "")
-    notes = tuple(dict.fromkeys([*found.notes, *_picture_notes(found.blocks)]))
+    notes = tuple(dict.fromkeys([*policy.notes, *_picture_notes(found.blocks)]))
     if len(notes) > _MOST_NOTES + 1:
         notes = (*notes[:_MOST_NOTES], f"{len(notes) - _MOST_NOTES} more pictures or frames were not read.")
     return Document(source, title[:_LONGEST_TITLE], segments, tuple(units_of(parts)), notes, found.missing_frame)
