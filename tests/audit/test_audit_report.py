@@ -7,6 +7,7 @@ from lxml import html
 from smallprint.audit.known.listings import Listing
 from smallprint.audit.report.audit_page import sentence_link, write_html
 from smallprint.audit.report.audit_wording import VERDICTS
+from smallprint.audit.report.graph import lay_out
 from smallprint.audit.report.spreadsheet import write_csv
 from smallprint.audit.traffic.visit import Exchange
 
@@ -27,8 +28,9 @@ def test_reports_keep_a_partys_text_as_text(auditing):
     audits[0]["findings"][0]["evidence"][0]["text"] += "\x1b[2J"
 
     assert not root.xpath("//script") and owner in root.text_content()
-    nodes = {each.findtext("text"): each.get("transform") for each in root.xpath("//svg/g")}
-    assert nodes == {"site.test": "translate(0 0.0)", "ads.test": "translate(310 0.0)", "deep.test": "translate(620 0)"}
+    assert set(root.xpath("//svg/g/text[@class='name']/text()")) == {"site.test", "ads.test", "deep.test"}
+    edges = {(start.party and start.party["domain"], end.party["domain"]) for start, end in lay_out(audits[0]).edges}
+    assert edges == {(None, "ads.test"), ("ads.test", "deep.test")}
     cells = root.xpath("//table[@class='matrix']//tr[th=$owner]/td/@class", owner=owner)
     assert list(filter(None, cells)) == ["gap", "contradiction"]
     rows = list(csv.DictReader(io.StringIO(table.getvalue())))
