@@ -30,7 +30,8 @@ _COMMON_TOPICS = {"controller_contact", "last_updated"}
 
 _TITLE_LINES = 4
 _POLICY_TITLE = re.compile(
-    r"(?:(?:\S+ ){0,5}\S{0,6}?(?:privacy|data|data protection|cookies?) (?:policy|statement|notice|practices)|privacy)"
+    r"(?:(?:\S+ ){0,5}\S{0,6}?(?:privacy|data|data protection|cookies?)(?: (?:and|&) \w+)?"
+    r" (?:polic(?:y|ies)|statement|notice|practices)|privacy(?: (?:and|&) \w+)?)"
     r"(?:\W*|(?: for| of| at| ?[|(:\u2013-]).{0,80}[^.])",
     re.I,
 )
@@ -81,7 +82,7 @@ def _problem(document: Document, findings: Sequence[UnitFindings]) -> str | None
     if _is_consent_wall(lines, is_headed or names_itself):
         return COOKIE_WALL
     # The page's title counts for less than a heading, since it stays when the policy fails to load.
-    is_named = is_headed or names_itself or bool(_POLICY_TITLE.fullmatch(document.title))
+    is_named = is_headed or names_itself or "privacy" in document.title.lower()
     is_about_data |= (is_named or len(lines) <= _FEW_LINES) and _says_a_little(lines)
     is_policy = is_about_data and not _is_stub(lines) and (is_headed or _says_enough(lines, names_itself))
     return None if is_policy else stand_in_problem(document) or _SILENT

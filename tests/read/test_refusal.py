@@ -44,6 +44,7 @@ POLICIES = {
     "below a link to sign in": ["Sign in", COLLECTS, DELETES, PROMISE],
     "only about tracking": [TITLE, TRACKS, LOCATES],
     "about tracking, with a sale and no title": [TRACKS, SELLS],
+    "about tracking, under a longer title": ["# Acme privacy and security policies", TRACKS, LOCATES],
     "about cookies": ["# Cookie policy", TRACKS, LOCATES],
     "that says little under its title": [TITLE, *RECIPE[:5], COLLECTS],
     "after terms": [*TERMS, TITLE, COLLECTS, TRACKS, LOCATES, PROMISE],
