@@ -40,6 +40,7 @@ POLICIES = {
     "modest": [TITLE, COLLECTS, DELETES, PROMISE],
     "without a title": [COLLECTS, PROMISE, "Write to us with any questions."],
     "of one sentence": [TITLE, COLLECTS],
+    "on one line with its title": [f"Privacy policy. {COLLECTS}"],
     "that collects nothing": [NOTHING],
     "below a link to sign in": ["Sign in", COLLECTS, DELETES, PROMISE],
     "only about tracking": [TITLE, TRACKS, LOCATES],
