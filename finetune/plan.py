@@ -23,7 +23,7 @@ from finetune.models.memory import RUNTIME_BYTES, activation_bytes, fragmentatio
 from finetune.models.model_files import HubUnavailable
 from finetune.models.trained_weights import adapted_layers, add_lora, unfreeze_layers
 from finetune.objectives.base import usable_length
-from finetune.recipe import Recipe, prepare_data
+from finetune.recipe import SHIPPED, Recipe, prepare_data
 from finetune.spec import ModelSpec
 from finetune.training.schedule import Schedule
 
@@ -37,6 +37,7 @@ GPUS = {
     "H200 (141 GB)": 139.0,
 }
 KNOWN_MODELS = Path(__file__).parent / "models" / "known.yaml"
+_FSDP_CONFIG = SHIPPED.parent / "accelerate_fsdp.yaml"
 # Measured on OPP-115 with SmolLM2, whose chat template is one of the longer ones.
 _CHARACTERS_PER_TOKEN = 5.0
 _TEMPLATE_TOKENS, _BRANCH_TOKENS = 30, 8
@@ -78,8 +79,9 @@ def plan(recipe: Recipe, processes: int = 1) -> Plan:
 
 
 def fsdp_command(processes: int, arguments: Sequence[str] = ("RECIPE",)) -> str:
-    launch = f"accelerate launch --config_file accelerate_fsdp.yaml --num_processes {processes}"
-    return f"{launch} finetune/train.py {shlex.join(arguments)}"
+    """It runs in any folder, and without a checkout."""
+    options = ["--config_file", str(_FSDP_CONFIG), "--num_processes", str(processes)]
+    return shlex.join(["accelerate", "launch", *options, "-m", "finetune.train", *arguments])
 
 
 def _fsdp_plan(spec: ModelSpec, config: Any, schedule: Schedule) -> Plan | None:

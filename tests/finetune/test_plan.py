@@ -1,4 +1,7 @@
+import re
+import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 import torch
@@ -68,14 +71,15 @@ def test_train_refuses_what_cannot_fit_before_it_needs_weights(monkeypatch, tmp_
 
 def test_two_cards_that_are_each_too_small_get_the_fsdp_command(monkeypatch, tmp_path):
     monkeypatch.setattr(planning, "device_memories", lambda: [22 * GIB] * 2)
-    launch = "accelerate launch --config_file accelerate_fsdp.yaml --num_processes 2 finetune/train.py"
+    config = shlex.quote(str(Path(__file__).parents[2] / "accelerate_fsdp.yaml"))
+    launch = f"accelerate launch --config_file {config} --num_processes 2 -m finetune.train"
     printed = CliRunner().invoke(app, ["plan", "mixtral_cookies", "dataset=sample"], catch_exceptions=False).stdout
     assert f"{launch} mixtral_cookies dataset=sample\n" in printed
     assert plan(load_recipe("llama_cookies", ["dataset=sample", "dtype=bfloat16"])).fsdp is None
 
     save_dimensions("mixtral_cookies", tmp_path)
     monkeypatch.setattr(planning, "host_memory", lambda: 22 * GIB)
-    with pytest.raises(InputError, match=f"What would fit: all 2 GPUs, with `{launch} RECIPE`"):
+    with pytest.raises(InputError, match=re.escape(f"What would fit: all 2 GPUs, with `{launch} RECIPE`")):
         train(
             load_recipe(
                 "mixtral_cookies", ["dataset=sample", f"model_name_or_path={tmp_path}", f"output_dir={tmp_path}/run"]

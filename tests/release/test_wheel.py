@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 import zipfile
@@ -53,12 +54,15 @@ def test_it_trains_and_reads_with_only_its_dependencies(wheel, tiny_model, tmp_p
     link_dependencies(wheel, dependencies)
     script = f"""
 from importlib.util import find_spec
+from pathlib import Path
 from smallprint.cli import app
 assert not find_spec("pytest") and not find_spec("playwright")
 train = "train demo model_name_or_path={tiny_model("bert")} max_steps=1 report_to=none"
 read = "read {ROOT}/docs/example-policy.html --html read.html"
 for command in (train, "evaluate checkpoints/demo", read, "extension extension.zip"):
     app(command.split(), standalone_mode=False)
+from finetune.plan import fsdp_command
+Path("launch.txt").write_text(fsdp_command(2))
 """
     # -S leaves out this environment's own packages, and with them the checkout.
     path = os.pathsep.join(map(str, [wheel.locate_file(""), dependencies]))
@@ -68,6 +72,8 @@ for command in (train, "evaluate checkpoints/demo", read, "extension extension.z
     assert "denial" in (tmp_path / "checkpoints/demo/report.html").read_text()
     assert "Grade C" in (tmp_path / "read.html").read_text()
     assert "manifest.json" in zipfile.ZipFile(tmp_path / "extension.zip").namelist()
+    launch = shlex.split((tmp_path / "launch.txt").read_text())
+    assert "fsdp_config" in (tmp_path / launch[launch.index("--config_file") + 1]).read_text()
 
 
 def test_it_declares_every_library_that_it_imports(wheel):
