@@ -61,7 +61,7 @@ class ClusterWorkers:
         try:
             import distributed
         except ImportError:
-            raise InputError("--cluster needs Dask: pip install 'smallprint[cluster]'") from None
+            raise InputError("--cluster needs the `cluster` extra: run `pip install distributed`") from None
         try:
             self._client = distributed.Client(address, set_as_default=False)
         except (OSError, ValueError, RuntimeError, TypeError) as error:

@@ -70,7 +70,7 @@ def audit(
             chromium = stack.enter_context(Browser(rules, browser))
             visit = partial(chromium.visit, timing=Timing(timeout + wait, wait), consents=consents)
         else:
-            raise InputError('loading sites needs the `audit` extra: run `pip install ".[audit]"` in the checkout')
+            raise InputError("loading sites needs the `audit` extra: run `pip install playwright`")
 
         from smallprint.audit.auditor import Auditor
         from smallprint.audit.report import audit_wording
