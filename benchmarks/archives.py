@@ -1,8 +1,20 @@
-"""The documents of the Open Terms Archive, from its zips in the folder of corpora."""
+"""The folder of corpora: its files, and the documents in the Open Terms Archive's zips."""
 
+import os
+import sys
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+
+from data_prep.download import CORPORA_VARIABLE
+
+
+def corpus_file(name: str) -> Path:
+    """A file that smallprint cannot download. Without it, the benchmark ends with one line."""
+    path = Path(os.environ.get(CORPORA_VARIABLE, ""), name).expanduser()
+    if not path.is_file():
+        sys.exit(f"error: no {name} in the folder {CORPORA_VARIABLE}: see benchmarks/README.md")
+    return path
 
 
 def archived_documents(corpora: Path, file_name: str) -> Iterator[tuple[str, str]]:

@@ -9,7 +9,6 @@ Nothing is requested. Only the trackers are split. A domain of several captures 
 import argparse
 import csv
 import json
-import os
 import tempfile
 import zipfile
 from collections import Counter, defaultdict
@@ -19,8 +18,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from data_prep.download import CORPORA_VARIABLE
-from data_prep.errors import InputError
+from benchmarks.archives import corpus_file
 from finetune.console import user_facing
 from smallprint.audit.known.listings import Listings
 from smallprint.audit.parties import third_parties
@@ -33,10 +31,7 @@ LABELS = Path(__file__).parent / "labels"
 @contextmanager
 def captures() -> Iterator[dict[str, Path]]:
     """Each HAR file of captures.zip, by its name."""
-    archive = Path(os.environ.get(CORPORA_VARIABLE, "")).expanduser() / "captures.zip"
-    if not archive.is_file():
-        raise InputError(f"no captures.zip in {CORPORA_VARIABLE}: see benchmarks/labels/README.md")
-    with zipfile.ZipFile(archive) as files, tempfile.TemporaryDirectory() as folder:
+    with zipfile.ZipFile(corpus_file("captures.zip")) as files, tempfile.TemporaryDirectory() as folder:
         files.extractall(folder)
         yield {path.stem: path for path in sorted(Path(folder).rglob("*.har"))}
 

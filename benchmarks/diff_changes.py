@@ -7,14 +7,13 @@ It prints the totals, and writes them with each pair's to benchmarks/results/dif
 
 import argparse
 import json
-import os
 import re
 import zipfile
 from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
 
-from data_prep.download import CORPORA_VARIABLE
+from benchmarks.archives import corpus_file
 from smallprint.read.changes import Changes, MaterialChange, compare
 from smallprint.read.documents import parse_document
 from smallprint.read.reader import Reader
@@ -27,7 +26,7 @@ def archived(name: str) -> bytes:
     """A file of policy_versions.zip, or of the archive that its first folder is named after."""
     folder = name.split("/")[0]
     archive = f"{folder}.zip" if folder.endswith("-versions") else "policy_versions.zip"
-    return zipfile.Path(Path(os.environ[CORPORA_VARIABLE], archive), name).read_bytes()
+    return zipfile.Path(corpus_file(archive), name).read_bytes()
 
 
 def words(markdown: str) -> list[str]:

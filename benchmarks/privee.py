@@ -7,21 +7,19 @@ The questions' predicates were chosen on the first, third, fifth... policy of th
 
 import argparse
 import json
-import os
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import f1_score
 
-from data_prep.download import CORPORA_VARIABLE
+from benchmarks.archives import corpus_file
 from smallprint.read.documents import parse_document
 from smallprint.read.reader import Reader
 from smallprint.read.vocabulary import PRIVEE_QUESTIONS
 
 
 def policies(half: str) -> list[dict]:
-    lines = Path(os.environ[CORPORA_VARIABLE], "privee_policies.jsonl").read_text(encoding="utf-8").splitlines()
+    lines = corpus_file("privee_policies.jsonl").read_text(encoding="utf-8").splitlines()
     return [json.loads(line) for line in lines[half == "held_out" :: 2]]
 
 
