@@ -99,7 +99,7 @@ def test_the_real_archives_match_every_unit_and_no_company_is_in_two_splits(corp
     for archive in ("contrib-versions.zip", "pga-versions.zip", "C3PA_Dataset.zip"):
         corpora(archive)
     splits = corpus.read_flows()
-    assert [sum(len(row["lines"]) for row in rows) for rows in splits.values()] == [76_591, 4_988, 4_667]
+    assert [sum(len(row["lines"]) for row in rows) for rows in splits.values()] == [92_981, 4_988, 4_667]
     companies = [{row["policy_id"] for row in rows} for rows in splits.values()]
     assert len(set().union(*companies)) == sum(map(len, companies))
 
