@@ -28,7 +28,7 @@ _FEW_LINES = 8
 # Any page may have these.
 _COMMON_TOPICS = {"controller_contact", "last_updated"}
 
-_TITLE_LINES = 4
+_TITLE_LINES, _MOST_RUN_IN_TITLE_WORDS = 4, 3
 _POLICY_TITLE = re.compile(
     r"(?:(?:\S+ ){0,5}\S{0,6}?(?:privacy|data|data protection|cookies?)(?: (?:and|&) \w+)?"
     r" (?:polic(?:y|ies)|statement|notice|practices)|privacy(?: (?:and|&) \w+)?)"
@@ -77,7 +77,7 @@ def _problem(document: Document, findings: Sequence[UnitFindings]) -> str | None
     if not is_about_data and reads_like_terms(texts):
         return _TERMS
     # After the first flow, these words are a link to the policy.
-    is_headed = any(_POLICY_TITLE.fullmatch(line.text) for line in takewhile(_has_no_flow, lines[:_TITLE_LINES]))
+    is_headed = any(_is_title(line.text) for line in takewhile(_has_no_flow, lines[:_TITLE_LINES]))
     names_itself = any(map(_NAMES_ITSELF.search, texts))
     if _is_consent_wall(lines, is_headed or names_itself):
         return COOKIE_WALL
@@ -86,6 +86,12 @@ def _problem(document: Document, findings: Sequence[UnitFindings]) -> str | None
     is_about_data |= (is_named or len(lines) <= _FEW_LINES) and _says_a_little(lines)
     is_policy = is_about_data and not _is_stub(lines) and (is_headed or _says_enough(lines, names_itself))
     return None if is_policy else stand_in_problem(document) or _SILENT
+
+
+def _is_title(text: str) -> bool:
+    """A title that runs into its first line has a full stop too, but is shorter than a sentence about the policy."""
+    is_sentence = ends_like_a_sentence(text) and len(text.split()) > _MOST_RUN_IN_TITLE_WORDS
+    return bool(_POLICY_TITLE.fullmatch(text)) and not is_sentence
 
 
 def _has_no_flow(line: _Line) -> bool:

@@ -52,6 +52,7 @@ POLICIES = {
     "within terms, with no title": [*TERMS * 4, *[COLLECTS, TRACKS, PROMISE, DELETES] * 4, *TERMS],
 }
 OTHERS = {
+    "a promise beside a form": ([f"See our privacy policy. {PROMISE}"], "no privacy policy"),
     "a wall with buttons": (["# We value your privacy", TRACKS, LOCATES, "Accept all", "Options"], "cookie wall"),
     "a wall without buttons": ([TRACKS, LOCATES], "cookie wall"),
     "a wall that links to the policy": ([TRACKS, "Privacy policy", LOCATES], "cookie wall"),
