@@ -14,9 +14,8 @@ _RECIPIENT_FOR: dict[Purpose, str] = {"advertising": "advertisers", "analytics":
 _LOOSE_RECIPIENTS = {"partners", "service_providers"}
 _GENERIC = "generic_personal"
 # The reader's own thresholds weigh a miss and a false flow alike. Here one false flow among a policy's hundreds would
-# accuse the site, or excuse a tracker. These higher scores were chosen on the benchmark's development sites.
-_SURE_OF_A_DENIAL = 0.7
-_SURE_OF_A_DISCLOSURE = 0.6
+# accuse the site, or excuse a tracker. This higher score was chosen on the benchmark's development sites.
+_SURE = 0.8
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,7 @@ def why_not_covered(denial: Statement, flow: SeenFlow, site: Reading) -> NotCove
         return NotCovered("it has an exception, and the party was loaded only after consent")
     if other := best_of(each for each in _sure_statements(site) if _outweighs(each, denial, flow)):
         return NotCovered("the policy also allows for this", other)
-    if denial["score"] < _SURE_OF_A_DENIAL:
+    if denial["score"] < _SURE:
         return NotCovered("the model is not sure that it is a denial")
     return None
 
@@ -91,7 +90,7 @@ def disclosure_of(site: Reading, flow: SeenFlow) -> Statement | None:
 
 
 def _sure_statements(site: Reading) -> list[Statement]:
-    return [each for each in site["statements"] if each["score"] >= _SURE_OF_A_DISCLOSURE]
+    return [each for each in site["statements"] if each["score"] >= _SURE]
 
 
 def _discloses(statement: Statement, flow: SeenFlow) -> bool:
