@@ -6,13 +6,11 @@ Both corpora are single sentences, so each is read alone.
 """
 
 import json
-import os
 import zipfile
 from collections.abc import Sequence
-from pathlib import Path
 
+from benchmarks.archives import corpus_file
 from data_prep.corpora import CORPORA
-from data_prep.download import CORPORA_VARIABLE
 from smallprint.read.assembly import reading_of
 from smallprint.read.documents import Document, PlacedUnit
 from smallprint.read.reader import Reader
@@ -39,7 +37,7 @@ def figures(found_is_right: Sequence[bool], wanted_is_found: Sequence[bool]) -> 
 
 
 def policyie(reader: Reader) -> dict[str, dict]:
-    with zipfile.ZipFile(Path(os.environ[CORPORA_VARIABLE], "PLUE-policyie.zip")) as archive:
+    with zipfile.ZipFile(corpus_file("PLUE-policyie.zip")) as archive:
         lines = archive.read("PLUE/data/policyie/json/intent_classification_test.json").splitlines()
     rows = list(map(json.loads, lines))
     found = [{each["practice"] for each in read_alone(reader, row["sentence"])["statements"]} for row in rows]

@@ -1,4 +1,4 @@
-# The second half of the shipped reader's training. It goes on from the run of `reader`, with lower learning rates.
+# The second stage of the shipped reader's training. It goes on from the run of `reader`, with lower learning rates.
 model_name_or_path: checkpoints/reader/model
 objective: flows
 dataset: flows

@@ -12,7 +12,14 @@ from finetune.train import train
 
 FAMILY = {"demo": "bert", "encoder": "bert", "multilingual": "bert", "categories": "bert", "read": "bert"}
 # test_tagging.py and test_flows_objective.py run these.
-NEEDS_SPANS = {"read_phrases", "read_phrases_teacher", "reader", "reader_continued", "reader_corrected"}
+NEEDS_SPANS = {
+    "read_phrases",
+    "read_phrases_teacher",
+    "reader",
+    "reader_continued",
+    "reader_weighted",
+    "reader_corrected",
+}
 
 
 @pytest.mark.parametrize("name", sorted({path.stem for path in SHIPPED.glob("*.yaml")} - NEEDS_SPANS))

@@ -27,9 +27,6 @@ Our advertising partners use cookies and web beacons to track you across website
 
 We retain your personal information for no longer than 12 months. It is encrypted with TLS in transit.
 """
-MISREAD = pytest.mark.xfail(
-    strict=True, reason="the shipped model reads this denial as its opposite: see docs/models.md"
-)
 
 
 def read(reader, *paragraphs):
@@ -74,9 +71,8 @@ def test_answers_cite_their_segments_and_silence_is_shown(reader):
     "paragraph",
     [
         "We share your IP address with analytics providers. We never share your health data with anyone.",
-        pytest.param(
-            "We never share your health data, but we do share your IP address with analytics providers.", marks=MISREAD
-        ),
+        "We never share your health data, but we do share your IP address with analytics providers.",
+        "We share your IP address with analytics providers, though never your health data.",
         "We never share:\n- your health data\n- your date of birth\n\nWe share your IP address with our partners.",
     ],
 )
@@ -93,6 +89,7 @@ def test_sharing_and_a_denial_side_by_side(reader, paragraph):
         "We do not collect any of the following.\n- your age\n- your location",
         "We no longer collect your age. We do not access your location.",
         "We do not\ncollect your age or your location.",
+        "We do not collect your age or your location, but we do collect your IP address.",
         "Category\tCollected\nAge\tNo\nLocation\tNO\nIP address\tYes",
     ],
 )
