@@ -20,6 +20,9 @@ from data_prep.flows.units import Spans, Unit
 from data_prep.flows.vocabulary import DETAIL_SIGNS, NAME_TAG, PERIOD_TAG, PRACTICES, TOPIC_SIGN, TYPE_SIGN, Outputs
 from smallprint.read.assembly import ScoredFlow, UnitFindings
 
+# A phrase needs one sure token, and takes in its less sure neighbours. One threshold for both marks stray words and
+# cuts phrases short. These were chosen on validation.
+_LOGIT_FOR_A_PHRASE, _LOGIT_WITHIN_A_PHRASE = 0.5, -1.0
 _WIDEST_GAP_IN_A_PERIOD = 2
 
 # A passage's inputs by name, to the outputs of `finetune.models.flow_head` by name.
@@ -105,8 +108,10 @@ class _Line:
 
     def _runs(self, tag: str) -> list[list[int]]:
         """The stretches of this line's tokens that have the tag."""
-        is_tagged = self.outputs["tag_logits"][:, self.order.tags.index(tag)] > 0
-        return [list(run) for tagged, run in groupby(self.tokens, key=is_tagged.__getitem__) if tagged]
+        logits = self.outputs["tag_logits"][:, self.order.tags.index(tag)]
+        may_be_tagged = logits > _LOGIT_WITHIN_A_PHRASE
+        runs = (list(run) for tagged, run in groupby(self.tokens, key=may_be_tagged.__getitem__) if tagged)
+        return [run for run in runs if logits[run].max() > _LOGIT_FOR_A_PHRASE]
 
     def _spans(self, runs: list[list[int]]) -> Spans:
         """As whole words of the unit."""
