@@ -1,6 +1,7 @@
 """The changes between two versions of a policy, as a page and for a terminal."""
 
 from rich.console import Console
+from rich.text import Text
 
 from finetune.display.pages import templates
 from finetune.display.terminal import indented, plain
@@ -36,16 +37,23 @@ def print_changes(changes: Changes, console: Console, everything: bool = False) 
     if not everything and len(shown.others) > _OTHERS_SHOWN:
         console.print()
         console.print(plain(f"Use --all for the other {len(shown.others) - _OTHERS_SHOWN:,}.", "bold"))
+    if changes["verdict"] != "same":
+        console.print()
+        console.print(plain(wording.CAVEAT, "dim"))
 
 
 def _print_edit(edit: Edit, console: Console) -> None:
     console.print()
     for effect in edit.effects:
         console.print(plain(effect, "bold"))
+    if edit.place:
+        console.print(indented(plain(edit.place, "dim")))
     for side in edit.sides:
         sign, colour, brackets = _SIDES[side.version]
-        line = plain(f"{sign} ", colour) + plain(side.lead and f"{side.lead} ", "dim")
+        sentence = Text()
         for text, is_changed in side.stretches:
             marked = text if console.color_system and not console.no_color else brackets.format(text)
-            line += plain(marked, f"{colour} reverse") if is_changed else plain(text, colour)
-        console.print(indented(line))
+            sentence += plain(marked, f"{colour} reverse") if is_changed else plain(text, colour)
+        for number, line in enumerate(sentence.wrap(console, max(console.width - 4, 1))):
+            line.rstrip()
+            console.print(plain("    " if number else f"  {sign} ", colour) + line)

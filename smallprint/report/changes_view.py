@@ -16,12 +16,18 @@ from smallprint.read.vocabulary import (
     QUESTIONS,
     RECIPIENTS,
     RIGHTS,
+    SENSITIVE_TYPES,
     TOPICS,
     as_practice,
 )
 from smallprint.report import wording
 from smallprint.report.excerpts import close_of
 
+_PRACTICE_SUBJECTS = {
+    "collected": "what it collects, or why",
+    "shared": "what it shares, or with whom",
+    "sold": "what it sells, or to whom",
+}
 _TOPIC_SUBJECTS = {"no_ai_training": "training AI", "transfer_abroad": "transfers abroad", "children": "children"}
 
 
@@ -34,12 +40,12 @@ class Side(NamedTuple):
     """One version of a sentence."""
 
     version: Literal["old", "new"]
-    lead: str
     stretches: list[Stretch]
 
 
 class Edit(NamedTuple):
-    section: str
+    # The heading above it, and the introduction of its list or the header of its table. May be empty.
+    place: str
     effects: list[str]
     sides: list[Side]
 
@@ -48,6 +54,7 @@ class ChangesView(NamedTuple):
     headline: str
     # The grade, and each answer that changed.
     summary: list[str]
+    # The weightiest come first.
     material: list[Edit]
     others: list[Edit]
 
@@ -55,13 +62,14 @@ class ChangesView(NamedTuple):
 def changes_view(changes: Changes) -> ChangesView:
     shown = {(each["old"], each["new"]) for each in changes["material"]}
     others = [Edit("", [], _sides(each)) for each in changes["sentences"] if (each["old"], each["new"]) not in shown]
-    others += [Edit("", [], _led_sides(each)) for each in changes["moved"]]
+    others += [_led_edit(each, []) for each in changes["moved"]]
+    material = sorted(changes["material"], key=lambda each: min(map(_rank, each["effects"])))
     old, new = changes["old_grade"], changes["new_grade"]
     answers = [f"{QUESTIONS[each['question']]}: {each['old']} → {each['new']}" for each in changes["answers"]]
     return ChangesView(
-        _headline(len(changes["material"]), len(others)),
-        [f"Grade {old} → {new}" if old != new else f"Grade {new}", *answers],
-        [Edit(each["section"], list(_in_words(each["effects"])), _led_sides(each)) for each in changes["material"]],
+        _headline(len(material), len(others)),
+        [f"Grade {old} → {new}" if old != new else f"Grade {new}, unchanged", *answers],
+        [_led_edit(each, each["effects"]) for each in material],
         others,
     )
 
@@ -74,19 +82,35 @@ def _headline(material: int, others: int) -> str:
     return "The two versions have the same sentences"
 
 
-def _led_sides(change: LedChange) -> list[Side]:
-    leads = {"old": change["old_lead"], "new": change["new_lead"]}
-    # Where only the introduction changed, that is where the marks belong.
-    if change["old"] == change["new"]:
-        return _sides({"old": f"{leads['old'] or ''} {change['old']}", "new": f"{leads['new'] or ''} {change['new']}"})
-    return [side._replace(lead=close_of(leads[side.version] or "")) for side in _sides(change)]
+def _rank(effect: Effect) -> int:
+    """First a flow of a kind that the grade weighs, then whatever else can be named, and last "says more"."""
+    if effect["kind"] != "flow":
+        return 2 if effect["kind"] in ("terms", "item") else 1
+    is_weighty = (
+        effect["practice"] in ("sold", *DENIALS)
+        or not {"advertisers", "data_brokers", "advertising", "ai_training"}.isdisjoint(effect["details"])
+        or not set(SENSITIVE_TYPES).isdisjoint(effect["subjects"])
+    )
+    return 0 if is_weighty else 1
+
+
+def _led_edit(change: LedChange, effects: Sequence[Effect]) -> Edit:
+    old, new, old_lead, new_lead = change["old"], change["new"], change["old_lead"] or "", change["new_lead"] or ""
+    if old and new and (old == new or old_lead != new_lead):
+        # The introduction is part of the change, so its words are marked too.
+        lead, sides = "", _sides({"old": f"{old_lead} {old}".strip(), "new": f"{new_lead} {new}".strip()})
+    else:
+        lead, sides = new_lead or old_lead, _sides(change)
+    section = change["section"]
+    place = [section and f"under “{section}”", f"after “{close_of(lead)}”" if lead not in ("", section) else ""]
+    return Edit(wording.capitalised(", ".join(each for each in place if each)), list(_in_words(effects)), sides)
 
 
 def _sides(change: SentenceChange) -> list[Side]:
     old, new = change["old"], change["new"]
     runs = replacements(old, new) if old and new else []
-    sides = [Side("old", "", _stretches(old, [gone for gone, _ in runs]))] if old else []
-    return [*sides, Side("new", "", _stretches(new, [came for _, came in runs]))] if new else sides
+    sides = [Side("old", _stretches(old, [gone for gone, _ in runs]))] if old else []
+    return [*sides, Side("new", _stretches(new, [came for _, came in runs]))] if new else sides
 
 
 def _stretches(text: str, runs: Sequence[Sequence[Word]]) -> list[Stretch]:
@@ -123,7 +147,7 @@ def _subjects(*effects: Effect) -> str:
 def _subject_text(name: str) -> str:
     """`name` is a practice or a topic."""
     if name in PRACTICES:
-        return f"what it {_does(as_practice(name))}"
+        return _PRACTICE_SUBJECTS.get(name, f"what it {_does(as_practice(name))}")
     if name in RIGHTS:
         return f"your {wording.in_sentence(TOPICS[name])}"
     return "how long data is kept" if name.startswith("retention") else _TOPIC_SUBJECTS[name]
@@ -160,6 +184,9 @@ def _flow_text(effect: Effect) -> str:
     does = f"{_does(effect['practice'])} {_types(effect)}"
     if details == [UNLIMITED]:
         return f"Now {does} without your consent" if is_added else f"Now {does} only if you choose"
+    if effect["practice"] == "collected" and all(name in PURPOSES for name in details):
+        # Both versions collect this data.
+        does = f"uses {_types(effect)}"
     return f"{'Now' if is_added else 'No longer says that it'} {does}{_details(effect)}"
 
 

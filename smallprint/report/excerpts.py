@@ -43,11 +43,13 @@ def excerpt(line: Line, spans: Spans, most: int | None = None, points_back: bool
         styled, lead = _with_columns(styled, columns, most), None
     else:
         styled, lead = _shortened(styled, most), line.previous if points_back and line.previous else line.lead
+    # The earlier sentences of an item stand between its introduction and this one.
+    gap = " …" if line.previous and lead is line.lead else ""
     return Excerpt(
         **line.place,
         text=_text(styled),
         pieces=[StyledText(text=_text(list(run)), style=style) for style, run in groupby(styled, lambda each: each[1])],
-        lead=close_of(lead.text) if lead else "",
+        lead=close_of(lead.text) + gap if lead else "",
     )
 
 

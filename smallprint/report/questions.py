@@ -13,7 +13,7 @@ from smallprint.read.versions.figures import periods_in
 from smallprint.read.vocabulary import RIGHTS, TYPES
 from smallprint.report import wording
 from smallprint.report.excerpts import Excerpt, excerpt
-from smallprint.report.who_gets_what import column_words, limits_of
+from smallprint.report.who_gets_what import COLUMNS, UNNAMED, column_words, columns_of, limits_of
 
 Tone = Literal["good", "mixed", "bad", "silent"]
 
@@ -92,9 +92,10 @@ def _types_text(statements: Sequence[Statement]) -> str:
     return wording.few([wording.type_text(name) for name in sorted(names, key=lambda name: not TYPES[name].sensitive)])
 
 
-def _why(statements: Sequence[Statement]) -> str:
+def _why(verb: str, statements: Sequence[Statement]) -> str:
+    """The policy may give its purposes elsewhere, for all data at once."""
     purposes = wording.purposes_text(purpose for each in statements for purpose in each["purposes"])
-    return f"for {purposes}" if purposes else "with no purpose given"
+    return f"{verb} for {purposes}" if purposes else f"{verb}, in a sentence that does not say why"
 
 
 def _with_purposes(statements: Sequence[Statement]) -> Sequence[Statement]:
@@ -142,19 +143,30 @@ def _advertisers(reading: Reading) -> _Reply:
     return _no(_stating(reading, covers_advertisers))
 
 
+def _recipients_by_weight(statements: Sequence[Statement]) -> list[str]:
+    """Buyers, advertisers and brokers come first, and then those whom the most sentences name."""
+    counts = Counter(column for each in statements for column in columns_of(each))
+    buyers = {column for each in statements if predicates.is_sale(each) for column in columns_of(each)}
+
+    def rank(column: str) -> tuple[bool, bool, bool, int]:
+        return column not in buyers, column not in ("advertisers", "data_brokers"), column == UNNAMED, -counts[column]
+
+    return [wording.in_sentence(COLUMNS[column]) for column in sorted(filter(counts.get, COLUMNS), key=rank)]
+
+
 def _location(reading: Reading) -> _Reply:
     about = _stating(reading, lambda each: each["data_type"] in ("location", "precise_location"))
     if given := list(filter(predicates.is_handed_over, about)):
-        first, *others = column_words(given)
+        first, *others = _recipients_by_weight(given)
         to_first = [each for each in given if first in column_words([each])]
         how = "sold" if any(map(predicates.is_sale, to_first)) else "shared"
         tests = (predicates.is_sale, predicates.goes_to_advertisers, predicates.goes_to_brokers)
         tone: Tone = "bad" if any(test(each) for test in tests for each in given) else "mixed"
         answer = wording.capitalised(first) + (", and others" if others else "")
         also = f"it also goes to {wording.listed(others)}" if others else ""
-        return _Reply(answer, tone, [f"{how} {_why(to_first)}", also], _with_purposes(to_first))
+        return _Reply(answer, tone, [_why(how, to_first), also], _with_purposes(to_first))
     if collected := [each for each in about if each["practice"] == "collected"]:
-        details = [f"collected {_why(collected)}"]
+        details = [_why("collected", collected)]
         if sharing_denials := [each for each in about if predicates.is_firm_denial(each, "denied")]:
             return _Reply("The company", "good", [*details, _denial_text(sharing_denials)], sharing_denials)
         if general := _stating(reading, lambda each: predicates.is_handed_over(each) and _is_general(each)):
@@ -216,5 +228,7 @@ def _rights(reading: Reading) -> _Reply:
     counts = Counter((each["segment"], each["start"]) for each in granting)
     most = max(counts.values())
     fullest = [each for each in granting if counts[each["segment"], each["start"]] == most]
-    detail = "to " + ", ".join(RIGHTS[name] for name in offered)
-    return _Reply(f"{len(offered)} of the usual {len(RIGHTS)}", tone, [detail], fullest)
+    found = "to " + ", ".join(RIGHTS[name] for name in offered)
+    missing = [words for name, words in RIGHTS.items() if name not in offered]
+    not_found = f"not found: to {', '.join(missing)}" if 0 < len(missing) < len(offered) else ""
+    return _Reply(f"{len(offered)} of the usual {len(RIGHTS)}", tone, [found, not_found], fullest)

@@ -1,10 +1,9 @@
 """A reading for a terminal: a summary that fits one screen, and the rest on request."""
 
-from textwrap import shorten
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from rich.console import Console
-from rich.text import Text
 
 from finetune.display.terminal import TONES, indented, plain
 from smallprint.read.answers import answer_text
@@ -12,12 +11,15 @@ from smallprint.read.reading import Reading
 from smallprint.read.vocabulary import PRIVEE_QUESTIONS
 from smallprint.report import checklist, wording
 from smallprint.report.excerpts import Excerpt
+from smallprint.report.terminal_summary import summary_lines
 from smallprint.report.view import View, view
 
 if TYPE_CHECKING:
     from smallprint.web.tosdr import TosdrResult
 
-_SUMMARY_REASONS = 3
+# The source, the grade, the hint and the shell's next prompt.
+_OTHER_LINES = 4
+_TOSDR_LINES = 2
 
 
 def print_reading(
@@ -26,43 +28,22 @@ def print_reading(
     shown = view(reading)
     console.rule(plain(reading["source"], "bold"), align="left")
     notes = shown["notes"]
-    for note in notes if everything or len(notes) < 2 else [f"{len(notes)} parts could not be read: see --all."]:
+    if len(notes) > 1 and not everything:
+        notes = [f"{len(notes)} parts could not be read: see --all."]
+    for note in notes:
         console.print(plain(note, "yellow"))
     console.print(plain(f"Grade {shown['grade']}", "bold reverse") + plain(f" {shown['verdict']}", "bold"))
     if everything:
         _print_everything(shown, reading, console)
     else:
-        _print_summary(shown, console)
+        room = console.height - _OTHER_LINES - len(notes) - (_TOSDR_LINES if tosdr_result else 0)
+        for line in summary_lines(shown, console.width, room):
+            console.print(line, no_wrap=True, overflow="ellipsis")
     _print_own_labels(reading, console)
     if tosdr_result:
         _print_tosdr_result(tosdr_result, console, everything)
     hint = "A model read this, and makes mistakes. Use --all for every sentence."
     console.print(plain(shown["caveat"] if everything else hint, "dim"))
-
-
-def _print_summary(shown: View, console: Console) -> None:
-    """With a line for each thing, this stays within the 24 lines of the smallest usual terminal."""
-
-    def print_line(line: Text) -> None:
-        console.print(line, no_wrap=True, overflow="ellipsis")
-
-    for reason in shown["reasons"][:_SUMMARY_REASONS]:
-        print_line(plain(f"  {reason['text']}"))
-    console.print()
-    for each in shown["questions"]:
-        detail = plain(f". {each['detail']}" if each["detail"] else "")
-        print_line(plain(f"{each['question']} ") + plain(each["answer"], TONES[each["tone"]]) + detail)
-        if each["evidence"]:
-            print_line(plain(f'  "{_key_words(each["evidence"], console.width - 4)}"', "dim"))
-
-
-def _key_words(excerpt: Excerpt, width: int) -> str:
-    """As much as fits, starting late enough to reach the words that name the data."""
-    text = excerpt["text"]
-    key = next((piece["text"] for piece in excerpt["pieces"] if piece["style"] == "key"), "")
-    if len(text) > width and text.find(key) + len(key) > width - 2:
-        text = "… " + text[max(0, min(text.find(key) - width // 2, len(text) - width + 2)) :].split(" ", 1)[-1]
-    return shorten(text, max(width, 20), placeholder=" …")
 
 
 def _print_everything(shown: View, reading: Reading, console: Console) -> None:
@@ -83,11 +64,12 @@ def _print_everything(shown: View, reading: Reading, console: Console) -> None:
             console.print(indented(plain(cell["label"])))
             for evidence in cell["evidence"]:
                 _print_quote(evidence, console, evidence["note"])
-        for denial in row["denials"]:
-            console.print(indented(plain(denial["text"])))
-            _print_quote(denial["evidence"], console)
-            if denial["conflict"]:
-                _print_quote(denial["conflict"], console, "But another sentence says otherwise:")
+        for (text, conflict), denials in groupby(row["denials"], lambda each: (each["text"], each["conflict"])):
+            console.print(indented(plain(text)))
+            for denial in denials:
+                _print_quote(denial["evidence"], console)
+            if conflict:
+                _print_quote(conflict, console, wording.CONFLICT)
     _print_checklist(shown, console)
     console.print()
     console.print(plain(f"Privee's six questions: grade {reading['privee']['grade']}, of A to C", "bold"))

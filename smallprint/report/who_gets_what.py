@@ -134,7 +134,9 @@ def _cells(statements: Sequence[Statement], outline: Outline) -> list[Cell]:
             is_by_choice=all("by_choice" in each["marks"] for each in found),
             purposes=wording.purposes_text(purpose for each in found for purpose in each["purposes"]),
             names=list(dict.fromkeys(name for each in found for name in each["names"])),
-            evidence=[_evidence(each, outline) for each in _best_first(_one_a_sentence(found))],
+            evidence=[
+                _evidence(each, outline) for each in _without_copies(_best_first(_one_a_sentence(found)), outline)
+            ],
         )
         for column, label in COLUMNS.items()
         if (found := by_column[column])
@@ -150,6 +152,15 @@ def _one_a_sentence(statements: Sequence[Statement]) -> list[Statement]:
         for field in ("spans", "recipients", "purposes", "names"):
             first[field] = [*first[field], *(item for item in each[field] if item not in first[field])]
     return list(merged.values())
+
+
+def _without_copies(statements: Sequence[Statement], outline: Outline) -> list[Statement]:
+    """A policy may repeat a sentence for each region. A copy is quoted only if it is introduced or read differently."""
+    first: dict[tuple[str, str, str], Statement] = {}
+    for each in statements:
+        quote = _evidence(each, outline)
+        first.setdefault((quote["lead"], quote["text"], quote["note"]), each)
+    return list(first.values())
 
 
 def _best_first(statements: Sequence[Statement]) -> list[Statement]:
@@ -184,6 +195,6 @@ def _denials(denials: Sequence[Statement], statements: Sequence[Statement], outl
                 evidence=_excerpt(each, outline),
                 conflict=conflict,
             )
-            for each in group
+            for each in _without_copies(group, outline)
         ]
     return shown

@@ -9,6 +9,8 @@ from smallprint.read.sources import is_url
 from smallprint.read.vocabulary import DATA_TYPES, PURPOSES
 
 CAVEAT = "A language model read this policy, and it makes mistakes: check the sentences. This is not legal advice."
+# A type of data is broad, and the model does not say when a denial holds. So no conflict is certain.
+CONFLICT = "Another sentence says that it does, perhaps of other data or in another case:"
 VERDICTS: dict[Grade, str] = {
     "A": "No concerns found",
     "B": "Few concerns",
@@ -54,16 +56,17 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(words: Sequence[str]) -> str:
-    """With a last "and", unless the words have one of their own."""
-    if len(words) < 2 or any(" and " in each for each in words):
-        return ", ".join(words)
-    return f"{', '.join(words[:-1])} and {words[-1]}"
+    """A comma sets off the last "and" where the words have an "and" or an "or" of their own."""
+    if len(words) < 2:
+        return "".join(words)
+    is_compound = any(" and " in each or " or " in each for each in words)
+    return f"{', '.join(words[:-1])}{',' if is_compound else ''} and {words[-1]}"
 
 
 def few(words: Sequence[str], most: int = 3) -> str:
     """The first few, and how many more there are."""
     more = len(words) - most
-    return f"{', '.join(words[:most])} and {more} more" if more > 1 else listed(words)
+    return listed([*words[:most], f"{more} more"] if more > 1 else words)
 
 
 def in_sentence(label: str) -> str:

@@ -58,13 +58,19 @@ def edited(old, new, labels):
             None,
             "Your email address helps us to train AI.",
             [flow("collected", "contact", purposes=["ai_training"])],
-            "Now collects contact details for training AI.",
+            "Now uses contact details for training AI.",
         ),
         (
             EMAIL,
             "We collect your email address and phone number when you sign up.",
             [flow("collected", ("contact", "email address", "phone number"))],
             "Now names “phone number” among the data that it collects.",
+        ),
+        (
+            None,
+            "We train AI on your voice.",
+            [flow("collected", "biometric", purposes=["ai_training"])],
+            "Now collects biometric data for training AI.",
         ),
         (PROMISE, None, [], "No longer promises not to sell location."),
         (
@@ -95,13 +101,13 @@ def edited(old, new, labels):
             PAYMENT,
             PAYMENT.replace("Paywren", "Paywren and Tillmarrow"),
             LABELS[PAYMENT],
-            "Says more about what it shares.",
+            "Says more about what it shares, or with whom.",
         ),
         (
             PAYMENT,
             PAYMENT.replace("payments", "deposits"),
             LABELS[PAYMENT],
-            "Says something else about what it shares.",
+            "Says something else about what it shares, or with whom.",
         ),
     ],
 )
@@ -134,9 +140,35 @@ def test_a_rewording_is_listed_but_is_not_material(old, new, labels):
     assert changes["verdict"] == "edited"
 
 
+def test_the_weightiest_change_is_shown_first_and_the_vaguest_last():
+    added = {
+        "Parents can have a child's account removed.": ["children"],
+        "Refunds take 14 days.": [],
+        "Your email address helps us to train AI.": [flow("collected", "contact", purposes=["ai_training"])],
+    }
+    changes = compare(read(), read("\n\n".join([TEXT, *added]), added))
+    assert [each["new"] for each in changes["material"]] == list(added)
+    assert [words.split()[:2] for words in effects(changes)] == [["Now", "uses"], ["Now", "gives"], ["Says", "more"]]
+
+
+def test_an_introduction_is_shown_apart_from_its_item_unless_it_changed_too():
+    listed = "## Vendors\n\nWe {} these.\n\n- Paywren for cards\n- Helpmoth"
+    labels = {f"{name} for cards": [flow("shared", "financial", names=[name])] for name in ("Paywren", "Heatlens")}
+
+    def shown(verb):
+        changes = compare(
+            read(listed.format("use"), labels), read(listed.format(verb).replace("Paywren", "Heatlens"), labels)
+        )
+        (edit,) = changes_view(changes).material
+        return edit.place, "".join(text for text, _ in edit.sides[-1].stretches)
+
+    assert shown("use") == ("Under “Vendors”, after “We use these.”", "Heatlens for cards")
+    assert shown("pay") == ("Under “Vendors”", "We pay these. Heatlens for cards")
+
+
 def test_a_capital_does_not_make_a_company():
     changes = edited(PAYMENT, PAYMENT.replace("payments", "Recurring Card payments"), LABELS[PAYMENT])
-    assert effects(changes) == ["Says more about what it shares."]
+    assert effects(changes) == ["Says more about what it shares, or with whom."]
 
 
 def test_a_clause_that_becomes_a_sentence_of_its_own_is_not_material():
@@ -289,6 +321,7 @@ def test_the_command_compares_saved_readings_and_its_status_says_whether_somethi
     assert diff(old, "-", "--exit-code", input=longer.read_bytes()).exit_code == 3
     result = diff(old, longer, "--html", tmp_path / "pages" / "changes.html")
     assert result.exit_code == 0 and "+ We keep logs for 30 {+years+}." in result.stdout
+    assert "makes mistakes" in result.stdout and "makes mistakes" not in diff(old, old).stdout
     assert "<ins>years</ins>" in (tmp_path / "pages" / "changes.html").read_text(encoding="utf-8")
     assert json.loads(diff(old, longer, "--json").stdout)["sentences"][0]["old"] == KEEPING
     assert "--all for the other 5" in diff(old, wordier).stdout and "reader 24" in diff(old, wordier, "--all").stdout

@@ -126,6 +126,9 @@ def test_title_comes_from_the_page_or_the_first_line():
     assert parse_document(page(BODY, "Privacy \x1b at  Acme"), "a").title == "Privacy at Acme"
     assert parse_document(policy_docx(), "a").title == "Privacy Policy"
     assert parse_document(COLLECTING, "a").title == ""
+    below_menu = f"[Terms](/terms) [Privacy](/privacy) [Help](/help)\n\n# Acme Privacy Policy\n\n{COLLECTING}"
+    assert parse_document(below_menu, "a.md").title == "Acme Privacy Policy"
+    assert parse_document(f"Acme Ltd\n\n# Privacy Policy\n\n{COLLECTING}", "a.md").title == "Acme Ltd"
 
 
 def test_the_http_charset_wins_over_the_page():

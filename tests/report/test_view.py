@@ -6,10 +6,13 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from labelled_readings import flow, labelled_reading
+from labelled_readings import flow, labelled_reading, read_by_labels
 from rich.console import Console
 from shop_policy import DELIVERY, LABELS, PROMISE, SALE, shop_reading
 
+from smallprint.read.documents import parse_document
+from smallprint.read.vocabulary import RIGHTS
+from smallprint.report import wording
 from smallprint.report.reading_page import render_page
 from smallprint.report.reading_terminal import print_reading
 from smallprint.report.view import view
@@ -23,8 +26,8 @@ def rows(reading):
     return {row["data_type"]: row for row in view(reading)["rows"]}
 
 
-def printed(reading, tosdr_result=None, **options):
-    console = Console(file=io.StringIO(), width=80)
+def printed(reading, tosdr_result=None, height=24, **options):
+    console = Console(file=io.StringIO(), width=80, height=height)
     print_reading(reading, tosdr_result, console, **options)
     return console.file.getvalue()
 
@@ -63,6 +66,9 @@ def test_each_question_is_answered_with_its_best_sentence_and_not_its_first():
             "The company, at least",
             "goes to partners",
         ),
+        ([flow("collected", "location")], "location", "The company, at least", "a sentence that does not say why"),
+        (["right_of_access", "right_to_delete"], "rights", "2 of the usual 8", "To see it, delete it."),
+        ([name for name in RIGHTS if name != "right_to_object"], "rights", "7 of the usual 8", "Not found: to object."),
         ([flow("not_collected", "health")], "sensitive_data", "No, for some data", "health data"),
         ([flow("collected", "health", marks=["by_choice"])], "sensitive_data", "Only if you choose", "Health"),
         (["no_ai_training"], "ai_training", "No", ""),
@@ -73,6 +79,41 @@ def test_an_answer_claims_no_more_than_the_policy_says(labels, question, answer,
     found = answers(labelled_reading({"We say this.": labels}))[question]
     assert found["answer"] == answer and detail in found["detail"]
     assert (found["evidence"] is None) == (answer == "Not mentioned")
+
+
+@pytest.mark.parametrize(
+    ("practice", "recipient", "answer"),
+    [("shared", "partners", "Other users"), ("shared", "advertisers", "Advertisers"), ("sold", "partners", "Partners")],
+)
+def test_location_goes_first_to_buyers_and_advertisers_and_else_to_those_named_most(practice, recipient, answer):
+    often = {f"Players see it {when}.": [flow("shared", "location", recipients=["other_users"])] for when in "AB"}
+    reading = labelled_reading(often | {"They get it.": [flow(practice, "location", recipients=[recipient])]})
+    assert answers(reading)["location"]["answer"].startswith(answer)
+
+
+def test_a_list_of_names_that_have_their_own_and_can_be_told_apart():
+    assert wording.listed(["location", "messages"]) == "location and messages"
+    assert wording.listed(["data brokers and buyers", "partners"]) == "data brokers and buyers, and partners"
+    assert wording.few(["cookies and trackers", "location", "messages"], 1) == "cookies and trackers, and 2 more"
+
+
+def test_a_repeated_sentence_is_quoted_once_and_a_conflict_is_not_called_certain():
+    labels = {
+        "We do not store your card.": [flow("not_collected", "financial")],
+        "We never see your bank account.": [flow("not_collected", "financial")],
+        "We keep your billing address.": [flow("collected", "financial")],
+    }
+    reading = read_by_labels(parse_document("\n\n".join([*labels, *labels]), "policy.md"), labels)
+    row = rows(reading)["financial"]
+    assert (len(reading["statements"]), len(row["cells"][0]["evidence"]), len(row["denials"])) == (6, 1, 2)
+    assert " ".join(printed(reading, everything=True).split()).count(wording.CONFLICT) == 1
+    assert "not collected: possible conflict" in render_page(reading)
+
+
+def test_a_quote_shows_that_words_are_left_out_after_its_introduction():
+    document = parse_document("We collect:\n\n- Your name. We also note your town.\n- More.", "policy.md")
+    reading = read_by_labels(document, {"We also note your town.": [flow("collected", ("location", "town"))]})
+    assert answers(reading)["location"]["evidence"]["lead"] == "We collect: …"
 
 
 def test_a_cell_has_its_own_sentences_purposes_and_names_and_vague_types_come_last():
@@ -143,6 +184,20 @@ def test_the_terminal_summary_fits_one_screen_and_all_gives_the_rest():
     assert summary.index("Grade E") < summary.index("Who gets your location? Advertisers") < summary.index("ToS;DR")
     everything = " ".join(printed(reading, tosdr_result, everything=True).split())
     assert all(sentence in everything for sentence in LABELS if "|" not in sentence) and "Point 59" in everything
+
+
+def test_the_terminal_summary_cuts_only_what_its_screen_has_no_room_for():
+    sale = f"We sell, {'as we see fit and ' * 8}for money, your location{' and more' * 5}."
+    reading = labelled_reading(LABELS | {sale: [flow("sold", ("location", "your location"), score=2.0)]})
+    tall, low = printed(reading, height=60), printed(reading, height=22)
+    assert sale in " ".join(tall.split()) and "…" not in tall
+    assert len(low.splitlines()) < 22 and "for money, your location" in low and "We sell, as" not in low
+    assert all(each["text"] in tall for each in reading["reasons"]) and "more reasons" in low
+
+
+def test_the_page_says_that_a_model_read_it_before_the_policy_begins():
+    page = render_page(shop_reading())
+    assert page.index(wording.CAVEAT) < page.index('id="sharing"')
 
 
 def test_what_could_not_be_read_is_shown():

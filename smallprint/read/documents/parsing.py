@@ -25,7 +25,7 @@ from smallprint.read.documents.html_layout import lay_out
 from smallprint.read.documents.html_main_text import page_content
 from smallprint.read.documents.html_tree import decode, limit_size, parse_html
 from smallprint.read.documents.pdf import pdf_content
-from smallprint.read.documents.screening import without_translations
+from smallprint.read.documents.screening import PRIVACY_TITLE, without_translations
 from smallprint.read.documents.segments import segment, text_of, units_of
 from smallprint.read.documents.terms_of_service import without_terms
 from smallprint.read.documents.wrapped_lines import text_blocks, with_lines_joined
@@ -78,11 +78,20 @@ def parse_document(
     parts = [lines for lines in parts if text_of(lines) in kept]
     segments = tuple(map(text_of, parts))
     first_line = segments[0].partition("\n")[0] if segments else ""
-    title = found.title or (first_line if len(first_line.split()) <= 15 else "")
+    title = found.title or _heading_below_menu(policy.blocks) or (first_line if len(first_line.split()) <= 15 else "")
     notes = tuple(dict.fromkeys([*policy.notes, *_picture_notes(found.blocks)]))
     if len(notes) > _MOST_NOTES + 1:
         notes = (*notes[:_MOST_NOTES], f"{len(notes) - _MOST_NOTES} more pictures or frames were not read.")
     return Document(source, title[:_LONGEST_TITLE], segments, tuple(units_of(parts)), notes, found.missing_frame)
+
+
+def _heading_below_menu(blocks: list[Block]) -> str:
+    """A first line such as "Terms Privacy Help" only points to the policy, whose own heading follows."""
+    if [block.kind for block in blocks[:2]] != ["paragraph", "heading"]:
+        return ""
+    menu, heading = blocks[0].text, blocks[1].text
+    is_menu = "privacy" in menu.lower() and not PRIVACY_TITLE.fullmatch(menu)
+    return heading if is_menu and PRIVACY_TITLE.fullmatch(heading) else ""
 
 
 def _picture_notes(blocks: list[Block]) -> Iterator[str]:
