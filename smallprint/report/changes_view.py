@@ -1,6 +1,7 @@
 """The changes between two versions in plain words, with each sentence's changed words marked."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from smallprint.read.changes import Changes, LedChange, SentenceChange
@@ -69,7 +70,7 @@ def changes_view(changes: Changes) -> ChangesView:
     return ChangesView(
         _headline(len(material), len(others)),
         [f"Grade {old} → {new}" if old != new else f"Grade {new}, unchanged", *answers],
-        [_led_edit(each, each["effects"]) for each in material],
+        list(_without_repeated_places([_led_edit(each, each["effects"]) for each in material])),
         others,
     )
 
@@ -83,15 +84,15 @@ def _headline(material: int, others: int) -> str:
 
 
 def _rank(effect: Effect) -> int:
-    """First a flow of a kind that the grade weighs, then whatever else can be named, and last "says more"."""
+    """A sale, then other flows that the grade weighs, then whatever else can be named, and last "says more"."""
     if effect["kind"] != "flow":
-        return 2 if effect["kind"] in ("terms", "item") else 1
+        return 3 if effect["kind"] in ("terms", "item") else 2
     is_weighty = (
-        effect["practice"] in ("sold", *DENIALS)
+        effect["practice"] in DENIALS
         or not {"advertisers", "data_brokers", "advertising", "ai_training"}.isdisjoint(effect["details"])
         or not set(SENSITIVE_TYPES).isdisjoint(effect["subjects"])
     )
-    return 0 if is_weighty else 1
+    return 0 if effect["practice"] == "sold" else 1 if is_weighty else 2
 
 
 def _led_edit(change: LedChange, effects: Sequence[Effect]) -> Edit:
@@ -104,6 +105,13 @@ def _led_edit(change: LedChange, effects: Sequence[Effect]) -> Edit:
     section = change["section"]
     place = [section and f"under “{section}”", f"after “{close_of(lead)}”" if lead not in ("", section) else ""]
     return Edit(wording.capitalised(", ".join(each for each in place if each)), list(_in_words(effects)), sides)
+
+
+def _without_repeated_places(edits: Sequence[Edit]) -> Iterator[Edit]:
+    for place, alike in groupby(edits, lambda edit: edit.place):
+        first, *others = alike
+        yield first
+        yield from (edit._replace(place=place and "In the same place") for edit in others)
 
 
 def _sides(change: SentenceChange) -> list[Side]:

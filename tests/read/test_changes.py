@@ -145,10 +145,15 @@ def test_the_weightiest_change_is_shown_first_and_the_vaguest_last():
         "Parents can have a child's account removed.": ["children"],
         "Refunds take 14 days.": [],
         "Your email address helps us to train AI.": [flow("collected", "contact", purposes=["ai_training"])],
+        "We sell your age.": [flow("sold", "demographic")],
     }
     changes = compare(read(), read("\n\n".join([TEXT, *added]), added))
     assert [each["new"] for each in changes["material"]] == list(added)
-    assert [words.split()[:2] for words in effects(changes)] == [["Now", "uses"], ["Now", "gives"], ["Says", "more"]]
+    assert [words.split()[1] for words in effects(changes)] == ["sells", "uses", "gives", "more"]
+    assert [edit.place for edit in changes_view(changes).material][:2] == [
+        "Under “Privacy policy”",
+        "In the same place",
+    ]
 
 
 def test_an_introduction_is_shown_apart_from_its_item_unless_it_changed_too():
