@@ -143,7 +143,7 @@ def _advertisers(reading: Reading) -> _Reply:
     return _no(_stating(reading, covers_advertisers))
 
 
-def _recipients_by_weight(statements: Sequence[Statement]) -> list[str]:
+def _columns_by_weight(statements: Sequence[Statement]) -> list[str]:
     """Buyers, advertisers and brokers come first, and then those whom the most sentences name."""
     counts = Counter(column for each in statements for column in columns_of(each))
     buyers = {column for each in statements if predicates.is_sale(each) for column in columns_of(each)}
@@ -151,14 +151,15 @@ def _recipients_by_weight(statements: Sequence[Statement]) -> list[str]:
     def rank(column: str) -> tuple[bool, bool, bool, int]:
         return column not in buyers, column not in ("advertisers", "data_brokers"), column == UNNAMED, -counts[column]
 
-    return [wording.in_sentence(COLUMNS[column]) for column in sorted(filter(counts.get, COLUMNS), key=rank)]
+    return sorted(filter(counts.get, COLUMNS), key=rank)
 
 
 def _location(reading: Reading) -> _Reply:
     about = _stating(reading, lambda each: each["data_type"] in ("location", "precise_location"))
     if given := list(filter(predicates.is_handed_over, about)):
-        first, *others = _recipients_by_weight(given)
-        to_first = [each for each in given if first in column_words([each])]
+        columns = _columns_by_weight(given)
+        first, *others = (wording.in_sentence(COLUMNS[column]) for column in columns)
+        to_first = [each for each in given if columns[0] in columns_of(each)]
         how = "sold" if any(map(predicates.is_sale, to_first)) else "shared"
         tests = (predicates.is_sale, predicates.goes_to_advertisers, predicates.goes_to_brokers)
         tone: Tone = "bad" if any(test(each) for test in tests for each in given) else "mixed"

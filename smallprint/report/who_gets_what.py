@@ -134,9 +134,7 @@ def _cells(statements: Sequence[Statement], outline: Outline) -> list[Cell]:
             is_by_choice=all("by_choice" in each["marks"] for each in found),
             purposes=wording.purposes_text(purpose for each in found for purpose in each["purposes"]),
             names=list(dict.fromkeys(name for each in found for name in each["names"])),
-            evidence=[
-                _evidence(each, outline) for each in _without_copies(_best_first(_one_a_sentence(found)), outline)
-            ],
+            evidence=[quote for _, quote in _quoted_once(_best_first(_one_a_sentence(found)), outline)],
         )
         for column, label in COLUMNS.items()
         if (found := by_column[column])
@@ -154,12 +152,12 @@ def _one_a_sentence(statements: Sequence[Statement]) -> list[Statement]:
     return list(merged.values())
 
 
-def _without_copies(statements: Sequence[Statement], outline: Outline) -> list[Statement]:
+def _quoted_once(statements: Sequence[Statement], outline: Outline) -> list[tuple[Statement, Evidence]]:
     """A policy may repeat a sentence for each region. A copy is quoted only if it is introduced or read differently."""
-    first: dict[tuple[str, str, str], Statement] = {}
+    first: dict[tuple[str, str, str], tuple[Statement, Evidence]] = {}
     for each in statements:
         quote = _evidence(each, outline)
-        first.setdefault((quote["lead"], quote["text"], quote["note"]), each)
+        first.setdefault((quote["lead"], quote["text"], quote["note"]), (each, quote))
     return list(first.values())
 
 
@@ -195,6 +193,6 @@ def _denials(denials: Sequence[Statement], statements: Sequence[Statement], outl
                 evidence=_excerpt(each, outline),
                 conflict=conflict,
             )
-            for each in _without_copies(group, outline)
+            for each, _ in _quoted_once(group, outline)
         ]
     return shown
