@@ -39,7 +39,7 @@ class TrainingRecord(BaseModel):
         return _checksum(row["text"]) in self._texts
 
     def has_policy(self, row: Row) -> bool:
-        return bool(row["policy_id"]) and _checksums(row)[0] in self._policies
+        return bool(row["policy_id"]) and _policy_checksum(row) in self._policies
 
     @property
     def names_every_policy(self) -> bool:
@@ -67,7 +67,11 @@ class TrainingRecord(BaseModel):
 
 
 def _checksums(row: Row) -> tuple[str, str]:
-    return _checksum(row["policy_id"].casefold()) if row["policy_id"] else NO_POLICY, _checksum(row["text"])
+    return _policy_checksum(row), _checksum(row["text"])
+
+
+def _policy_checksum(row: Row) -> str:
+    return _checksum(row["policy_id"].casefold()) if row["policy_id"] else NO_POLICY
 
 
 def _checksum(text: str) -> str:
