@@ -17,10 +17,10 @@ def corpus_file(name: str) -> Path:
     return path
 
 
-def archived_documents(corpora: Path, file_name: str) -> Iterator[tuple[str, str]]:
+def archived_documents(file_name: str) -> Iterator[tuple[str, str]]:
     """The id, such as "contrib/Acme", and the Markdown of each service's file of this name."""
     for source in ("contrib", "pga"):
-        with zipfile.ZipFile(corpora / f"{source}-versions.zip") as archive:
+        with zipfile.ZipFile(corpus_file(f"{source}-versions.zip")) as archive:
             for path in sorted(map(PurePosixPath, archive.namelist())):
                 if path.name == file_name:
                     yield f"{source}/{path.parent.name}", archive.read(str(path)).decode()

@@ -54,7 +54,7 @@ def remembering_reader() -> Reader:
     """Versions share most of their passages, and the model reads each by itself, so none need be read twice."""
     reader, outputs = Reader(), {}
     model = reader.load()
-    network = model._network
+    network = model.network
 
     def remembered(inputs: dict) -> dict:
         key = tuple(each.tobytes() for each in inputs.values())
@@ -62,7 +62,7 @@ def remembering_reader() -> Reader:
             outputs[key] = network(inputs)
         return outputs[key]
 
-    model._network = remembered
+    model.network = remembered
     return reader
 
 

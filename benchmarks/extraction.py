@@ -8,7 +8,6 @@ Needs saved_pages.zip, OPP-115_v1_0.zip, MAPP_Corpus.zip and privee_policies.jso
 import argparse
 import html
 import json
-import os
 import re
 import time
 import zipfile
@@ -21,7 +20,7 @@ from typing import Any
 import trafilatura
 from lxml import etree
 
-from data_prep.download import CORPORA_VARIABLE
+from benchmarks.archives import corpus_file
 from smallprint.read.documents import Document, NotAPolicy, parse_document, parse_html, require_policy
 from smallprint.read.reader import Reader
 
@@ -40,9 +39,9 @@ def members(archive: Path, pattern: str) -> dict[str, bytes]:
         return {path.name: files.read(str(path)) for path in paths}
 
 
-def sanitized_policies(corpora: Path) -> dict[str, str]:
+def sanitized_policies() -> dict[str, str]:
     """OPP-115's texts, by policy number."""
-    pages = members(corpora / "OPP-115_v1_0.zip", "sanitized_policies/[!.]*.html")
+    pages = members(corpus_file("OPP-115_v1_0.zip"), "sanitized_policies/[!.]*.html")
     return {name.split("_")[0]: html.unescape(re.sub(r"<[^<>]*>|\|\|\|", " ", pages[name].decode())) for name in pages}
 
 
@@ -111,10 +110,10 @@ def screen(
     return counts | {"refused_names": sorted(set(documents) - set(passed)), "words_a_segment": round(mean(words))}
 
 
-def screening(corpora: Path, saved: dict[str, bytes], wanted: dict[str, str], most: int | None) -> dict[str, Any]:
-    opp115 = members(corpora / "OPP-115_v1_0.zip", "sanitized_policies/[!.]*.html")
-    privee = map(json.loads, (corpora / "privee_policies.jsonl").read_bytes().splitlines())
-    mapp = corpora / "MAPP_Corpus.zip"
+def screening(saved: dict[str, bytes], wanted: dict[str, str], most: int | None) -> dict[str, Any]:
+    opp115 = members(corpus_file("OPP-115_v1_0.zip"), "sanitized_policies/[!.]*.html")
+    privee = map(json.loads, corpus_file("privee_policies.jsonl").read_bytes().splitlines())
+    mapp = corpus_file("MAPP_Corpus.zip")
     german = members(mapp, "German_sanitized_policies/[!.]*.txt")
     emptied = {name: without_policy(saved[name], wanted[name]) for name in wanted if name.endswith(".html")}
     policies: dict[str, Mapping[str, bytes | str]] = {
@@ -134,14 +133,11 @@ def main() -> None:
     parser.add_argument("--most", type=int, help="take only this many documents of each corpus, and at least 2")
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
     options = parser.parse_args()
-    if CORPORA_VARIABLE not in os.environ:
-        parser.error(f"set {CORPORA_VARIABLE}")
-    corpora = Path(os.environ[CORPORA_VARIABLE])
 
-    policies = sanitized_policies(corpora)
-    saved = dict(islice(members(corpora / "saved_pages.zip", "saved_pages/[!.]*").items(), options.most))
+    policies = sanitized_policies()
+    saved = dict(islice(members(corpus_file("saved_pages.zip"), "saved_pages/[!.]*").items(), options.most))
     wanted = {name: policies[name.split("_")[0]] for name in saved if name.split("_")[0] not in LACKING}
-    results = {"extraction": extraction(saved, wanted), "screening": screening(corpora, saved, wanted, options.most)}
+    results = {"extraction": extraction(saved, wanted), "screening": screening(saved, wanted, options.most)}
 
     if options.json:
         print(json.dumps(results, indent=2))

@@ -21,7 +21,6 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 from benchmarks.archives import archived_documents
-from data_prep.download import CORPORA_VARIABLE
 from data_prep.flows.corpus import company_splits
 from smallprint.read.documents import Document, NotAPolicy, parse_document
 from smallprint.read.reading import Reading, quoted
@@ -36,10 +35,10 @@ STYLES = (
 )
 
 
-def archived_policies(corpora: Path, split: str) -> Iterator[tuple[str, str]]:
+def archived_policies(split: str) -> Iterator[tuple[str, str]]:
     """The name and the Markdown of each policy of the Open Terms Archive whose company is in a split."""
     splits = company_splits()
-    for name, markdown in archived_documents(corpora, "Privacy Policy.md"):
+    for name, markdown in archived_documents("Privacy Policy.md"):
         if splits.get(name) == split:
             yield re.sub(r"\W+", "-", name), markdown
 
@@ -130,10 +129,8 @@ def main() -> None:
     parser.add_argument("--units-only", action="store_true", help="leave out the findings, which need the model")
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
     options = parser.parse_args()
-    if CORPORA_VARIABLE not in os.environ:
-        parser.error(f"set {CORPORA_VARIABLE}")
 
-    policies = list(archived_policies(Path(os.environ[CORPORA_VARIABLE]), options.split))
+    policies = list(archived_policies(options.split))
     options.folder.mkdir(parents=True, exist_ok=True)
     pages = []
     for name, markdown in policies[:: max(1, len(policies) // (options.most or len(policies)))][: options.most]:

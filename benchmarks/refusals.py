@@ -10,7 +10,6 @@ validation and test companies' policies, and the other files.
 import argparse
 import hashlib
 import json
-import os
 import pickle
 import re
 import zipfile
@@ -20,8 +19,7 @@ from typing import Any
 
 from lxml import etree
 
-from benchmarks.archives import archived_documents
-from data_prep.download import CORPORA_VARIABLE
+from benchmarks.archives import archived_documents, corpus_file
 from data_prep.flows.corpus import company_splits
 from smallprint.read.assembly import UnitFindings
 from smallprint.read.documents import Document, NotAPolicy, parse_document, parse_html, require_policy
@@ -34,10 +32,10 @@ UNLISTED_POLICIES = ("contrib/SponsorBlock",)
 ACCEPT_BUTTON = re.compile(rb">\s*(?:i )?(?:accept|allow all|agree|got it)[^<]{0,25}<", re.I)
 
 
-def consent_walls(corpora: Path) -> list[tuple[str, str]]:
+def consent_walls() -> list[tuple[str, str]]:
     """The different banners of C3PA's pages, each as a page of its own, without the markup that names it a banner."""
     walls: dict[str, tuple[str, str]] = {}
-    with zipfile.ZipFile(corpora / "C3PA_Dataset.zip") as archive:
+    with zipfile.ZipFile(corpus_file("C3PA_Dataset.zip")) as archive:
         for path in sorted(name for name in archive.namelist() if name.endswith(".html")):
             if not (ACCEPT_BUTTON.search(page := archive.read(path)) and (found := consent_banners(parse_html(page)))):
                 continue
@@ -51,21 +49,19 @@ def consent_walls(corpora: Path) -> list[tuple[str, str]]:
     return list(walls.values())
 
 
-def documents_of(
-    corpora: Path, half: str, most_policies: int | None, most_others: int | None
-) -> Iterator[tuple[str, str, str]]:
+def documents_of(half: str, most_policies: int | None, most_others: int | None) -> Iterator[tuple[str, str, str]]:
     """The group, name and text of each. A group that is limited keeps its shortest, which are the hardest."""
-    splits, named = company_splits(), dict(archived_documents(corpora, "Privacy Policy.md"))
+    splits, named = company_splits(), dict(archived_documents("Privacy Policy.md"))
     own = [name for name in named if name in splits and (splits[name] == "train") == (half == "design")]
     for name in [*sorted(own, key=lambda name: len(named[name]))[:most_policies], *UNLISTED_POLICIES]:
         yield "policies", name, named[name]
     others = {name: text for name, text in named.items() if name not in splits}
-    for group, texts in (("terms", dict(archived_documents(corpora, "Terms of Service.md"))), ("others", others)):
+    for group, texts in (("terms", dict(archived_documents("Terms of Service.md"))), ("others", others)):
         own = sorted(texts)[half != "design" :: 2]
         for name in sorted(own, key=lambda name: len(texts[name]))[:most_others]:
             if group == "terms" or name not in UNLISTED_POLICIES:
                 yield group, name, texts[name]
-    for name, wall in consent_walls(corpora)[half != "design" :: 2]:
+    for name, wall in consent_walls()[half != "design" :: 2]:
         yield "walls", name, wall
 
 
@@ -88,13 +84,10 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, help="a folder that keeps one model's findings between runs")
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
     options = parser.parse_args()
-    if CORPORA_VARIABLE not in os.environ:
-        parser.error(f"set {CORPORA_VARIABLE}")
 
     reader = Reader()
     results: dict[str, dict[str, Any]] = {}
-    corpora = Path(os.environ[CORPORA_VARIABLE])
-    for group, name, text in documents_of(corpora, options.half, options.policies, options.others):
+    for group, name, text in documents_of(options.half, options.policies, options.others):
         result = results.setdefault(group, {"read": [], "refused": {}})
         try:
             require_policy(document := parse_document(text, f"{group}/{name}.md"))

@@ -34,7 +34,7 @@ class FlowModel:
         self, network: Network, tokenizer: PassageTokenizer, thresholds: dict[str, float], threads: int | None = None
     ) -> None:
         """`thresholds` holds every label, in the order of the network's outputs."""
-        self._network, self._tokenizer, self._threads = network, tokenizer, threads or os.cpu_count()
+        self.network, self._tokenizer, self._threads = network, tokenizer, threads or os.cpu_count()
         self._outputs, self._thresholds = Outputs(list(thresholds)), np.array(list(thresholds.values()))
         within = self._thresholds.clip(1e-9, 1 - 1e-9)
         self._threshold_logits = np.log(within / (1 - within))
@@ -45,7 +45,7 @@ class FlowModel:
 
         def read(passage: Passage, window: PassageWindow) -> list[tuple[int, UnitFindings]]:
             # One at a time: int8 scales its numbers by the whole batch, so a neighbour would change a reading.
-            outputs = {name: each[0] for name, each in self._network(model_inputs([window])).items()}
+            outputs = {name: each[0] for name, each in self.network(model_inputs([window])).items()}
             return list(self._decoded(passage, window, outputs))
 
         with ThreadPoolExecutor(self._threads) as pool:
