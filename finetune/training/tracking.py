@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from finetune.internals.wandb_login import has_wandb_key
 from finetune.recipe import Recipe
 from finetune.run import Run
 from finetune.training.checkpoints import saved_steps
@@ -78,7 +79,7 @@ def _session(run: Run, recipe: Recipe, may_go_online: bool) -> Any:
     # These join the variables with the files that `wandb login --host` and `wandb offline` write.
     settings = wandb.setup(wandb.Settings(silent=True)).settings
     mode = settings.mode
-    if mode == "online" and not (may_go_online and _has_key(settings)):
+    if mode == "online" and not (may_go_online and has_wandb_key(settings)):
         mode = "offline"
     session = wandb.init(
         project=os.environ.get("WANDB_PROJECT", "smallprint"),
@@ -98,10 +99,3 @@ def _session(run: Run, recipe: Recipe, may_go_online: bool) -> Any:
     elif session.url:
         log.info("W&B: %s", session.url)
     return session
-
-
-def _has_key(settings: Any) -> bool:
-    """`wandb.login` would tell too, but it rewrites the user's settings."""
-    from wandb.sdk.lib.wbauth import read_netrc_auth
-
-    return bool(settings.api_key or settings.identity_token_file or read_netrc_auth(host=settings.base_url))

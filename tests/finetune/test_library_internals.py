@@ -18,6 +18,7 @@ from transformers import AutoModelForCausalLM, Trainer, TrainingArguments, core_
 from transformers.conversion_mapping import get_model_conversion_mapping
 from transformers.quantizers.auto import AUTO_QUANTIZER_MAPPING
 from transformers.quantizers.quantizer_bnb_4bit import Bnb4BitHfQuantizer
+from wandb.sdk.lib.wbauth import read_netrc_auth
 
 import finetune
 from finetune.internals.lora_layers import LORA_VARIANTS
@@ -97,6 +98,13 @@ def test_a_lora_layer_still_has_the_parts_and_names_that_fusing_and_saving_use()
         *(f"0.{part}.default.weight" for part in ("lora_A", "lora_B", "lora_magnitude_vector")),
         *(f"1.modules_to_save.default.{part}" for part in ("weight", "bias")),
     }
+
+
+def test_wandb_still_reads_a_hosts_key_from_netrc(tmp_path, monkeypatch):
+    (tmp_path / "netrc").write_text(f"machine wandb.example login user password {'a' * 40}\n")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    assert read_netrc_auth(host="https://wandb.example")
+    assert not read_netrc_auth(host="https://other.example")
 
 
 def test_no_other_training_code_uses_a_private_attribute():
