@@ -4,6 +4,12 @@ from pathlib import Path
 
 EXPORT_VERSION = 1
 EXPORT_FILES = ("model.onnx", "tokenizer.json", "config.json")
+# The subfolder with what it takes to train the model further.
+FOR_TRAINING = "training"
+
+# The export that comes with smallprint, and the name that stands for it in recipes and commands.
+SHIPPED_READER = "reader"
+SHIPPED_MODEL = Path(__file__).parents[1] / "smallprint" / "read" / "shipped"
 
 
 def is_export(folder: str | Path) -> bool:

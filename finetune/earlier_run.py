@@ -1,4 +1,4 @@
-"""Starting from an earlier run, whose folder a recipe names as its `model_name_or_path`."""
+"""Starting from an earlier run or an export, which a recipe names as its `model_name_or_path`."""
 
 import logging
 import os
@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from data_prep.errors import InputError
+from data_prep.export_format import FOR_TRAINING, SHIPPED_MODEL, SHIPPED_READER, is_export
 from data_prep.files import read_json
 from data_prep.prepare import Prepared
 from data_prep.training_record import RECORD_FILE, TrainingRecord
@@ -33,8 +34,12 @@ def starting_point(recipe: Recipe, may_merge: bool = True) -> StartingPoint:
     """An earlier adapter is trained further if it fits the recipe. Otherwise its run's merged model is the base.
 
     Without `may_merge`, the run's base stands in for a merged model that does not exist yet: it has the same size.
+    Nor is an export unpacked: its configuration stands in.
     """
-    named = Path(recipe.model_name_or_path)
+    named = SHIPPED_MODEL if recipe.model_name_or_path == SHIPPED_READER else Path(recipe.model_name_or_path)
+    if is_export(named):
+        base = {"model_name_or_path": str(_export_as_base(named, recipe, may_merge)), "model_revision": None}
+        return StartingPoint(_with_saved_precision(recipe.model_copy(update=base)))
     if named.name == "adapter" and Run(named.parent).exists:
         named = named.parent
     if not Run(named).exists:
@@ -90,6 +95,19 @@ def warn_of_seen_rows(source: str, earlier: TrainingRecord, data: Prepared) -> N
         )
     if not earlier.is_complete:
         log.warning("%s has no full record of its training rows, so it may have seen this run's test rows.", source)
+
+
+def _export_as_base(export: Path, recipe: Recipe, may_write: bool) -> Path:
+    if not (export / FOR_TRAINING).is_dir():
+        raise InputError(f"{export} cannot be trained further: it lacks the `{FOR_TRAINING}` folder of an export")
+    if not may_write:
+        return export / FOR_TRAINING
+    # A later release may ship another reader than the one that an interrupted run started from.
+    if (run := Run(Path(recipe.output_dir))).exists:
+        return Path(run.spec.base_model)
+    from finetune.exported_base import restored_base
+
+    return restored_base(export, run.folder.parent, Path(recipe.model_name_or_path).name)
 
 
 def _merge(run: Run) -> Path:

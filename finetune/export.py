@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import shutil
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,8 +20,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from data_prep.errors import InputError
-from data_prep.export_format import EXPORT_VERSION
+from data_prep.export_format import EXPORT_VERSION, FOR_TRAINING
 from data_prep.files import staged_folder, write_json
+from finetune.earlier_run import original_base, training_record
+from finetune.exported_base import StoredWeight, locate_weights, write_weight_places
 from finetune.merge import merge
 from finetune.model_card import Scores, write_card
 from finetune.models.head import head_paths
@@ -81,7 +84,7 @@ def export(run: Run | str | Path, out: str | Path, int8: bool = False) -> Path:
         rows = run.data.splits["validation"][:_CHECKED_ROWS]
         batches = [objective.collate([(row, [0])])["inputs"] for row in rows]
         file = staging / "model.onnx"
-        _write_onnx(graph, objective.collate([(row, [0]) for row in rows * 2])["inputs"], file, int8)
+        places = _write_onnx(graph, objective.collate([(row, [0]) for row in rows * 2])["inputs"], file, int8)
         _check(exported := _OnnxModel(file, model), graph, batches, _INT8_TOLERANCE if int8 else _FP32_TOLERANCE)
         thresholds, scores = (
             _validate(run, objective, exported) if int8 else (load_thresholds(folder, spec.labels), None)
@@ -101,8 +104,21 @@ def export(run: Run | str | Path, out: str | Path, int8: bool = False) -> Path:
             "sha256": hashlib.sha256(file.read_bytes()).hexdigest(),
         }
         write_json(staging / "config.json", config)
+        _write_for_training(staging / FOR_TRAINING, run, folder, places)
         write_card(staging, run, "ONNX export", scores)
     return out
+
+
+def _write_for_training(folder: Path, run: Run, merged: Path, places: dict[str, StoredWeight]) -> None:
+    """All that the merged model has and the export lacks, so that training can start from the export alone."""
+    folder.mkdir()
+    for name in ("config.json", "tokenizer_config.json"):
+        shutil.copyfile(merged / name, folder / name)
+    # An export is made to be passed on, so it names no folder of this machine.
+    base = original_base(run.spec)
+    run.spec.model_copy(update={"base_model": Path(base).name if Path(base).is_absolute() else base}).save(folder)
+    training_record(run.folder).save(folder)
+    write_weight_places(folder, places)
 
 
 def _validate(run: Run, objective: Any, exported: _OnnxModel) -> tuple[NDArray, Scores]:
@@ -129,7 +145,7 @@ def _silenced() -> Iterator[None]:
 
 
 @torch.no_grad()
-def _write_onnx(graph: _Graph, inputs: dict[str, Tensor], file: Path, int8: bool) -> None:
+def _write_onnx(graph: _Graph, inputs: dict[str, Tensor], file: Path, int8: bool) -> dict[str, StoredWeight]:
     axes = {name: dict.fromkeys(range(each.dim()), torch.export.Dim.DYNAMIC) for name, each in inputs.items()}
     with _silenced():
         program: Any = torch.onnx.export(
@@ -146,14 +162,18 @@ def _write_onnx(graph: _Graph, inputs: dict[str, Tensor], file: Path, int8: bool
     for node in nodes:
         # They hold the paths of the source files that made the node.
         node.metadata_props.clear()
+    initializers = {name: each.const_value.numpy() for name, each in program.model.graph.initializers.items()}
+    places = locate_weights(graph.model, initializers)
     if not int8:
-        return program.save(file)
+        program.save(file)
+        return places
     with TemporaryDirectory() as scratch:
         program.save(exact := Path(scratch, file.name))
         # Without the reduced range, processors that lack VNNI overflow when they add two products.
         settings = {"weight_type": QuantType.QInt8, "per_channel": True, "reduce_range": True}
         with _silenced():
             quantize_dynamic(exact, file, ["MatMul", "Gather"], nodes_to_exclude=in_head, **settings)
+    return places
 
 
 @torch.no_grad()

@@ -1,5 +1,5 @@
-# A reader that goes on to learn your corrections, among enough of its corpus not to forget it: see docs/teaching.md.
-model_name_or_path: checkpoints/reader_weighted
+# The shipped reader, going on to learn your corrections, among enough of its corpus not to forget it: see docs/teaching.md.
+model_name_or_path: reader
 objective: flows
 dataset: [flows, export.json]
 max_length: 384

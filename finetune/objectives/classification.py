@@ -1,6 +1,7 @@
 """The classification objective: a head with one output per label, on an encoder or a causal model."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+import logging
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from scipy.special import expit
 from torch import Tensor
 from torch.nn import functional
 
+from data_prep.flows.vocabulary import Outputs
 from data_prep.rows import Row, label_of
 from data_prep.tasks import Label
 from finetune.evaluation.cases import Scorer
@@ -26,6 +28,8 @@ _TARGET_BY_VOTES = (0.0, 0.75, 1.0)
 _POSITIVE_WEIGHT = 2.0
 _SPAN_WEIGHT = 0.4
 _DEFINITION_LOGIT = 4.0
+
+log = logging.getLogger(__name__)
 
 
 class _Window(NamedTuple):
@@ -76,6 +80,20 @@ class Classification(ObjectiveWithHead):
             directions *= _DEFINITION_LOGIT / directions.square().sum(dim=1, keepdim=True).clamp(min=1)
             head.attention.weight[: len(labels)] = directions
             head.evidence.weight[: len(labels)] = directions / 2
+
+    @torch.no_grad()
+    def borrow_from_head(self, head: LabelHead, earlier: ModelSpec, load: Callable[[], dict[str, Tensor]]) -> None:
+        """A flows head finds mentions of a type of data as this one does. What a label says of it is learnt afresh."""
+        if earlier.objective != "flows":
+            return
+        types = Outputs(earlier.labels).types
+        if known := [subject for subject in self._subjects if subject in types]:
+            rows, sources = [self._subjects.index(each) for each in known], [types.index(each) for each in known]
+            weights = load()
+            for name in ("attention.weight", "evidence.weight", "evidence.bias"):
+                own = head.get_parameter(name)
+                own[rows] = weights[name][sources].to(own)
+            log.info("It starts out knowing the words for: %s.", ", ".join(known))
 
     def _columns(self, fact: str) -> list[int]:
         """The head's facts that follow from a row's label, or from a name in its votes or spans."""

@@ -3,6 +3,7 @@
 import logging
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -80,12 +81,16 @@ class ObjectiveWithHead(Objective):
         fits = not set(earlier.labels).isdisjoint(self.spec.labels) if outputs else earlier.labels == self.spec.labels
         if earlier.objective != self.spec.objective:
             log.info(NEW_HEAD, source, f"for {earlier.objective}")
+            self.borrow_from_head(getattr(model, HEAD), earlier, partial(self._earlier_head, adapter))
         elif not fits:
             log.info(NEW_HEAD, source, "on other labels")
         else:
             self._keep_head(getattr(model, HEAD), earlier, self._earlier_head(adapter))
             new = ", ".join(label for label in self.spec.labels if label not in earlier.labels)
             log.info(KEPT_HEAD, source, f" New labels: {new}." if new else "")
+
+    def borrow_from_head(self, head: Any, earlier: ModelSpec, load: Callable[[], dict[str, Tensor]]) -> None:
+        """Start a new head from what is of use in the weights of another objective's."""
 
     def _earlier_spec(self, adapter: Path | None) -> ModelSpec | None:
         """The spec of the earlier adapter, or of the base if smallprint trained it."""

@@ -7,7 +7,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from data_prep import flows
-from data_prep.export_format import is_export
+from data_prep.export_format import SHIPPED_MODEL, is_export
 from smallprint.read.assembly import reading_of
 from smallprint.read.documents import Document, require_policy
 from smallprint.read.model import FlowModel, load_exported
@@ -16,8 +16,6 @@ from smallprint.read.refusal import require_findings
 
 if TYPE_CHECKING:
     from smallprint.read.own_model import OwnModel
-
-SHIPPED_MODEL = Path(__file__).parent / "shipped"
 
 
 class Reader:

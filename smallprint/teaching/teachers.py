@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from data_prep.errors import InputError, validated
-from data_prep.export_format import is_export
+from data_prep.export_format import SHIPPED_READER, is_export
 from data_prep.files import read_yaml
 from data_prep.flows import corpus
 from data_prep.flows.units import Flow, LabelledUnit
@@ -31,7 +31,6 @@ from smallprint.read.assembly import ScoredFlow
 from smallprint.read.reader import Reader
 from smallprint.teaching.texts import SourceText
 
-SHIPPED_READER = "reader"
 _THRESHOLD_EPSILON = 1e-9
 _DIGITS = 4
 

@@ -90,7 +90,8 @@ def test_a_users_own_units_teach_flows_that_keep_their_own_recipients(run, expor
     assert not (heading.flows or heading.topics or period.flows)
 
 
-def test_a_correction_in_label_studio_lasts(run, settings, tmp_path, monkeypatch):
+@pytest.mark.parametrize("form", ["run", "exported"])
+def test_a_correction_in_label_studio_lasts(run, exported, form, settings, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     novel = "Brokers pay us for what you buy."
     (tmp_path / "new.md").write_text(policy := f"# Money\n\n{novel}\n\nWe thank you.")
@@ -99,7 +100,8 @@ def test_a_correction_in_label_studio_lasts(run, settings, tmp_path, monkeypatch
     correction = chosen(practice_1=["sold"], types_1=["purchases"], recipients_1=["data_brokers"])
     export_of(tmp_path / "export.json", [submitted(task, correction)])
 
-    changes = [f"model_name_or_path={run.folder}", f"dataset=[{run.recipe.dataset}, export.json]", "added_repeats=3"]
+    base = run.folder if form == "run" else exported
+    changes = [f"model_name_or_path={base}", f"dataset=[{run.recipe.dataset}, export.json]", "added_repeats=3"]
     changes += ["max_steps=30", "head_learning_rate=3e-2", "per_device_train_batch_size=2"]
     corrected = train(load_recipe("reader_corrected", [*settings, *changes]))
 

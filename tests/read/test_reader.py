@@ -9,9 +9,10 @@ import pytest
 
 from benchmarks.reader_cases import run_cases
 from data_prep.errors import InputError
+from data_prep.export_format import SHIPPED_MODEL
 from finetune.train import train
 from smallprint.read.documents import parse_document
-from smallprint.read.reader import SHIPPED_MODEL, Reader
+from smallprint.read.reader import Reader
 from smallprint.read.reading import quoted
 
 PROMISE = "We do not sell your location."
@@ -155,6 +156,6 @@ def test_reading_needs_no_network_and_no_training_library(reader, tmp_path):
 
 
 def test_the_shipped_model_is_small_and_carries_its_terms():
-    assert sum(file.stat().st_size for file in SHIPPED_MODEL.iterdir()) < 40e6
+    assert sum(file.stat().st_size for file in SHIPPED_MODEL.rglob("*")) < 40e6
     card = (SHIPPED_MODEL / "README.md").read_text(encoding="utf-8")
     assert all(words in card for words in ("model-labelled", "ODC-BY", "C3PA"))
