@@ -59,7 +59,7 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     from transformers import set_seed
 
     from finetune.internals.lora_layers import fuse_lora
-    from finetune.models.hardware import choose_dtype, on_gpu, reporting_out_of_memory
+    from finetune.models.hardware import choose_dtype, on_gpu, reporting_out_of_memory, train_in_mixed_precision
     from finetune.models.loading import load_config, load_tokenizer, load_weights
     from finetune.models.model_files import fetch_shards, model_folder, shard_names
     from finetune.models.trained_weights import add_lora, continue_adapter, unfreeze_layers
@@ -96,6 +96,8 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     model = load_weights(objective.auto_class, name, revision, dtype, recipe.load_in_4bit, config_changes=changes)
     model = objective.prepare(model)
     objective.start(model, rows, recipe.loaded_task.select(spec.labels), earlier_adapter)
+    if choose_dtype(as_written.dtype) != dtype:  # The weights must be in fp32, and `auto` found bf16 to be faster.
+        train_in_mixed_precision(model)
     model = add_lora(model, recipe) if recipe.use_peft else unfreeze_layers(model, recipe)
     if earlier_adapter:
         log.info("Continuing from the adapter %s.", earlier_adapter)

@@ -35,7 +35,8 @@ def _fused_forward(self: Any, inputs: Tensor) -> Tensor:
     rows = inputs.flatten(0, -2)
     down, up = (each["default"].weight.to(rows.dtype) for each in (self.lora_A, self.lora_B))
     low_rank = self.lora_dropout["default"](rows) @ down.T
-    outputs = self.base_layer(rows).addmm_(low_rank, up.T, alpha=self.scaling["default"])
+    # In mixed precision the products are in bf16, and autocast does not cast for an operation in place.
+    outputs = self.base_layer(rows).addmm_(low_rank, up.T.to(low_rank.dtype), alpha=self.scaling["default"])
     return outputs.view(*inputs.shape[:-1], -1)
 
 

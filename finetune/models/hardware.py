@@ -5,6 +5,7 @@ import os
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,19 @@ def dtype_name(dtype: torch.dtype) -> str:
 def cpu_dtype() -> torch.dtype:
     capabilities = torch.cpu.get_capabilities()
     return torch.bfloat16 if capabilities.get("avx512_bf16") or capabilities.get("amx_tile") else torch.float32
+
+
+def train_in_mixed_precision(model: Any) -> None:
+    """Run the layers of an fp32 model in bf16 while it trains. Its weights, its head and its scores stay in fp32."""
+    layers = model.base_model
+    in_fp32 = layers.forward
+
+    @wraps(in_fp32)
+    def forward(*args: Any, **kwargs: Any) -> Any:
+        with torch.autocast("cuda" if on_gpu() else "cpu", torch.bfloat16, enabled=layers.training):
+            return in_fp32(*args, **kwargs)
+
+    layers.forward = forward
 
 
 def input_device(model: Any) -> torch.device:

@@ -69,6 +69,25 @@ def test_accumulation_gives_the_update_of_one_large_batch(quick_recipe, tmp_path
     assert_same_training(parts, whole)
 
 
+@pytest.mark.parametrize(("family", "objective"), [("llama", "completion"), ("bert", "classification")])
+@pytest.mark.parametrize("use_peft", [False, True], ids=["whole", "adapter-on-our-own-base"])
+def test_fp32_weights_train_in_mixed_precision_where_bf16_is_fast(quick_recipe, tmp_path, family, objective, use_peft):
+    common = {"objective": objective, "logging_steps": 1, "max_steps": 3, "use_peft": use_peft}
+    if use_peft:
+        earlier = quick_recipe(family, **common | {"use_peft": False, "output_dir": tmp_path / "earlier"})
+        common["model_name_or_path"] = train(earlier).folder
+    with patch("finetune.models.hardware.cpu_dtype", return_value=torch.bfloat16):
+        mixed, exact = (
+            train(quick_recipe(family, dtype=dtype, output_dir=tmp_path / dtype, **common))
+            for dtype in ("auto", "float32")
+        )
+    assert logged(mixed, "loss") != logged(exact, "loss")
+    assert logged(mixed, "loss") == pytest.approx(logged(exact, "loss"), rel=0.01)
+    saved = [each for file in mixed.trained.glob("*.safetensors") for each in load_file(file).values()]
+    assert {each.dtype for each in saved} == {torch.float32}
+    assert mixed.spec.dtype == "float32"
+
+
 def launch(config, mixed_precision, script, *arguments):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
