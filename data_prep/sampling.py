@@ -11,6 +11,8 @@ from data_prep.rows import Row, annotated_matrix, label_matrix, label_of
 
 # A row's index, and the labels that it is asked about at one time. A label drawn twice is there twice.
 Visit = tuple[int, list[int]]
+# From this soft label up, a teacher's NO is a hard one.
+_UNSURE = 0.1
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,12 @@ def downsample(candidates: NDArray[np.bool_], share: float, random: np.random.Ge
 
 
 def hard_cases(rows: Sequence[Row], labels: Sequence[str]) -> NDArray[np.bool_]:
-    """Where a NO is not obvious: the row has some label, or speaks of this one in another role."""
-    mentions = [{label_of(fact) for fact in row.get("votes", {})} for row in rows]
+    """Where a NO is not obvious: the row has some label, speaks of this one in another role, or its teacher wavered."""
+    mentions = [
+        {label_of(fact) for fact in row.get("votes", {})}
+        | {label for label, soft in row.get("soft_labels", {}).items() if soft >= _UNSURE}
+        for row in rows
+    ]
     return np.array(
         [[bool(row["labels"]) or label in named for label in labels] for row, named in zip(rows, mentions, strict=True)]
     )

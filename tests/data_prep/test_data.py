@@ -99,10 +99,11 @@ def test_weighted_sampling_balances_each_label_with_replacement():
     assert [count / drawn.total() for count in counts.values()] == pytest.approx([0.25] * 4, abs=0.03)
 
 
-def test_hard_negatives_have_their_own_share():
+@pytest.mark.parametrize("doubt", [{"votes": {"collected:b": 1}}, {"soft_labels": {"b": 0.2}}])
+def test_hard_negatives_have_their_own_share(doubt):
     rows = make_rows(400, 10)
-    for row in rows[:100]:
-        row["votes"] = {"collected:b": 1}
+    for number, row in enumerate(rows):
+        row |= doubt if number < 100 else {"soft_labels": {"b": 0.05}}
     sampling = Sampling(negative_share=0.01, hard_negative_share=1, weighted=False)
     asked = {row for row, _ in next(epochs(rows, ["b"], sampling))}
     hard = {index for index, row in enumerate(rows) if index < 100 or row["labels"]}
