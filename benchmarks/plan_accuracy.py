@@ -29,7 +29,7 @@ def main() -> None:
     results = []
     for name, *changes in CASES:
         with tempfile.TemporaryDirectory() as folder:
-            overrides = [*changes, "max_steps=3", "report_to=none", f"output_dir={folder}"]
+            overrides = [*changes, "max_steps=3", "report_to=none", f"output_dir={folder}/run"]
             planned, (_, measured) = planned_gib(name, overrides), run_smallprint("train", name, *overrides)
         figures = {"planned_gib": planned, "measured_gib": measured, "error": planned / measured - 1}
         results.append({"case": " ".join([name, *changes]), **{key: round(each, 2) for key, each in figures.items()}})

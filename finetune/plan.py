@@ -175,7 +175,7 @@ def _plan_for_memory(
         peak = fixed + activation_bytes(
             config, adapted_layers(config, recipe), tokens, context, dtype, checkpointing, copied_share
         )
-        # The estimate can be 20% too low, so that much is kept free: checkpointing costs only time.
+        # The estimate can be about 20% too low, so that much is kept free: checkpointing costs only time.
         if peak <= 0.8 * memory:
             break
     peak = max(peak, RUNTIME_BYTES + held + loading)
