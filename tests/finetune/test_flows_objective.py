@@ -113,6 +113,12 @@ def test_a_correction_in_label_studio_lasts(run, exported, form, settings, tmp_p
     assert flows(corrected, POLICY, 2) == [("not_sold", "content")]
 
 
+@pytest.mark.parametrize("name", ["reader_continued", "reader_weighted", "multilingual_reader"])
+def test_the_other_shipped_recipes_for_flows_train(settings, tmp_path, name):
+    run = train(load_recipe(name, [*settings, "max_steps=2", f"output_dir={tmp_path}/run"]))
+    assert run.is_finished and (run.trained / "model.safetensors").is_file()
+
+
 def test_full_fine_tuning_changes_the_layers_and_not_the_embeddings(run, tiny_model):
     base, tuned = load_file(f"{tiny_model('bert')}/model.safetensors"), load_file(run.trained / "model.safetensors")
     changed = {name for name in base if not torch.equal(base[name], tuned[name])}

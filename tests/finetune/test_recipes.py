@@ -15,6 +15,7 @@ FAMILY = {"demo": "bert", "encoder": "bert", "multilingual": "bert", "categories
 NEEDS_SPANS = {
     "read_phrases",
     "read_phrases_teacher",
+    "multilingual_reader",
     "reader",
     "reader_continued",
     "reader_weighted",
