@@ -37,7 +37,7 @@ def add_training_data(
     rows, licences = list(data.splits["train"]), [data.licence]
     for source in others:
         if teacher := TeacherManifest.find(source):
-            require_unseen(source, teacher, data.splits)
+            require_unseen(f"{source} was labelled by {teacher.name}, which", teacher.trained_on, data.splits)
         own = teacher.labels if teacher else _annotated_labels(source, task, labels)
         _compare_labels(source, own, first, labels, validated)
         added, licence = training_rows(source, own, by, seed)

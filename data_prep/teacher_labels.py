@@ -64,12 +64,12 @@ def require_truth(rows: Iterable[Row]) -> None:
         )
 
 
-def require_unseen(source: str, manifest: TeacherManifest, splits: Splits) -> None:
+def require_unseen(teacher: str, trained_on: TrainingRecord, splits: Splits) -> None:
     """A teacher that trained on the student's held-out rows would pass their labels on through any other text."""
     training = TrainingRecord.of(splits["train"])
     held_out = [row for row in [*splits["validation"], *splits["test"]] if not training.has_row(row)]
-    if (seen := sum(map(manifest.trained_on.has_row, held_out))) > _MOST_SEEN * len(held_out):
+    if (seen := sum(map(trained_on.has_row, held_out))) > _MOST_SEEN * len(held_out):
         raise InputError(
-            f"{source} was labelled by {manifest.name}, which trained on {seen:,} of this run's validation and test "
-            "rows: give teacher and student the same dataset, split and split_seed, and do not cross-validate"
+            f"{teacher} trained on {seen:,} of this run's validation and test rows: "
+            "give teacher and student the same dataset, split and split_seed, and do not cross-validate"
         )

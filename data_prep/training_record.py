@@ -26,7 +26,8 @@ class TrainingRecord(BaseModel):
 
     @classmethod
     def of(cls, rows: Iterable[Row]) -> Self:
-        return cls(rows=sorted(set(map(_checksums, rows))))
+        """A passage in which no line is labelled can leak no label, and is left out."""
+        return cls(rows=sorted({_checksums(row) for row in rows if "lines" not in row or any(row["lines"])}))
 
     def __or__(self, other: Self) -> Self:
         return type(self)(rows=sorted({*self.rows, *other.rows}), is_complete=self.is_complete and other.is_complete)

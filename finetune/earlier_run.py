@@ -51,8 +51,20 @@ def starting_point(recipe: Recipe, may_merge: bool = True) -> StartingPoint:
     if recipe.use_peft and run.recipe.model_dump(include=_ADAPTER_KEYS) == recipe.model_dump(include=_ADAPTER_KEYS):
         return StartingPoint(_with_saved_precision(recipe.model_copy(update=base)), run, run.adapter)
     if run.merged or may_merge:
-        base = {"model_name_or_path": str((run.merged or _merge(run)).resolve()), "model_revision": None}
+        base = {"model_name_or_path": str(whole_model(run).resolve()), "model_revision": None}
     return StartingPoint(_with_saved_precision(recipe.model_copy(update=base)), run)
+
+
+def whole_model(run: Run) -> Path:
+    """The folder of the run's standalone model, which is merged now if need be."""
+    if run.merged:
+        return run.merged
+    if os.environ.get("WORLD_SIZE", "1") != "1":
+        raise InputError(f"this recipe needs the merged model of {run.folder}: run `smallprint merge` on it first")
+    from finetune.merge import merge
+
+    log.info("This recipe needs the whole model of %s, so its adapter is merged.", run.folder)
+    return merge(run)
 
 
 def original_base(spec: ModelSpec) -> str:
@@ -108,15 +120,6 @@ def _export_as_base(export: Path, recipe: Recipe, may_write: bool) -> Path:
     from finetune.exported_base import restored_base
 
     return restored_base(export, run.folder.parent, Path(recipe.model_name_or_path).name)
-
-
-def _merge(run: Run) -> Path:
-    if os.environ.get("WORLD_SIZE", "1") != "1":
-        raise InputError(f"this recipe needs the merged model of {run.folder}: run `smallprint merge` on it first")
-    from finetune.merge import merge
-
-    log.info("The adapter of %s does not fit this recipe, so it is merged to be the base.", run.folder)
-    return merge(run)
 
 
 def _with_saved_precision(recipe: Recipe) -> Recipe:

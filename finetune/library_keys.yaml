@@ -30,7 +30,7 @@ fixed:
   - reason: "the examples come in one seeded stream, so that a run can be resumed exactly"
     only: {ignore_data_skip: false, auto_find_batch_size: false, dataloader_pin_memory: false,
       dataloader_drop_last: false, dataloader_persistent_workers: false, shuffle_dataset: true,
-      dataloader_in_order: true, dataloader_num_workers: 0}
+      dataloader_in_order: true}
     never: [train_sampling_strategy, length_column_name, dataloader_prefetch_factor,
       dataloader_multiprocessing_context]
   - reason: "validation runs each epoch, or every eval_steps, in batches that are sized by their tokens"

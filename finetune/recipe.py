@@ -88,6 +88,7 @@ class Recipe(BaseModel):
     dtype: Precision = "auto"
     load_in_4bit: bool = False
     max_length: int = Field(1024, ge=16)
+    teacher: str | None = Field(None, min_length=1)
 
     dataset: Annotated[str | list[str], BeforeValidator(_unwrap_single)] = "opp115"
     added_repeats: int = Field(1, ge=1, le=1000)
@@ -140,6 +141,7 @@ class Recipe(BaseModel):
     gradient_accumulation_steps: Count = 1
     activation_checkpointing: bool | Literal["auto"] = "auto"
     check_memory: bool = True
+    dataloader_num_workers: int = Field(0, ge=0, le=64)
     torch_empty_cache_steps: Count | None = None
     tf32: bool | None = None
     full_determinism: bool = False
@@ -161,6 +163,8 @@ class Recipe(BaseModel):
             raise ValueError("use_peft=false trains the weights in float32: 16 or 4 bits would lose its updates")
         if not self.use_peft and (changed := self.model_dump(include=LORA_OPTIONS, exclude_defaults=True)):
             raise ValueError(f"{min(changed)} is for an adapter, and use_peft=false trains none")
+        if self.teacher and not self.kind.takes_teacher:
+            raise ValueError(f"objective={self.objective} takes no teacher: train on the rows of `smallprint label`")
         if self.early_stopping_threshold and not self.early_stopping_patience:
             raise ValueError("early_stopping_threshold needs early_stopping_patience")
         return self
@@ -255,6 +259,7 @@ def load_recipe(name: str | Path, overrides: Sequence[str] = ()) -> Recipe:
             "attributes": recipe.attributes if recipe.attributes == ["all"] else recipe.labels,
             "output_dir": str(output_dir),
             "model_name_or_path": _absolute_if_local(recipe.model_name_or_path),
+            "teacher": recipe.teacher and _absolute_if_local(recipe.teacher),
             "dataset": _unwrap_single(datasets),
             "task": recipe.task if recipe.task in (AUTO, *SHIPPED_TASKS) else _absolute_if_local(recipe.task),
         }

@@ -37,6 +37,7 @@ FREE_ON_RESUME = {
     "resume_from_checkpoint",
     "activation_checkpointing",
     "check_memory",
+    "dataloader_num_workers",
     "save_steps",
     "logging_steps",
     "logging_first_step",

@@ -69,6 +69,7 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     from finetune.training.arguments import training_arguments
     from finetune.training.launch import on_first_process, reclaim_threads
     from finetune.training.schedule import Schedule
+    from finetune.training.teacher import load_teacher, open_teacher
     from finetune.training.tracking import tracking
     from finetune.training.trainer import build_trainer
 
@@ -84,13 +85,20 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     spec = run.spec if run.exists else with_earlier_licence(ModelSpec.of(recipe, data, revision), earlier)
     earlier_record = training_record(earlier_run.folder if earlier_run else earlier)
     warn_of_seen_rows(as_written.model_name_or_path, earlier_record, data)
+    tokenizer = load_tokenizer(name, revision)
+    if teacher := open_teacher(recipe, tokenizer, data):
+        spec, earlier_record = (
+            with_earlier_licence(spec, teacher.trained),
+            earlier_record | training_record(teacher.folder),
+        )
     schedule = Schedule(recipe, rows, processes.num_processes)
     plan = fit_to_machine(spec, config, schedule)
     shard_names(name, revision)  # Refuses a base without safetensors, which could not be merged later.
-    objective = objective_for(spec, load_tokenizer(name, revision), config)
+    objective = objective_for(spec, tokenizer, config)
     arguments = training_arguments(recipe, schedule, plan.activation_checkpointing)
 
     fetch_shards(name, revision)
+    objective.teacher = teacher and load_teacher(teacher)
     set_seed(recipe.seeds[0])
     dtype, changes = choose_dtype(spec.dtype), objective.config_changes
     model = load_weights(objective.auto_class, name, revision, dtype, recipe.load_in_4bit, config_changes=changes)

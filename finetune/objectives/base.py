@@ -40,6 +40,8 @@ class Objective(ABC):
         self.scoring_tokens = SCORING_TOKENS["cuda" if on_gpu() else "cpu"]
         # Whether training adds noise to the embeddings, as NEFTune does. Then no two prompts may share a token.
         self.has_noisy_embeddings = False
+        # The recipe's `teacher`, as a loaded model, while training.
+        self.teacher: Any = None
 
     @property
     def config_changes(self) -> dict[str, Any]:

@@ -20,15 +20,16 @@ from data_prep.rows import Row
 from data_prep.tasks import Label
 from finetune.evaluation.cases import Scorer
 from finetune.evaluation.linear import LinearProbe
-from finetune.models.flow_head import FlowHead
+from finetune.models.flow_head import FlowHead, FlowOutput
 from finetune.models.head import HEAD
 from finetune.objectives.base import Example, ScoringBatch
+from finetune.objectives.distillation import distillation_losses
 from finetune.objectives.with_head import ObjectiveWithHead
 from finetune.spec import ModelSpec
 
 _POSITIVE_WEIGHT = 1.5
-# The auxiliary losses' weights, relative to the labels' loss. Tags and names are per token.
-_FACT_WEIGHT, _ATTENTION_WEIGHT, _LINK_WEIGHT, _TAG_WEIGHT, _NAME_WEIGHT = 0.7, 0.3, 0.7, 0.15, 0.2
+# Tags and names are per token.
+_LOSS_WEIGHTS = {"labels": 1.0, "facts": 0.7, "links": 0.7, "tags": 0.15, "names": 0.2, "attention": 0.3}
 # Few tokens name any one type of data.
 _FIRST_TAG_SCORE = -6.0
 # A target that is masked out of the loss.
@@ -121,22 +122,29 @@ class Flows(ObjectiveWithHead):
                 tags[_tokens_in(window, flow["types"][outputs.types[each]]), each] = 1
 
     def loss(self, model: Any, batch: dict[str, Any]) -> Tensor:
-        output = self._run(model, self._masked(model, batch["inputs"]))
-        device, types = output.logits.device, len(self._outputs.types)
+        inputs = self._masked(model, batch["inputs"])
+        output = self._run(model, inputs)
+        line_mask = inputs["line_mask"].to(output.logits.device)
+        losses = [self._labelled_losses(output, batch, line_mask)]
+        if self.teacher is not None:
+            with torch.no_grad():
+                taught = self._run(self.teacher, inputs)
+            losses.append(distillation_losses(output, taught, line_mask, self._outputs))
+        return torch.stack([_LOSS_WEIGHTS[name] * loss for each in losses for name, loss in each.items()]).sum()
+
+    def _labelled_losses(self, output: FlowOutput, batch: dict[str, Any], line_mask: Tensor) -> dict[str, Tensor]:
+        types = len(self._outputs.types)
         # Where the words for a type were quoted, its attention should fall on them.
-        quoted, line_mask = (
-            (batch["tags"][:, :, :types] == 1).float().to(device),
-            batch["inputs"]["line_mask"].to(device),
-        )
+        quoted = (batch["tags"].to(line_mask.device)[:, :, :types] == 1).float()
         on_quotes = line_mask @ (output.attention[:, :, :types] * quoted)
-        return (
-            _binary_loss(output.logits, batch["labels"], _POSITIVE_WEIGHT)
-            + _FACT_WEIGHT * _binary_loss(output.fact_logits, batch["facts"], _POSITIVE_WEIGHT)
-            + _LINK_WEIGHT * _binary_loss(output.link_logits, batch["links"])
-            + _TAG_WEIGHT * _binary_loss(output.tag_logits, batch["tags"])
-            + _NAME_WEIGHT * _binary_loss(output.name_logits, batch["names"])
-            - _ATTENTION_WEIGHT * on_quotes[line_mask @ quoted > 0].log().sum()
-        )
+        return {
+            "labels": _binary_loss(output.logits, batch["labels"], _POSITIVE_WEIGHT),
+            "facts": _binary_loss(output.fact_logits, batch["facts"], _POSITIVE_WEIGHT),
+            "links": _binary_loss(output.link_logits, batch["links"]),
+            "tags": _binary_loss(output.tag_logits, batch["tags"]),
+            "names": _binary_loss(output.name_logits, batch["names"]),
+            "attention": -on_quotes[line_mask @ quoted > 0].log().sum(),
+        }
 
     def scoring_batches(self, texts: Iterable[tuple[int, str]]) -> Iterator[ScoringBatch]:
         windows = ((number, window) for number, text in texts for window in self._windows(text))

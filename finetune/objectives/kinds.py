@@ -34,6 +34,8 @@ class ObjectiveKind:
     # Whether its predictions have `phrases`.
     marks_words = False
     supports_fsdp = True
+    # Whether it can learn from a recipe's `teacher`, which runs beside it in training.
+    takes_teacher = False
     # The command that runs the model, for its card.
     usage = "predict THIS_FOLDER FILE"
     # The hub's name for the task that its scores measure.
@@ -144,6 +146,7 @@ class FlowsKind(ObjectiveKind):
     implementation = "flows:Flows"
     cases = LineCases
     reads_passages = True
+    takes_teacher = True
     usage = "read FILE --model THIS_FOLDER"
 
     def check_data(self, source: str, splits: Splits, labels: Sequence[str]) -> None:

@@ -20,7 +20,7 @@ TRAINER_KEYS = {
     *("learning_rate", "lr_scheduler_type", "lr_scheduler_kwargs", "warmup_steps"),
     *("optim", "optim_args", "adam_beta1", "adam_beta2", "adam_epsilon", "weight_decay", "max_grad_norm"),
     *("per_device_train_batch_size", "gradient_accumulation_steps"),
-    *("neftune_noise_alpha", "tf32", "torch_empty_cache_steps"),
+    *("neftune_noise_alpha", "tf32", "torch_empty_cache_steps", "dataloader_num_workers"),
 }
 # A standard head's pooler or dense layer may be pretrained, so only its output layer takes the head's learning rate.
 _NEW_MODULES = {HEAD, "classifier", "score"}
@@ -35,6 +35,8 @@ def training_arguments(recipe: Recipe, schedule: Schedule, checkpoint_activation
         "train_sampling_strategy": "sequential",
         "remove_unused_columns": False,
         "dataloader_pin_memory": False,
+        # Forked workers share the rows and the tokenizer. Any other kind would need them pickled.
+        "dataloader_multiprocessing_context": "fork" if recipe.dataloader_num_workers else None,
         "ddp_find_unused_parameters": False,
         "logging_nan_inf_filter": False,
         "use_cpu": not on_gpu(),

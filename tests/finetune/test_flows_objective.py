@@ -6,15 +6,18 @@ import torch
 from reviewing import chosen, submitted, tasks_in
 from reviewing import exported as export_of
 from safetensors.torch import load_file
+from transformers import AutoTokenizer
 from typer.testing import CliRunner
 
 from data_prep.errors import InputError
+from finetune.earlier_run import training_record
 from finetune.evaluation.comparison import compare_runs
 from finetune.evaluation.runs import evaluate
 from finetune.export import export
 from finetune.merge import merge, reference_margins
 from finetune.predict import predict
 from finetune.recipe import load_recipe
+from finetune.scoring import tuned_scorer
 from finetune.train import train
 from finetune.training.progress import ProgressCallback
 from smallprint.cli import app
@@ -171,3 +174,68 @@ def test_rows_without_flows_are_refused(quick_recipe, run):
         train(quick_recipe("bert", objective="flows"))
     with pytest.raises(InputError, match="smallprint read --model"):
         next(predict(run.folder, [{"text": CROSSED}]))
+
+
+@pytest.fixture
+def student_settings(run, settings, tmp_path):
+    """The teacher's sentences come without labels, and the only labelled ones are about something else."""
+    other = [labelled("Write to us.", controller_contact="us"), labelled("Thank you.")]
+    files = {
+        tmp_path / "labelled.jsonl": [unit | {"policy_id": f"own {n}"} for n in range(5) for unit in other],
+        tmp_path / "unlabelled.jsonl": [
+            {"text": unit["text"], "kind": unit.get("kind", "paragraph"), "unlabelled": True, "policy_id": f"more {n}"}
+            for n in range(9)
+            for unit in UNITS
+        ],
+    }
+    for file, units in files.items():
+        file.write_text("".join(json.dumps(unit) + "\n" for unit in units))
+    changes = [f"dataset=[{', '.join(map(str, files))}]", f"teacher={run.folder}", f"output_dir={tmp_path / 'run'}"]
+    return [*settings, *changes, "max_steps=120", "head_learning_rate=3e-2", "per_device_train_batch_size=2"]
+
+
+@pytest.mark.parametrize("has_teacher", [True, False])
+def test_a_student_learns_unlabelled_text_from_its_teacher(run, student_settings, has_teacher):
+    student = train(load_recipe("reader_student", student_settings + ([] if has_teacher else ["teacher=null"])))
+    passage = [run.data.splits["train"][0]["text"]]
+    taught, learnt = (tuned_scorer(each.trained)(passage) > 0.5 for each in (run, student))
+    assert taught.sum() >= 6
+    assert (learnt == taught).all() if has_teacher else not (learnt & taught).any()
+    # The teacher's rows count as seen, and unlabelled ones leak nothing.
+    assert training_record(student.folder).has_row(run.data.splits["train"][0]) == has_teacher
+    assert training_record(student.folder).has_text(run.data.splits["train"][0]) == has_teacher
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("teacher=absent", "no teacher at absent: train it first"),
+        ("max_length=128", "must have the same max_length"),
+        ("attributes=[shared:contact, '#controller_contact']", "must have the same labels"),
+        ("objective=classification", "takes no teacher"),
+    ],
+)
+def test_a_teacher_that_does_not_fit_its_student_is_refused(student_settings, change, message):
+    with pytest.raises(InputError, match=message):
+        train(load_recipe("reader_student", [*student_settings, change]))
+
+
+def test_a_teacher_with_other_tokens_is_refused(student_settings, tiny_model, tmp_path):
+    tokenizer = AutoTokenizer.from_pretrained(base := shutil.copytree(tiny_model("bert"), tmp_path / "base"))
+    tokenizer.add_tokens(["Mailwren"])
+    tokenizer.save_pretrained(base)
+    with pytest.raises(InputError, match="must have the same vocabulary"):
+        train(load_recipe("reader_student", [*student_settings, f"model_name_or_path={base}"]))
+
+
+def test_a_teacher_that_trained_on_the_students_test_rows_is_refused(run, student_settings):
+    with pytest.raises(InputError, match="trained on .* of this run's validation and test rows"):
+        train(load_recipe("reader_student", [*student_settings, f"dataset={run.recipe.dataset}", "split_seed=1"]))
+
+
+def test_workers_that_prepare_the_batches_change_no_weight(settings, tmp_path):
+    def weights(workers):
+        changes = ["max_steps=6", f"dataloader_num_workers={workers}", f"output_dir={tmp_path / str(workers)}"]
+        return load_file(train(load_recipe("reader_teacher", settings + changes)).trained / "label_head.safetensors")
+
+    torch.testing.assert_close(weights(0), weights(2), rtol=0, atol=0)

@@ -1,0 +1,23 @@
+model_name_or_path: intfloat/e5-small-v2
+objective: flows
+teacher: checkpoints/reader_teacher
+dataset: [flows, checkpoints/unlabelled.jsonl]
+max_length: 384
+
+# Each of some 270 labels keeps this share, so an epoch visits nearly every passage that has no label.
+negative_share: 0.015
+hard_negative_share: 1.0
+redraw_negatives: true
+weighted_sampling: false
+
+use_peft: false
+learning_rate: 3.0e-4
+head_learning_rate: 4.0e-3
+weight_decay: 0.01
+max_grad_norm: 30
+warmup_steps: 0.04
+max_steps: 8000
+per_device_train_batch_size: 64
+dataloader_num_workers: 3
+eval_steps: 100000
+save_steps: 2000
