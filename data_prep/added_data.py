@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from data_prep.corpora import CORPORA
 from data_prep.errors import InputError
-from data_prep.prepare import AUTO, Prepared, task_for, training_rows
+from data_prep.prepare import AUTO, Prepared, require_data_set, task_for, training_rows
 from data_prep.rows import Row
 from data_prep.split import SplitBy
 from data_prep.teacher_labels import TeacherManifest, require_unseen
@@ -36,6 +36,7 @@ def add_training_data(
     held_out = _HeldOut(data)
     rows, licences = list(data.splits["train"]), [data.licence]
     for source in others:
+        require_data_set(source)
         if teacher := TeacherManifest.find(source):
             require_unseen(f"{source} was labelled by {teacher.name}, which", teacher.trained_on, data.splits)
         own = teacher.labels if teacher else _annotated_labels(source, task, labels)

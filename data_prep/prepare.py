@@ -124,6 +124,7 @@ def training_rows(source: str, labels: Sequence[str], by: SplitBy, seed: int) ->
 
 
 def _load_parts(source: str, labels: Sequence[str], hints: Hints) -> tuple[Splits, str]:
+    require_data_set(source)
     path = Path(source).expanduser()
     if hints != NO_HINTS and (source in CORPORA or (path / MANIFEST).exists()):
         raise InputError(f"{source} is already made of rows, so the options for reading a file do not apply")
@@ -145,9 +146,13 @@ def _load_parts(source: str, labels: Sequence[str], hints: Hints) -> tuple[Split
         return {"train": rows_of(read_review_export(path))}, _OWN_LICENCE
     if holds_units(path):
         return {"train": rows_of(read_units(path))}, _OWN_LICENCE
-    if path.is_file() or path.is_dir():
-        return read_splits(path, labels, hints), _OWN_LICENCE
-    raise InputError(f"no data set {source!r}: name {', '.join(CORPORA)}, a file or a folder")
+    return read_splits(path, labels, hints), _OWN_LICENCE
+
+
+def require_data_set(source: str) -> None:
+    path = Path(source).expanduser()
+    if not (source in CORPORA or path.is_file() or path.is_dir()):
+        raise InputError(f"no data set {source!r}: name {', '.join(CORPORA)}, a file or a folder")
 
 
 def load_prepared(folder: Path, labels: Sequence[str]) -> Prepared:
