@@ -33,6 +33,12 @@ class HookedTrainer(Trainer):
         scaler = self.accelerator.scaler = torch.amp.GradScaler(self.args.device.type, init_scale=FIRST_LOSS_SCALE)
         self.accelerator.unscale_gradients = lambda *_: scaler.unscale_(self.optimizer.optimizer)
 
+    def get_train_dataloader(self) -> Any:
+        """Batches stay on the CPU, where tokens are masked, until the objective moves what it needs."""
+        loader = super().get_train_dataloader()
+        loader.device = None
+        return loader
+
     def save_checkpoint(self, model: Any) -> None:
         """The weights, by `save_model`, and the state of the optimiser, the schedule and the random numbers."""
         # Past SFTTrainer's, which also writes a model card.

@@ -68,6 +68,8 @@ def load_weights(
     if on_gpu() and not under_fsdp():  # FSDP moves the layers itself, one at a time, as it shards them.
         device_map = "auto" if spread else {"": int(os.environ.get("LOCAL_RANK", 0))}
     keep_freed_memory()
+    # cuDNN builds a plan, in up to a second, for each new shape of attention, and nearly every batch has a new one.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     options = {"revision": revision, "device_map": device_map, "trust_remote_code": False}
     options["config"] = load_config(name, revision, config_changes)[0]
     with reading_weights(name), loading_into_memory(name):

@@ -12,6 +12,7 @@ from unittest.mock import patch
 
 import pytest
 import torch
+from accelerate import Accelerator
 from safetensors.torch import load_file
 from transformers import Trainer
 
@@ -196,6 +197,19 @@ def test_a_run_stopped_while_saving_resumes_to_the_same_weights(overrides, tmp_p
     resumed = train(load_recipe("smollm2_sample", [*arguments, "resume_from_checkpoint=true"]))
     unbroken = train(load_recipe("smollm2_sample", [*arguments, f"output_dir={tmp_path / 'unbroken'}"]))
     torch.testing.assert_close(weights(resumed.adapter), weights(unbroken.adapter), atol=0, rtol=0)
+
+
+def test_batches_are_not_moved_to_the_accelerators_device(quick_recipe, monkeypatch):
+    prepare = Accelerator.prepare_data_loader
+
+    def as_on_another_device(*args, **kwargs):
+        loader = prepare(*args, **kwargs)
+        assert loader.device == torch.device("cpu")
+        loader.device = torch.device("meta")
+        return loader
+
+    monkeypatch.setattr(Accelerator, "prepare_data_loader", as_on_another_device)
+    assert train(quick_recipe("bert", objective="classification")).is_finished
 
 
 def test_an_existing_run_is_neither_overwritten_nor_resumed_with_changes(quick_recipe, small_data, tmp_path):
