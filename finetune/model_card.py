@@ -64,6 +64,8 @@ def write_card(folder: Path, run: Run, kind: FolderKind, scores: Scores | None =
     lineage = "" if original == spec.base_model else f" Training started from an earlier fine-tune of {base}."
     if lineage and kind == "adapter":
         lineage += " The adapter must be loaded on that fine-tune."
+    if run.recipe.teacher:
+        lineage += f" It also learnt from the outputs of another fine-tune, {Path(run.recipe.teacher).name}."
     write_text(
         folder / CARD_FILE,
         f"---\n{metadata.to_yaml()}\n---\n\n# {_TITLES[kind]} of {base}\n\n"

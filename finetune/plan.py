@@ -19,13 +19,14 @@ from finetune.internals.quantisation import stored_bytes
 from finetune.internals.tree_layers import fits_tree
 from finetune.models.hardware import GIB, choose_dtype, device_memories, dtype_name, host_memory, on_gpu, under_fsdp
 from finetune.models.loading import load_config
-from finetune.models.memory import RUNTIME_BYTES, activation_bytes, fragmentation_bytes, meta_model
+from finetune.models.memory import RUNTIME_BYTES, activation_bytes, fragmentation_bytes, meta_model, scoring_bytes
 from finetune.models.model_files import HubUnavailable
 from finetune.models.trained_weights import adapted_layers, add_lora, unfreeze_layers
 from finetune.objectives.base import usable_length
 from finetune.recipe import SHIPPED, Recipe, prepare_data
 from finetune.spec import ModelSpec
 from finetune.training.schedule import Schedule
+from finetune.training.teacher import find_teacher
 
 # What a program can use of each card, in GiB.
 GPUS = {
@@ -165,6 +166,7 @@ def _plan_for_memory(
     # Three answer tokens, each with fp32 logits, log probabilities and their gradients.
     logits = 0 if spec.kind.has_head else recipe.per_device_train_batch_size * 3 * config.vocab_size * 12
     fixed = RUNTIME_BYTES + fragmentation_bytes(schedule.steps) + held + working + trained * _BYTES_PER_TRAINED + logits
+    fixed += _teacher_bytes(recipe)
     copied_share = 0.0
     if recipe.lora_dropout:
         copied_share += 1 if recipe.lora_target_modules == ["all-linear"] else 0.4
@@ -181,6 +183,14 @@ def _plan_for_memory(
     peak = max(peak, RUNTIME_BYTES + held + loading)
     sizes = parameters, trained, weights / GIB, peak / GIB
     return Plan(*sizes, schedule.steps, checkpointing, dtype_name(dtype), processes=schedule.processes)
+
+
+def _teacher_bytes(recipe: Recipe) -> int:
+    if not recipe.teacher:
+        return 0
+    spec = find_teacher(recipe.teacher).spec
+    config, _ = load_config(spec.base_model, spec.base_revision)
+    return scoring_bytes(spec.kind.objective_class.auto_class, config, choose_dtype(), False) - RUNTIME_BYTES
 
 
 def _heaviest_batch(spec: ModelSpec, config: Any, schedule: Schedule) -> tuple[float, float]:

@@ -16,7 +16,7 @@ head_learning_rate: 4.0e-3
 weight_decay: 0.01
 max_grad_norm: 30
 warmup_steps: 0.04
-max_steps: 8000
+max_steps: 7000
 per_device_train_batch_size: 64
 dataloader_num_workers: 3
 eval_steps: 100000

@@ -17,7 +17,7 @@ weight_decay: 0.01
 # The loss is a sum over a passage. At the usual 1, every batch would be clipped, and short ones would weigh too much.
 max_grad_norm: 30
 warmup_steps: 0.06
-num_train_epochs: 6
+num_train_epochs: 5
 per_device_train_batch_size: 32
 dataloader_num_workers: 2
 # The learning rate falls to zero, so only the last step is validated.

@@ -14,13 +14,17 @@ from finetune.run import Run
 from finetune.scoring import load_merged
 
 
+def find_teacher(folder: str) -> Run:
+    if not Path(folder).exists():
+        raise InputError(f"there is no teacher at {folder}: train it first, or set teacher=null")
+    return Run.open(folder)
+
+
 def open_teacher(recipe: Recipe, tokenizer: Any, data: Prepared) -> Run | None:
     """Its outputs are compared with the student's one for one, so their labels and tokens must be the same."""
     if not recipe.teacher:
         return None
-    if not Path(recipe.teacher).exists():
-        raise InputError(f"there is no teacher at {recipe.teacher}: train it first, or set teacher=null")
-    run = Run.open(recipe.teacher)
+    run = find_teacher(recipe.teacher)
     run.require_finished()
     differences = {
         "objective": run.spec.objective != recipe.objective,

@@ -10,8 +10,9 @@ from tiny import tiny_tokenizer
 
 from data_prep.errors import InputError
 from data_prep.flows import corpus
-from data_prep.flows.labelled import lines_of, read_units, rows_of
+from data_prep.flows.labelled import as_unit, lines_of, read_units, rows_of
 from data_prep.flows.passages import passages
+from data_prep.flows.recombination import recombined
 from data_prep.flows.tokens import PassageTokenizer
 from data_prep.flows.vocabulary import MARKS, PRACTICES, PURPOSES, RECIPIENTS, TOPICS, TYPES
 
@@ -119,3 +120,28 @@ def test_the_guide_defines_the_whole_vocabulary(pytestconfig):
     guide = (pytestconfig.rootpath / "docs" / "labelling.md").read_text(encoding="utf-8").partition("## The guide")[2]
     defined = re.findall(r"^\| `(\w+)` \|", guide, re.M)
     assert set(defined) == {*PRACTICES, *TYPES, *RECIPIENTS, *PURPOSES, *MARKS, *TOPICS}
+
+
+def test_recombined_passages_keep_their_structure_and_lose_their_labels():
+    written = read_units(corpus.LABELS / "written.jsonl")[::8]
+    made = list(recombined(written))
+    assert made == list(recombined(written)) != list(recombined(written, seed=1))
+
+    def shape(unit):
+        return unit["policy_id"], unit["kind"], unit["block"], unit["text"].count("|"), unit.get("given")
+
+    assert set(map(shape, made)) == set(map(shape, written))
+    new_texts = {unit["text"] for unit in made} - {unit["text"] for unit in written}
+    assert len(new_texts) > 2 * len(written)
+    rows = rows_of(as_unit(unit, "made", number) for number, unit in enumerate(made))
+    assert not any(row["labels"] or any(row["lines"]) for row in rows)
+
+
+def test_sentences_are_spliced_where_they_have_the_same_words():
+    texts = {"We never sell your name.": "not_sold", "They pass your location to advertisers.": "shared"}
+    labelled = [
+        as_unit({"text": text, "flows": [{"practice": practice, "types": {"generic_personal": []}}]}, "given", 0)
+        for text, practice in texts.items()
+    ]
+    made = {unit["text"] for seed in range(20) for unit in recombined(labelled, seed)}
+    assert made == {*texts, "We never sell your location to advertisers.", "They pass your name."}

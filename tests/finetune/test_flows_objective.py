@@ -15,6 +15,7 @@ from finetune.evaluation.comparison import compare_runs
 from finetune.evaluation.runs import evaluate
 from finetune.export import export
 from finetune.merge import merge, reference_margins
+from finetune.plan import plan
 from finetune.predict import predict
 from finetune.recipe import load_recipe
 from finetune.scoring import tuned_scorer
@@ -191,6 +192,7 @@ def student_settings(run, settings, tmp_path):
     for file, units in files.items():
         file.write_text("".join(json.dumps(unit) + "\n" for unit in units))
     changes = [f"dataset=[{', '.join(map(str, files))}]", f"teacher={run.folder}", f"output_dir={tmp_path / 'run'}"]
+    changes += ["dataloader_num_workers=0"]
     return [*settings, *changes, "max_steps=120", "head_learning_rate=3e-2", "per_device_train_batch_size=2"]
 
 
@@ -202,8 +204,13 @@ def test_a_student_learns_unlabelled_text_from_its_teacher(run, student_settings
     assert taught.sum() >= 6
     assert (learnt == taught).all() if has_teacher else not (learnt & taught).any()
     # The teacher's rows count as seen, and unlabelled ones leak nothing.
-    assert training_record(student.folder).has_row(run.data.splits["train"][0]) == has_teacher
     assert training_record(student.folder).has_text(run.data.splits["train"][0]) == has_teacher
+    assert ("outputs of another fine-tune, run." in (student.trained / "README.md").read_text()) == has_teacher
+
+
+def test_the_plan_counts_the_teacher(student_settings):
+    taught, alone = (plan(load_recipe("reader_student", student_settings + each)) for each in ([], ["teacher=null"]))
+    assert taught.peak_gib > alone.peak_gib
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,8 @@ NEEDS_SPANS = {
     "read_phrases_teacher",
     "multilingual_reader",
     "reader",
+    "reader_teacher",
+    "reader_student",
     "reader_continued",
     "reader_weighted",
     "reader_corrected",
