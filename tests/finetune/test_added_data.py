@@ -104,7 +104,7 @@ def test_data_that_cannot_be_added_is_named(adding, quick_recipe):
     ]:
         with pytest.raises(InputError, match=message):
             prepare_data(adding(rows))
-    with pytest.raises(InputError, match="no data set 'absent.jsonl'"):
+    with pytest.raises(InputError, match="no data set 'absent"):
         prepare_data(quick_recipe(dataset="[sample, absent.jsonl]"))
     with pytest.raises(InputError, match="dataset: name at least one"):
         quick_recipe(dataset="[]")

@@ -236,7 +236,7 @@ def test_a_teacher_with_other_tokens_is_refused(student_settings, tiny_model, tm
 
 
 def test_a_teacher_that_trained_on_the_students_test_rows_is_refused(run, student_settings):
-    with pytest.raises(InputError, match="trained on .* of this run's validation and test rows"):
+    with pytest.raises(InputError, match=r"trained on \d+ of this run's validation and test rows"):
         train(load_recipe("reader_student", [*student_settings, f"dataset={run.recipe.dataset}", "split_seed=1"]))
 
 
