@@ -1,3 +1,4 @@
+# A reader that also learns unlabelled text from reader_teacher. It needs a GPU: see docs/teaching.md.
 model_name_or_path: intfloat/e5-small-v2
 objective: flows
 teacher: checkpoints/reader_teacher
@@ -19,5 +20,6 @@ warmup_steps: 0.04
 max_steps: 7000
 per_device_train_batch_size: 64
 dataloader_num_workers: 3
+# The learning rate falls to zero, so only the last step is validated.
 eval_steps: 100000
 save_steps: 2000

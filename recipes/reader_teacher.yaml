@@ -1,4 +1,4 @@
-# A large model of flows, from which `reader` learns. It needs a GPU.
+# A large model of flows, from which reader_student learns. It needs a GPU.
 model_name_or_path: intfloat/e5-large-v2
 objective: flows
 dataset: flows

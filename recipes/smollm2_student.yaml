@@ -1,17 +1,16 @@
-# smollm2_opp115, also taught by an encoder's soft labels on other policies: see docs/results.md.
+# smollm2_opp115, also taught by the soft labels of encoder_opp115 on further policies: see docs/results.md.
 model_name_or_path: HuggingFaceTB/SmolLM2-135M-Instruct
 dataset: [opp115, checkpoints/soft]
 
-negative_share: 0.03
-hard_negative_share: 0.6
+negative_share: 0.008
+hard_negative_share: 0.4
 redraw_negatives: true
-sampling_power: 0.3
+sampling_power: 0.5
 
-lora_r: 32
-lora_alpha: 64
+lora_layer_share: 0.6
 learning_rate: 1.0e-3
-max_steps: 1500
-per_device_train_batch_size: 128
-# The learning rate falls to zero, so only the last step is validated.
+# About two thirds of an epoch, and an hour on two cores.
+max_steps: 900
+per_device_train_batch_size: 32
+# Validating all 15 takes minutes on a CPU, so it is done only at the end.
 eval_steps: 10000
-save_steps: 500

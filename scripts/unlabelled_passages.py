@@ -1,4 +1,4 @@
-"""Write the unlabelled text that the `reader` recipe learns from its teacher. All of it is from training companies.
+"""Write the unlabelled text that reader_student learns from its teacher. All of it is from training companies.
 
 python scripts/unlabelled_passages.py checkpoints/unlabelled.jsonl
 """

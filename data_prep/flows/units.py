@@ -41,7 +41,7 @@ class LabelledUnit(Unit, Labelling):
     passage: int
     # Context for what follows, with no labels of its own.
     given: NotRequired[bool]
-    # A line of its passage like any other, but of which nothing is learnt or judged.
+    # A line of its passage like any other, but with no labels to learn or to be judged by.
     unlabelled: NotRequired[bool]
     # The model whose guesses these are.
     teacher: NotRequired[str]
