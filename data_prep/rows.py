@@ -39,13 +39,22 @@ class Row(TypedDict):
 
 
 def label_matrix(rows: Sequence[Row], labels: Sequence[str]) -> NDArray[np.bool_]:
-    return np.array([[label in row["labels"] for label in labels] for row in rows], dtype=bool).reshape(-1, len(labels))
+    return membership([row["labels"] for row in rows], labels)
 
 
 def annotated_matrix(rows: Sequence[Row], labels: Sequence[str]) -> NDArray[np.bool_]:
     """By row and label: whether the row is known to have the label or not to have it."""
-    known = [[label not in row.get("not_annotated", ()) for label in labels] for row in rows]
-    return np.array(known, dtype=bool).reshape(-1, len(labels))
+    return ~membership([row.get("not_annotated", ()) for row in rows], labels)
+
+
+def membership(groups: Sequence[Iterable[str]], labels: Sequence[str]) -> NDArray[np.bool_]:
+    """By group and label: whether the group has the label."""
+    columns = {label: column for column, label in enumerate(labels)}
+    matrix = np.zeros((len(groups), len(labels)), dtype=bool)
+    for number, group in enumerate(groups):
+        for label in columns.keys() & group:
+            matrix[number, columns[label]] = True
+    return matrix
 
 
 def policy_groups(rows: Sequence[Row]) -> NDArray[np.intp]:

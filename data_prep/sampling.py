@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from data_prep.rows import Row, annotated_matrix, label_matrix, label_of
+from data_prep.rows import Row, annotated_matrix, label_matrix, label_of, membership
 
 # A row's index, and the labels that it is asked about at one time. A label drawn twice is there twice.
 Visit = tuple[int, list[int]]
@@ -41,9 +41,7 @@ def hard_cases(rows: Sequence[Row], labels: Sequence[str]) -> NDArray[np.bool_]:
         | {label for label, soft in row.get("soft_labels", {}).items() if soft >= _UNSURE}
         for row in rows
     ]
-    return np.array(
-        [[bool(row["labels"]) or label in named for label in labels] for row, named in zip(rows, mentions, strict=True)]
-    )
+    return membership(mentions, labels) | np.array([[bool(row["labels"])] for row in rows])
 
 
 def weighted_draws(

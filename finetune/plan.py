@@ -196,7 +196,7 @@ def _teacher_bytes(recipe: Recipe) -> int:
 def _heaviest_batch(spec: ModelSpec, config: Any, schedule: Schedule) -> tuple[float, float]:
     """The most tokens in one of the first epoch's batches, and its longest prompt, estimated from characters."""
     size, limit = schedule.recipe.per_device_train_batch_size, usable_length(config, spec.max_length)
-    examples = schedule.first_epoch()[: schedule.steps * schedule.update_size]
+    examples = schedule.first_epoch[: schedule.steps * schedule.update_size]
     questions = list(spec.questions.values())
     uses_tree = bool(questions) and fits_tree(config, limit) and schedule.recipe.neftune_noise_alpha is None
     heaviest = (0.0, 0.0)

@@ -31,12 +31,13 @@ class Schedule:
     def update_size(self) -> int:
         return self.recipe.per_device_train_batch_size * self.recipe.gradient_accumulation_steps * self.processes
 
+    @cached_property
     def first_epoch(self) -> list[Visit]:
         return next(self._epochs())
 
     @cached_property
     def steps_per_epoch(self) -> float:
-        return len(self.first_epoch()) / self.update_size
+        return len(self.first_epoch) / self.update_size
 
     @property
     def steps(self) -> int:
