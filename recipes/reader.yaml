@@ -1,4 +1,4 @@
-# The model that `smallprint read` ships: each sentence's flows and topics, and the words that name them.
+# The first stage of the model that `read` ships: each sentence's flows and topics, and the words that name them.
 model_name_or_path: intfloat/e5-small-v2
 objective: flows
 dataset: flows

@@ -1,5 +1,6 @@
-# A reader that also learns unlabelled text from reader_teacher. It needs a GPU: see docs/teaching.md.
-model_name_or_path: intfloat/e5-small-v2
+# The last stage of the shipped reader's training. It goes on from `reader_weighted`, and also learns unlabelled text
+# from `reader_teacher`. It needs a GPU: see docs/models.md.
+model_name_or_path: checkpoints/reader_weighted/model
 objective: flows
 teacher: checkpoints/reader_teacher
 dataset: [flows, checkpoints/unlabelled.jsonl]
@@ -13,13 +14,14 @@ weighted_sampling: false
 
 use_peft: false
 learning_rate: 3.0e-4
-head_learning_rate: 4.0e-3
+head_learning_rate: 2.5e-3
 weight_decay: 0.01
 max_grad_norm: 30
-warmup_steps: 0.04
-max_steps: 7000
-per_device_train_batch_size: 64
-dataloader_num_workers: 3
+warmup_steps: 100
+# Under one epoch. A longer run has not been tried.
+max_steps: 980
+per_device_train_batch_size: 112
+dataloader_num_workers: 5
 # The learning rate falls to zero, so only the last step is validated.
 eval_steps: 100000
 save_steps: 2000

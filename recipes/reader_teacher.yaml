@@ -11,15 +11,15 @@ redraw_negatives: true
 weighted_sampling: false
 
 use_peft: false
-learning_rate: 6.0e-5
-head_learning_rate: 3.0e-3
+learning_rate: 1.0e-4
+head_learning_rate: 4.0e-3
 weight_decay: 0.01
 # The loss is a sum over a passage. At the usual 1, every batch would be clipped, and short ones would weigh too much.
 max_grad_norm: 30
 warmup_steps: 0.06
-num_train_epochs: 5
-per_device_train_batch_size: 32
-dataloader_num_workers: 2
+num_train_epochs: 3.5
+per_device_train_batch_size: 80
+dataloader_num_workers: 3
 # The learning rate falls to zero, so only the last step is validated.
 eval_steps: 100000
 save_steps: 5000

@@ -1,4 +1,4 @@
-# The last stage of the shipped reader's training. It goes on from `reader_continued`, and visits passages with rare
+# The third stage of the shipped reader's training. It goes on from `reader_continued`, and visits passages with rare
 # labels, such as denials and sales, more often.
 model_name_or_path: checkpoints/reader_continued/model
 objective: flows

@@ -15,7 +15,7 @@ _LOOSE_RECIPIENTS = {"partners", "service_providers"}
 _GENERIC = "generic_personal"
 # The reader's own thresholds weigh a miss and a false flow alike. Here one false flow among a policy's hundreds would
 # accuse the site, or excuse a tracker. This higher score was chosen on the benchmark's development sites.
-_SURE = 0.8
+_SURE = 0.6
 
 
 @dataclass(frozen=True)

@@ -40,8 +40,7 @@ def words(reading, finding):
 
 def test_the_hard_cases_hold_their_floor(reader):
     result = run_cases(reader)
-    # Processors round int8 differently, and two cases lie at their thresholds: 50 pass with AVX2, and 48 with AVX-512.
-    assert result["passed"] >= 48, result["failed"]
+    assert result["passed"] >= 55, result["failed"]
 
 
 def test_each_flow_has_its_sentence_recipients_purposes_and_words(reader):
