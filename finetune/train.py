@@ -85,15 +85,15 @@ def _fit(as_written: Recipe, data: Prepared, run: Run) -> None:
     spec = run.spec if run.exists else with_earlier_licence(ModelSpec.of(recipe, data, revision), earlier)
     earlier_record = training_record(earlier_run.folder if earlier_run else earlier)
     warn_of_seen_rows(as_written.model_name_or_path, earlier_record, data)
+    schedule = Schedule(recipe, rows, processes.num_processes)
+    plan = fit_to_machine(spec, config, schedule)
+    shard_names(name, revision)  # Refuses a base without safetensors, which could not be merged later.
     tokenizer = load_tokenizer(name, revision)
     if teacher := open_teacher(recipe, tokenizer, data):
         spec, earlier_record = (
             with_earlier_licence(spec, teacher.trained),
             earlier_record | training_record(teacher.folder),
         )
-    schedule = Schedule(recipe, rows, processes.num_processes)
-    plan = fit_to_machine(spec, config, schedule)
-    shard_names(name, revision)  # Refuses a base without safetensors, which could not be merged later.
     objective = objective_for(spec, tokenizer, config)
     arguments = training_arguments(recipe, schedule, plan.activation_checkpointing)
 
