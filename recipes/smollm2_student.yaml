@@ -1,4 +1,4 @@
-# smollm2_opp115, also taught by the soft labels of encoder_opp115 on further policies: see docs/results.md.
+# smollm2_opp115, also taught by the soft labels of encoder_opp115 on further policies: see docs/teaching.md.
 model_name_or_path: HuggingFaceTB/SmolLM2-135M-Instruct
 dataset: [opp115, checkpoints/soft]
 
