@@ -19,6 +19,10 @@ def running(code):
     return partial(exec, code, {})
 
 
+def processes_with(argument):
+    return [each for each in psutil.process_iter(["cmdline"]) if argument in (each.info["cmdline"] or [])]
+
+
 def test_a_child_is_kept_until_it_hangs_or_crashes(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "pickle.py").write_text("raise SystemExit('a download was imported')")
@@ -34,7 +38,9 @@ def test_a_child_is_kept_until_it_hangs_or_crashes(tmp_path, monkeypatch):
         hanging = partial(subprocess.run, [sys.executable, "-c", "import time; time.sleep(600)", str(tmp_path)])
         assert children.run(hanging, 1).cause == "it took longer than the limit of 1 seconds"
         assert not psutil.pid_exists(first)
-        assert not any(str(tmp_path) in (each.info["cmdline"] or []) for each in psutil.process_iter(["cmdline"]))
+        # A killed grandchild takes a moment to end.
+        psutil.wait_procs(processes_with(str(tmp_path)), timeout=10)
+        assert not processes_with(str(tmp_path))
 
         crashing_once = "import os\nif not os.path.exists('tried'): os.mkdir('tried'); os.kill(os.getpid(), 9)"
         assert children.run(running(crashing_once), 60) is None and (tmp_path / "tried").exists()
