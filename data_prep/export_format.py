@@ -4,6 +4,8 @@ from pathlib import Path
 
 EXPORT_VERSION = 1
 EXPORT_FILES = ("model.onnx", "tokenizer.json", "config.json")
+# A further head, which only a flows model may have. It fits these weights alone.
+STANCES_FILE = "stances.onnx"
 # The subfolder with what it takes to train the model further.
 FOR_TRAINING = "training"
 

@@ -171,8 +171,6 @@ development:
   - {policy: privee-55, never_mentions: [cookies, location]}
   - {policy: privee-57, discloses: [advertising, analytics]}
   - {policy: privee-59, discloses: [advertising, analytics]}
-
-test:
   - {policy: opp115/20_theatlantic.com, discloses: [advertising, analytics], also_loads: [adsrvr.org]}
   - {policy: opp115/33_nbcuniversal.com, discloses: [advertising, analytics]}
   - {policy: opp115/58_esquire.com, discloses: [advertising, analytics]}
@@ -245,3 +243,91 @@ test:
   - {policy: opp115/1694_lids.com, discloses: [advertising, analytics], never_mentions: [location]}
   - {policy: opp115/1713_latinpost.com, discloses: [advertising, analytics],
      never_mentions: [computer_information, location]}
+
+test:
+  - {policy: opp115/21_imdb.com, discloses: [advertising, analytics], also_loads: [adsrvr.org]}
+  - {policy: opp115/26_nytimes.com, discloses: [advertising, analytics]}
+  - {policy: opp115/32_voxmedia.com, discloses: [advertising, analytics]}
+  - {policy: opp115/82_sheknows.com, discloses: [advertising, analytics]}
+  - {policy: opp115/98_neworleansonline.com, discloses: [advertising]}
+  - {policy: opp115/133_fortune.com, discloses: [advertising, analytics]}
+  - {policy: opp115/135_instagram.com, discloses: [advertising, analytics]}
+  - {policy: opp115/186_abcnews.com, discloses: [advertising], refused: true}
+  - {policy: opp115/200_washingtonpost.com, discloses: [advertising, analytics]}
+  - {policy: opp115/207_reference.com, discloses: [advertising, analytics]}
+  - {policy: opp115/325_ocregister.com, discloses: [advertising, analytics], never_mentions: [location]}
+  - {policy: opp115/331_tgifridays.com, discloses: [advertising],
+     never_mentions: [ip_and_device_ids, computer_information]}
+  - {policy: opp115/481_fredericknewspost.com, discloses: [advertising], never_mentions: [computer_information]}
+  - {policy: opp115/517_kaleidahealth.org,
+     never_mentions: [ip_and_device_ids, computer_information, cookies, online_activities]}
+  - {policy: opp115/541_ifsa-butler.org, discloses: [advertising], never_mentions: [location]}
+  - {policy: opp115/559_www.loc.gov, denies: [advertising], never_mentions: [location]}
+  - {policy: opp115/581_coffeereview.com, discloses: [analytics], never_mentions: [location]}
+  - {policy: opp115/640_gamestop.com, discloses: [advertising, analytics], never_mentions: [location]}
+  - {policy: opp115/641_cbsinteractive.com, discloses: [advertising], never_mentions: [ip_and_device_ids, location]}
+  - {policy: opp115/652_randomhouse.com, discloses: [advertising, analytics]}
+  - {policy: opp115/686_military.com, discloses: [advertising, analytics]}
+  - {policy: opp115/701_tangeroutlet.com, denies: [advertising, analytics],
+     never_mentions: [ip_and_device_ids, computer_information, cookies, online_activities, location]}
+  - {policy: opp115/723_dogbreedinfo.com, discloses: [advertising],
+     never_mentions: [ip_and_device_ids, computer_information, location], refused: true}
+  - {policy: opp115/744_minecraft.gamepedia.com, discloses: [advertising, analytics]}
+  - {policy: opp115/745_eatchicken.com, never_mentions: [ip_and_device_ids, online_activities, location]}
+  - {policy: opp115/746_kraftrecipes.com, discloses: [advertising, analytics]}
+  - {policy: opp115/777_education.jlab.org, denies: [advertising, analytics], never_mentions: [location]}
+  - {policy: opp115/862_disinfo.com, discloses: [analytics], never_mentions: [location]}
+  - {policy: opp115/891_everydayhealth.com, discloses: [advertising, analytics]}
+  - {policy: opp115/898_uptodate.com, discloses: [advertising, analytics], never_mentions: [location]}
+  - {policy: opp115/919_uh.edu, denies: [advertising, analytics],
+     never_mentions: [ip_and_device_ids, computer_information, location]}
+  - {policy: opp115/940_internetbrands.com, discloses: [advertising, analytics]}
+  - {policy: opp115/962_lynda.com, discloses: [advertising, analytics]}
+  - {policy: opp115/995_mohegansun.com, denies: [advertising, analytics],
+     never_mentions: [ip_and_device_ids, computer_information, cookies, online_activities, location]}
+  - {policy: opp115/1034_aol.com, discloses: [advertising, analytics]}
+  - {policy: opp115/1050_honda.com, discloses: [advertising, analytics], never_mentions: [ip_and_device_ids]}
+  - {policy: opp115/1083_highgearmedia.com, discloses: [advertising], never_mentions: [location]}
+  - {policy: opp115/1099_enthusiastnetwork.com, discloses: [advertising, analytics],
+     never_mentions: [location], refused: true}
+  - {policy: opp115/1164_acbj.com, discloses: [advertising]}
+  - {policy: opp115/1221_gwdocs.com, denies: [advertising, analytics],
+     never_mentions: [ip_and_device_ids, computer_information, cookies, online_activities, location]}
+  - {policy: opp115/1252_cincymuseum.org, never_mentions: [computer_information, location]}
+  - {policy: opp115/1259_fool.com, discloses: [advertising, analytics],
+     never_mentions: [computer_information, location]}
+  - {policy: opp115/1300_bankofamerica.com, discloses: [advertising, analytics]}
+  - {policy: opp115/1360_thehill.com, discloses: [advertising, analytics], never_mentions: [location]}
+  - {policy: opp115/1361_yahoo.com, discloses: [advertising], never_mentions: [location]}
+  - {policy: opp115/1419_miaminewtimes.com, discloses: [advertising]}
+  - {policy: opp115/1470_steampowered.com, discloses: [analytics], never_mentions: [location]}
+  - {policy: opp115/1498_ticketmaster.com}
+  - {policy: opp115/1510_jibjab.com, discloses: [advertising, analytics], never_mentions: [location]}
+  - {policy: opp115/1610_post-gazette.com, discloses: [advertising, analytics],
+     never_mentions: [computer_information, location]}
+  - {policy: opp115/1618_sltrib.com, discloses: [advertising]}
+  - {policy: opp115/1637_dailyillini.com, discloses: [advertising, analytics],
+     never_mentions: [ip_and_device_ids, computer_information, location]}
+  - {policy: opp115/1683_dailynews.com, discloses: [advertising], refused: true}
+  - {policy: opp115/1703_sports-reference.com, discloses: [advertising], never_mentions: [location]}
+  - {policy: opp115/1708_foxsports.com, discloses: [advertising, analytics]}
+  - {policy: privee-61, discloses: [analytics], never_mentions: [ip_and_device_ids]}
+  - {policy: privee-63, discloses: [advertising, analytics], never_mentions: [computer_information, location]}
+  - {policy: privee-65, discloses: [analytics]}
+  - {policy: privee-67, discloses: [advertising, analytics]}
+  - {policy: privee-69}
+  - {policy: privee-71, discloses: [advertising, analytics]}
+  - {policy: privee-73, discloses: [advertising, analytics]}
+  - {policy: privee-75, discloses: [advertising, analytics]}
+  - {policy: privee-77, discloses: [advertising]}
+  - {policy: privee-79, discloses: [advertising, analytics]}
+  - {policy: privee-81, discloses: [analytics]}
+  - {policy: privee-83, discloses: [advertising]}
+  - {policy: privee-85, discloses: [advertising], denies: [analytics], never_mentions: [location], refused: true}
+  - {policy: privee-87, discloses: [advertising, analytics]}
+  - {policy: privee-89, denies: [advertising], never_mentions: [location]}
+  - {policy: privee-91, discloses: [advertising]}
+  - {policy: privee-93, discloses: [advertising, analytics]}
+  - {policy: privee-95, discloses: [advertising, analytics]}
+  - {policy: privee-97, discloses: [advertising, analytics]}
+  - {policy: privee-99, discloses: [advertising, analytics], never_mentions: [location]}

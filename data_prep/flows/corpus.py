@@ -79,15 +79,22 @@ def read_flows() -> Splits:
 def labelled_units(name: str) -> list[LabelledUnit]:
     """One file of labels, with the text of each unit that is found in the archives."""
     file = LABELS / f"{name}.jsonl.gz"
+    return [as_unit(record, f"{file}, line {number + 1}", number) for number, record in with_texts(file).items()]
+
+
+def with_texts(file: Path) -> dict[int, dict[str, Any]]:
+    """The stored records whose text is found in the archives, by their numbers."""
     stored = [json.loads(line) for line in gzip.decompress(file.read_bytes()).splitlines()]
     texts = _plain_texts(record["policy_id"] for record in stored)
-    units = []
+    units = {}
     for number, record in enumerate(stored):
         source = texts.get(record["policy_id"], "")
         text = "".join(each if isinstance(each, str) else source[each[0] : sum(each)] for each in record["places"])
         if _checksum(text) == record["checksum"]:
-            units.append(as_unit(record | {"text": text}, f"{file}, line {number + 1}", number))
-    matched = f"flows, {name}: {len(units):,} of {len(stored):,} units were matched to their text"
+            units[number] = record | {"text": text}
+    matched = (
+        f"flows, {file.name.partition('.')[0]}: {len(units):,} of {len(stored):,} units were matched to their text"
+    )
     if len(units) < _LEAST_MATCHED * len(stored):
         raise InputError(f"{matched}: these are not the archives that docs/data.md names")
     log.info("%s.", matched)

@@ -32,6 +32,7 @@ RECIPIENTS: dict[str, str] = _FILE["recipients"]
 PURPOSES: dict[str, str] = _FILE["purposes"]
 MARKS: dict[str, str] = _FILE["marks"]
 TOPICS: dict[str, str] = _FILE["topics"]
+STANCES: list[str] = _FILE["stances"]
 
 # Labels are written as in the labelling guide: `sold:location`, `sold>advertisers`, `sold@marketing`, `#encryption`.
 TYPE_SIGN, TOPIC_SIGN = ":", "#"

@@ -89,3 +89,13 @@ topics:
   ignores_signals: Ignores Global Privacy Control or Do Not Track
   controller_contact: Whom to contact
   last_updated: Date of the last update
+
+# What a sentence means for the trackers on a site. A head of its own learns these, and its outputs are in this order.
+stances:
+  - allows_advertising
+  - allows_analytics
+  - allows_vendors
+  - allows_anyone
+  - denies_advertising
+  - denies_analytics
+  - denies_sharing

@@ -31,11 +31,15 @@ class FlowOutput(NamedTuple):
     fact_logits: Tensor
     # By passage, token and fact. They sum to 1 over each line.
     attention: Tensor
-    # By passage and line, without the head.
-    summed_hidden: Tensor
+    # By passage and token, without the head. The head of stances reads it too.
+    hidden: Tensor
 
     def exported(self) -> dict[str, Tensor]:
-        return {name: getattr(self, name) for name in ("logits", "link_logits", "tag_logits", "name_logits")}
+        return {name: getattr(self, name) for name in ("logits", "link_logits", "tag_logits", "name_logits", "hidden")}
+
+
+def attention_weights(scores: Tensor) -> Tensor:
+    return (_SCORE_BOUND * torch.tanh(scores / _SCORE_BOUND)).exp()
 
 
 class FlowHead(nn.Module):
@@ -58,7 +62,7 @@ class FlowHead(nn.Module):
 
     def forward(self, hidden: Tensor, line_mask: Tensor) -> FlowOutput:
         hidden = normalised(hidden)
-        weights = (_SCORE_BOUND * torch.tanh(self.attention(hidden) / _SCORE_BOUND)).exp()
+        weights = attention_weights(self.attention(hidden))
         totals = (line_mask @ weights).clamp(min=1e-9)
         attention = weights * (line_mask.transpose(1, 2) @ totals.reciprocal())
         facts = line_mask @ (attention * self.evidence(hidden))
@@ -79,5 +83,4 @@ class FlowHead(nn.Module):
         keys_by_token = (line_mask.transpose(1, 2) @ type_keys.flatten(2)).unflatten(2, (self.types, _LINK_SIZE))
         names = (keys_by_token * as_detail[:, :, None]).sum(dim=3)
         logits, scale = log_odds(log_probabilities), _LINK_SIZE**-0.5
-        summed = line_mask @ hidden.detach()
-        return FlowOutput(logits, links * scale, self.tag(hidden), names * scale, facts, attention, summed)
+        return FlowOutput(logits, links * scale, self.tag(hidden), names * scale, facts, attention, hidden)

@@ -182,7 +182,9 @@ class Flows(ObjectiveWithHead):
         """The mean hidden state of each of these single lines, at unit length, which does not involve the head."""
 
         def embed(windows: list[PassageWindow]) -> Tensor:
-            return functional.normalize(self._run(model, self._inputs(windows)).summed_hidden[:, 0])
+            inputs = self._inputs(windows)
+            hidden = self._run(model, inputs).hidden
+            return functional.normalize((inputs["line_mask"].to(hidden.device) @ hidden)[:, 0])
 
         return self.max_over_windows(embed, model, texts, progress)
 

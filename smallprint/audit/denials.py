@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from smallprint.audit.result import Purpose
 from smallprint.audit.traffic.visit import Consent
-from smallprint.read.predicates import TRACKING_TYPES, best_of, goes_to_advertisers, is_handed_over, is_tracking
-from smallprint.read.reading import Reading, Statement, place_of
-from smallprint.read.vocabulary import DENIALS, PURPOSES, RECIPIENTS, TYPES, VAGUE_TYPES
+from smallprint.read.predicates import TRACKING_TYPES, best_of, is_handed_over, is_tracking
+from smallprint.read.reading import Quote, Reading, Statement, place_of
+from smallprint.read.vocabulary import DENIALS, PURPOSES, RECIPIENTS, TYPES
 
 _RECIPIENT_FOR: dict[Purpose, str] = {"advertising": "advertisers", "analytics": "analytics_providers"}
 # An advertising or analytics company may be called either of these.
@@ -35,6 +35,14 @@ class SeenFlow:
         return self.data_types == TRACKING_TYPES
 
     @property
+    def is_without_consent(self) -> bool:
+        return not self.visits.isdisjoint({"before", "refused"})
+
+    @property
+    def is_only_after_consent(self) -> bool:
+        return self.visits == {"accepted"}
+
+    @property
     def possible_purposes(self) -> list[Purpose]:
         return [self.purpose] if self.purpose else list(_RECIPIENT_FOR)
 
@@ -44,7 +52,11 @@ class NotCovered:
     """Why a denial does not cover a flow, and the sentence that outweighs it, if that is why."""
 
     reason: str
-    statement: Statement | None = None
+    statement: Quote | None = None
+
+
+ALSO_ALLOWED = "the policy also allows for this"
+ONLY_AFTER_CONSENT = NotCovered("it has an exception, and the party was loaded only after consent")
 
 
 def denials_about(site: Reading, flow: SeenFlow, in_general: bool) -> list[Statement]:
@@ -63,7 +75,19 @@ def denials_about(site: Reading, flow: SeenFlow, in_general: bool) -> list[State
 
 
 def why_not_covered(denial: Statement, flow: SeenFlow, site: Reading) -> NotCovered | None:
-    """The one rule for whether a denial covers a flow. None means that it does."""
+    """Whether a denial covers particular data that a party gets. None means that it does."""
+    if limit := own_limit(denial, flow):
+        return limit
+    # Even a flow that the model is unsure of is doubt enough not to accuse the site.
+    if other := best_of(each for each in site["statements"] if _outweighs(each, denial, flow)):
+        return NotCovered(ALSO_ALLOWED, other)
+    if denial["score"] < _SURE_OF_A_DENIAL:
+        return NotCovered("the model is not sure that it is a denial")
+    return None
+
+
+def own_limit(denial: Statement, flow: SeenFlow) -> NotCovered | None:
+    """What in the denial itself keeps it from covering the flow."""
     # California's "sharing" for targeted advertising is read as a sale, and is what an advertising tracker does.
     if denial["practice"] == "not_sold" and not (flow.purpose == "advertising" and flow.purpose in denial["purposes"]):
         return NotCovered("it only promises not to sell")
@@ -75,55 +99,40 @@ def why_not_covered(denial: Statement, flow: SeenFlow, site: Reading) -> NotCove
         return NotCovered(f"it is only about {', '.join(limits)}")
     if denial["qualified"] and not flow.is_tracker:
         return NotCovered("it has an exception, which may be for those who work for the site")
-    if denial["qualified"] and flow.visits == {"accepted"}:
-        return NotCovered("it has an exception, and the party was loaded only after consent")
-    if denial["qualified"] and (denial["practice"], denial["data_type"]) == ("not_collected", _GENERIC):
-        return NotCovered("it has an exception, and is about what the site itself asks for")
-    # Even a flow that the model is unsure of is doubt enough not to accuse the site.
-    if other := best_of(each for each in site["statements"] if _outweighs(each, denial, flow)):
-        return NotCovered("the policy also allows for this", other)
-    if denial["score"] < _SURE_OF_A_DENIAL:
-        return NotCovered("the model is not sure that it is a denial")
+    if denial["qualified"] and flow.is_only_after_consent:
+        return ONLY_AFTER_CONSENT
     return None
 
 
-def disclosure_of(site: Reading, flow: SeenFlow) -> Statement | None:
-    """A flow to this party by name, or to recipients of its kind."""
-    return best_of(each for each in site["statements"] if each["score"] >= _SURE_OF_A_FLOW and _discloses(each, flow))
+def has_flow_to(site: Reading, flow: SeenFlow) -> bool:
+    """Whether any data goes to others for the tracker's purpose, or to recipients of its kind."""
+    return any(
+        purpose in each["purposes"] or _RECIPIENT_FOR[purpose] in each["recipients"]
+        for each in _sure_flows(site)
+        if _passes_on(each, flow)
+        for purpose in flow.possible_purposes
+    )
 
 
-def _discloses(statement: Statement, flow: SeenFlow) -> bool:
-    return _discloses_plainly(statement, flow) or _discloses_in_general(statement, flow)
+def flow_naming(site: Reading, flow: SeenFlow) -> Statement | None:
+    return best_of(each for each in _sure_flows(site) if _passes_on(each, flow) and _names(each, flow))
+
+
+def _sure_flows(site: Reading) -> list[Statement]:
+    return [each for each in site["statements"] if each["score"] >= _SURE_OF_A_FLOW]
 
 
 def _discloses_plainly(statement: Statement, flow: SeenFlow) -> bool:
     """It names the party or its kind of recipient, or says that others track for its purpose."""
-    if not _passes_on(statement, flow):
-        return False
     if not flow.is_tracker:
         return _names(statement, flow) or _is_about(statement, flow)
     is_of_its_kind = any(_RECIPIENT_FOR[each] in statement["recipients"] for each in flow.possible_purposes)
-    is_for_its_purpose = is_tracking(statement) and (
-        _may_be_about(statement, flow) or _serves_both_kinds(statement, flow)
-    )
-    is_sale_by_cookies = (statement["practice"], statement["data_type"]) == ("sold", "cookies")
-    return (
-        is_of_its_kind
-        or is_for_its_purpose
-        or (is_sale_by_cookies and "advertising" in flow.possible_purposes)
-        or _names(statement, flow)
-    )
-
-
-def _serves_both_kinds(statement: Statement, flow: SeenFlow) -> bool:
-    """In "companies that show ads or count visits set cookies", the purposes say more than the one recipient."""
-    goes_to_a_tracker = any(each in statement["recipients"] for each in _RECIPIENT_FOR.values())
-    return goes_to_a_tracker and any(each in statement["purposes"] for each in flow.possible_purposes)
+    return is_of_its_kind or (is_tracking(statement) and _may_be_about(statement, flow)) or _names(statement, flow)
 
 
 def _discloses_in_general(statement: Statement, flow: SeenFlow) -> bool:
     """Some data goes to others for the tracker's purpose, as in a list of what vendors are hired for."""
-    if not (flow.is_tracker and _passes_on(statement, flow) and _may_be_about(statement, flow)):
+    if not (flow.is_tracker and _may_be_about(statement, flow)):
         return False
     if "advertising" in statement["purposes"] and "advertising" in flow.possible_purposes:
         return True
@@ -139,30 +148,16 @@ def _passes_on(statement: Statement, flow: SeenFlow) -> bool:
 
 def _outweighs(statement: Statement, denial: Statement, flow: SeenFlow) -> bool:
     """Whether it shows that the denial was not meant for this flow. It must be as specific as the denial."""
-    if "by_choice" in statement["marks"] and not flow.visits.isdisjoint({"before", "refused"}):
+    if not _passes_on(statement, flow) or ("by_choice" in statement["marks"] and flow.is_without_consent):
         return False
-    if statement["practice"] == "collected":
-        return denial["practice"] == "not_collected" and _collects_what_is_denied(statement, denial, flow)
-    is_its_exception = place_of(statement) == place_of(denial)
-    if not (flow.is_tracking or is_its_exception or statement["data_type"] in flow.data_types):
-        return False
-    # That advertisers get a survey's answers does not take back "we use no tracking pixels".
-    may_be_tracking = is_tracking(statement) or statement["data_type"] in VAGUE_TYPES
-    if flow.is_tracking and is_tracking(denial) and not (may_be_tracking or is_its_exception):
+    if place_of(statement) != place_of(denial) and statement["data_type"] not in flow.data_types:
         return False
     if _discloses_plainly(statement, flow):
         return True
-    if _is_limited(denial) or not _passes_on(statement, flow):
+    if _is_limited(denial):
         return False
-    # A policy that lets advertisers track cannot mean a flat denial as it is read. One that allows analytics can.
-    if flow.is_tracking and not denial["qualified"] and is_tracking(statement) and goes_to_advertisers(statement):
-        return True
     if not _is_limited(statement):
-        # "Third parties may set cookies" allows for trackers, and "others may see your IP address" does not.
-        allowing = {denial["data_type"], *(["cookies"] if flow.is_tracking else flow.data_types)} - {_GENERIC}
-        return statement["data_type"] in allowing
-    if flow.is_tracking and denial["data_type"] != _GENERIC and not is_its_exception:
-        return False
+        return statement["data_type"] in {denial["data_type"], *flow.data_types} - {_GENERIC}
     # An analytics company may be one of "those who help us run the site", and an ad network works for itself.
     return _discloses_in_general(statement, flow) or (_goes_to_any_vendor(statement) and flow.purpose != "advertising")
 
@@ -171,18 +166,6 @@ def _goes_to_any_vendor(statement: Statement) -> bool:
     is_for_the_service = not statement["purposes"] or "basic_service" in statement["purposes"]
     is_open = statement["data_type"] == _GENERIC and not statement["names"]
     return "service_providers" in statement["recipients"] and is_for_the_service and is_open
-
-
-def _collects_what_is_denied(statement: Statement, denial: Statement, flow: SeenFlow) -> bool:
-    """A login's cookie does not take back "we do not track you". Counting visits shows that it is about ads."""
-    is_general = denial["data_type"] == _GENERIC
-    is_its_opposite = statement["data_type"] == denial["data_type"] and not denial["qualified"]
-    # A policy that both affirms and flatly denies one thing means the denial for a part of its service.
-    if is_its_opposite and (is_general or (place_of(statement) == place_of(denial) and not statement["purposes"])):
-        return True
-    is_denied_type = is_tracking(statement) if is_general else statement["data_type"] == denial["data_type"]
-    is_for_its_purpose = any(each in statement["purposes"] for each in flow.possible_purposes)
-    return is_denied_type and is_for_its_purpose and not denial["recipients"]
 
 
 def _is_limited(statement: Statement) -> bool:

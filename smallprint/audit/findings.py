@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from smallprint.audit.result import RULES, Evidence, EvidenceSource, Finding, Rule, SetAside
 from smallprint.audit.rules import ClassifiedParty, PartyCheck, RuleMatch
+from smallprint.audit.tracking import GENERAL_PROMISE
 from smallprint.audit.traffic.personal_data import PERSONAL_DATA
-from smallprint.read.reading import Reading, Statement, quoted
-from smallprint.read.vocabulary import DATA_TYPES, VAGUE_TYPES
+from smallprint.read.reading import Quote, Reading, quoted
+from smallprint.read.vocabulary import DATA_TYPES
 
 _REQUESTS_QUOTED = 3
 
@@ -67,9 +68,7 @@ def _summary(matches: Sequence[RuleMatch], types: str, subject: str) -> str:
         case "tracker_after_refusal":
             return f"{subject} contacts the tracker {party} after the visitor refused: {classification.why}."
         case "tracker_despite_denial":
-            denied = "sharing" if first.denials[0]["data_type"] in VAGUE_TYPES else "third-party tracking"
-            if first.denials[0]["practice"] == "not_collected":
-                denied = "collecting personal data" if denied == "sharing" else "tracking"
+            denied = "sharing" if first.denials[0].get("stance") == GENERAL_PROMISE else "third-party tracking"
             return f"{subject} denies {denied}, but loads the tracker {party}: {classification.why}."
         case "sent_personal_data":
             sent = {kind for match in matches for request in match.requests for kind in request.personal_data}
@@ -85,7 +84,7 @@ def _summary(matches: Sequence[RuleMatch], types: str, subject: str) -> str:
             return f"{party} collects or passes on what {site} never mentions: {types}."
 
 
-def _quotes(source: EvidenceSource, reading: Reading | None, statements: Iterable[Statement]) -> list[Evidence]:
+def _quotes(source: EvidenceSource, reading: Reading | None, statements: Iterable[Quote]) -> list[Evidence]:
     if not reading:
         return []
     sentences = dict.fromkeys(quoted(reading, each) for each in statements)

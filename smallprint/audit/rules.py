@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from smallprint.audit.denials import NotCovered, SeenFlow, denials_about, disclosure_of, why_not_covered
+from smallprint.audit.denials import NotCovered, SeenFlow, denials_about, why_not_covered
 from smallprint.audit.parties import Party
 from smallprint.audit.result import Role, Rule
 from smallprint.audit.roles import Classification
+from smallprint.audit.tracking import TrackerCheck
 from smallprint.audit.traffic.personal_data import PERSONAL_DATA
 from smallprint.audit.traffic.visit import Request
 from smallprint.read.predicates import TRACKING_TYPES, best_of, is_affirmed
-from smallprint.read.reading import Reading, Statement
+from smallprint.read.reading import Quote, Reading, Stance, Statement
 from smallprint.read.vocabulary import TYPES, VAGUE_TYPES
 
 # A party's policy covers all of its products. Only these types, and what was seen to be sent, can come from this page.
@@ -52,7 +53,7 @@ class RuleMatch:
     data_types: Sequence[str] = ()
     requests: Sequence[Request] = ()
     # The site's denials that it breaks, and what the party's own policy admits.
-    denials: Sequence[Statement] = ()
+    denials: Sequence[Statement | Stance] = ()
     admissions: Sequence[Statement] = ()
 
 
@@ -62,7 +63,7 @@ class PartyCheck:
 
     site: Reading | None
     classified: ClassifiedParty
-    set_aside: list[tuple[Statement, NotCovered]] = field(default_factory=list)
+    set_aside: list[tuple[Quote, NotCovered]] = field(default_factory=list)
 
     def matches(self) -> Iterator[RuleMatch]:
         classified, tracking = self.classified, self.classified.classification.tracking
@@ -81,13 +82,15 @@ class PartyCheck:
         # A denial of cookies is about tracking, which has its own rule.
         accounted_for = {"cookies", *sent_types}
         if tracking:
-            flow = classified.flow(TRACKING_TYPES, tracking)
-            if denial := self._broken(flow, in_general=True):
+            check = TrackerCheck(self.site, classified.flow(TRACKING_TYPES, tracking))
+            if promise := check.broken_promise():
                 accounted_for |= set(TRACKING_TYPES)
                 admissions = [admitted[each] for each in TRACKING_TYPES if each in admitted][:1]
-                yield RuleMatch("tracker_despite_denial", classified, (), tracking, [denial], admissions)
-            elif not disclosure_of(self.site, flow):
-                yield RuleMatch("undisclosed_tracker", classified, requests=tracking)
+                yield RuleMatch("tracker_despite_denial", classified, (), tracking, [promise], admissions)
+            else:
+                self.set_aside += check.set_aside()
+                if not check.is_disclosed():
+                    yield RuleMatch("undisclosed_tracker", classified, requests=tracking)
 
         reachable = {*self._within_reach(), *sent_types}
         broken: dict[str, Statement] = {}

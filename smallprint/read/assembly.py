@@ -10,7 +10,17 @@ from smallprint.read.documents import Document, PlacedUnit
 from smallprint.read.grade import grade_policy
 from smallprint.read.predicates import purposes_of
 from smallprint.read.readability import readability
-from smallprint.read.reading import Disclosure, Phrase, Practice, Reading, Segment, Sentence, Statement, place_of
+from smallprint.read.reading import (
+    Disclosure,
+    Phrase,
+    Practice,
+    Reading,
+    Segment,
+    Sentence,
+    Stance,
+    Statement,
+    place_of,
+)
 from smallprint.read.vocabulary import PHRASE_LABELS, PRACTICES, TYPES, as_practice
 
 # One sale forces a D. So a policy's sales stand only if the model is this sure of one, which is above its threshold.
@@ -30,6 +40,8 @@ class UnitFindings:
     flows: list[ScoredFlow] = field(default_factory=list)
     # Each topic's score, and the words that give its period.
     topics: dict[str, tuple[float, Spans]] = field(default_factory=dict)
+    # Each stance's score.
+    stances: dict[str, float] = field(default_factory=dict)
     # The model's closest call: the least distance of a label from its threshold, in log odds.
     margin: float = float("inf")
 
@@ -37,6 +49,7 @@ class UnitFindings:
 def reading_of(document: Document, findings: Sequence[UnitFindings]) -> Reading:
     statements: list[Statement] = []
     disclosures: list[Disclosure] = []
+    stances: list[Stance] = []
     units_in: dict[int, list[PlacedUnit]] = defaultdict(list)
     statements_in: dict[int, list[Statement]] = defaultdict(list)
     sales = (flow for found in findings for flow in found.flows if flow["practice"] == "sold")
@@ -49,6 +62,7 @@ def reading_of(document: Document, findings: Sequence[UnitFindings]) -> Reading:
             Disclosure(topic=topic, **place_of(unit), spans=_in_segment(unit, spans), score=score)
             for topic, (score, spans) in found.topics.items()
         ]
+        stances += [Stance(stance=name, **place_of(unit), score=score) for name, score in found.stances.items()]
         units_in[unit["segment"]].append(unit)
         statements_in[unit["segment"]] += own
     answers = answer_questions(statements, disclosures)
@@ -62,6 +76,7 @@ def reading_of(document: Document, findings: Sequence[UnitFindings]) -> Reading:
         ],
         "statements": statements,
         "disclosures": disclosures,
+        "stances": stances,
         "shared": _types(statements, "shared", "sold"),
         "sold": _types(statements, "sold"),
         "collected": _types(statements, "collected"),

@@ -5,25 +5,31 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
-from data_prep.errors import InputError
-from data_prep.export_format import EXPORT_FILES, EXPORT_VERSION
-from data_prep.files import read_versioned
 from data_prep.flows.passages import Passage, passages
 from data_prep.flows.tokens import PassageTokenizer, PassageWindow, model_inputs
 from data_prep.flows.units import Spans, Unit
-from data_prep.flows.vocabulary import DETAIL_SIGNS, NAME_TAG, PERIOD_TAG, PRACTICES, TOPIC_SIGN, TYPE_SIGN, Outputs
+from data_prep.flows.vocabulary import (
+    DETAIL_SIGNS,
+    NAME_TAG,
+    PERIOD_TAG,
+    PRACTICES,
+    STANCES,
+    TOPIC_SIGN,
+    TYPE_SIGN,
+    Outputs,
+)
 from smallprint.read.assembly import ScoredFlow, UnitFindings
 
 # A phrase needs one sure token, and takes in its less sure neighbours. One threshold for both marks stray words and
 # cuts phrases short. These were chosen on validation.
 _LOGIT_FOR_A_PHRASE, _LOGIT_WITHIN_A_PHRASE = 0.5, -1.0
 _WIDEST_GAP_IN_A_PERIOD = 2
+# The audit takes a stance this unsure only if a flow bears it out.
+_LEAST_STANCE_SCORE = 0.3
 
 # A passage's inputs by name, to the outputs of `finetune.models.flow_head` by name.
 Network = Callable[[dict[str, NDArray]], dict[str, NDArray]]
@@ -34,14 +40,14 @@ class FlowModel:
         self, network: Network, tokenizer: PassageTokenizer, thresholds: dict[str, float], threads: int | None = None
     ) -> None:
         """`thresholds` holds every label, in the order of the network's outputs."""
-        self.network, self._tokenizer, self._threads = network, tokenizer, threads or os.cpu_count()
+        self.network, self.tokenizer, self._threads = network, tokenizer, threads or os.cpu_count()
         self._outputs, self._thresholds = Outputs(list(thresholds)), np.array(list(thresholds.values()))
         within = self._thresholds.clip(1e-9, 1 - 1e-9)
         self._threshold_logits = np.log(within / (1 - within))
 
     def __call__(self, units: Sequence[Unit]) -> list[UnitFindings]:
         findings = [UnitFindings() for _ in units]
-        windows = [(passage, window) for passage in passages(units) for window in self._tokenizer(passage.text)]
+        windows = [(passage, window) for passage in passages(units) for window in self.tokenizer(passage.text)]
 
         def read(passage: Passage, window: PassageWindow) -> list[tuple[int, UnitFindings]]:
             # One at a time: int8 scales its numbers by the whole batch, so a neighbour would change a reading.
@@ -57,7 +63,7 @@ class FlowModel:
     def _decoded(
         self, passage: Passage, window: PassageWindow, outputs: dict[str, NDArray]
     ) -> Iterator[tuple[int, UnitFindings]]:
-        scores, lines = 1 / (1 + np.exp(-outputs["logits"].clip(-30, 30))), np.array(window.lines)
+        scores, lines = _probabilities(outputs["logits"]), np.array(window.lines)
         for line, unit in enumerate(passage.pieces):
             if (tokens := np.flatnonzero(lines == line)).size:
                 columns = np.flatnonzero(scores[line] >= self._thresholds)
@@ -78,7 +84,7 @@ class _Line:
     tokens: NDArray
 
     def findings(self, accepted: dict) -> UnitFindings:
-        found = UnitFindings()
+        found = UnitFindings(stances=self._stances())
         for label, score in accepted.items():
             if label.sign == TOPIC_SIGN:
                 periods = _bridged(self._runs(PERIOD_TAG)) if label.name == PERIOD_TAG else []
@@ -101,6 +107,12 @@ class _Line:
                     flow["names"] += self._spans([run])
             found.flows += flows.values()
         return found
+
+    def _stances(self) -> dict[str, float]:
+        if "stance_logits" not in self.outputs:
+            return {}
+        scores = zip(STANCES, _probabilities(self.outputs["stance_logits"][self.number]), strict=True)
+        return {name: round(float(score), 3) for name, score in scores if score >= _LEAST_STANCE_SCORE}
 
     def _flow(self, practice: str, data_type: str, score: float) -> ScoredFlow:
         types = {data_type: self._spans(self._runs(data_type))}
@@ -130,6 +142,10 @@ class _Line:
         return self.passage.to_unit(self.unit, spans)
 
 
+def _probabilities(logits: NDArray) -> NDArray:
+    return 1 / (1 + np.exp(-logits.clip(-30, 30)))
+
+
 def _bridged(runs: list[list[int]]) -> list[list[int]]:
     """A period is one phrase, even if the model is unsure of a token or two within it, as in "two (2) years"."""
     joined: list[list[int]] = []
@@ -151,32 +167,5 @@ def _add(findings: UnitFindings, more: UnitFindings) -> None:
     known = {(flow["practice"], *flow["types"]) for flow in findings.flows}
     findings.flows += [flow for flow in more.flows if (flow["practice"], *flow["types"]) not in known]
     findings.topics = more.topics | findings.topics
+    findings.stances = more.stances | findings.stances
     findings.margin = min(findings.margin, more.margin)
-
-
-def load_exported(folder: Path, threads: int | None = None) -> FlowModel:
-    """A flows model as `smallprint export` wrote it."""
-    # Its official builds report to Microsoft unless this is set before they load.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    if missing := next((name for name in EXPORT_FILES if not (folder / name).is_file()), None):
-        raise InputError(f"{folder} has no {missing}: it is not a whole model from `smallprint export`")
-    config = read_versioned(folder / "config.json", EXPORT_VERSION)
-    if config["objective"] != "flows":
-        raise InputError(f"{folder} is an exported {config['objective']} model: name its run instead")
-    options = onnxruntime.SessionOptions()
-    # Passages are too short to share out: each thread takes its own.
-    options.intra_op_num_threads = 1
-    # The fused kernel is several times slower than the two that it replaces.
-    session = onnxruntime.InferenceSession(
-        folder / "model.onnx", options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
-    )
-    names = [output.name for output in session.get_outputs()]
-    tokenizer = PassageTokenizer(Tokenizer.from_file(str(folder / "tokenizer.json")), config["max_length"])
-    return FlowModel(
-        lambda inputs: dict(zip(names, session.run(names, inputs), strict=True)),
-        tokenizer,
-        config["thresholds"],
-        threads,
-    )

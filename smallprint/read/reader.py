@@ -7,10 +7,11 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from data_prep import flows
-from data_prep.export_format import SHIPPED_MODEL, is_export
+from data_prep.export_format import SHIPPED_MODEL, STANCES_FILE, is_export
 from smallprint.read.assembly import reading_of
 from smallprint.read.documents import Document, require_policy
-from smallprint.read.model import FlowModel, load_exported
+from smallprint.read.exported import load_exported
+from smallprint.read.model import FlowModel
 from smallprint.read.reading import Reading
 from smallprint.read.refusal import require_findings
 
@@ -42,7 +43,7 @@ class Reader:
     def version(self) -> str:
         """Changes with the code or a model. A model's thresholds are particular to its weights."""
         code = [*Path(__file__).parent.glob("*.py"), *Path(flows.__file__).parent.glob("*.*")]
-        files = [*sorted(code), self._exported / "config.json"]
+        files = [*sorted(code), self._exported / "config.json", *self._exported.glob(STANCES_FILE)]
         files += self._own.folder.glob("thresholds.json") if self._own else []
         return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 

@@ -45,6 +45,13 @@ class Disclosure(Quote):
     score: float
 
 
+class Stance(Quote):
+    """A sentence that may allow or rule out trackers on the site. Unsure ones are listed too."""
+
+    stance: str
+    score: float
+
+
 class Phrase(TypedDict):
     start: int
     end: int
@@ -119,6 +126,8 @@ class Reading(TypedDict):
     segments: list[Segment]
     statements: list[Statement]
     disclosures: list[Disclosure]
+    # Empty with a flows model that has no head for them.
+    stances: list[Stance]
     # The policy's types of data by practice. `shared` includes what is sold.
     shared: list[str]
     sold: list[str]
