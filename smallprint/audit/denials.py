@@ -1,4 +1,4 @@
-"""What a site's policy says of a flow that was seen: whether it discloses it, and whether a denial covers it."""
+"""What the flows of a site's policy say of a flow that was seen: whether one is to its party, or a denial covers it."""
 
 import re
 from dataclasses import dataclass

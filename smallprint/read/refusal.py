@@ -134,8 +134,9 @@ def _is_stub(lines: Sequence[_Line]) -> bool:
 def _says_enough(lines: Sequence[_Line], names_itself: bool) -> bool:
     """Whether a text with no heading is a whole policy, and not a promise beside a form or an article about others."""
     said = [line for line in lines if line.subjects]
-    # A policy's long table of cookies or of data has no "we" in it.
-    if not names_itself and sum(bool(_OWN_VOICE.search(line.text)) for line in said) < len(said) / 4:
+    # A policy's long table or list of data has no "we" in it.
+    sentences = [line.text for line in said if ends_like_a_sentence(line.text)] or [line.text for line in said]
+    if not names_itself and sum(bool(_OWN_VOICE.search(text)) for text in sentences) < len(sentences) / 4:
         return False
     flows = [flow for line in said for flow in line.found.flows]
     # Whoever collects nothing has no more to say.
@@ -151,6 +152,8 @@ def _is_consent_wall(lines: Sequence[_Line], calls_itself_a_policy: bool) -> boo
     flows = [flow for line in lines for flow in line.found.flows]
     types = [name for flow in flows for name in flow["types"]]
     other_topics = {topic for line in lines for topic in line.found.topics} - _WALL_TOPICS
+    # Nor does a wall speak of a sale of the company.
+    other_topics |= {"merger" for flow in flows if "acquirers" in flow["recipients"]}
     if sum(name in _WALL_TYPES for name in types) < _LEAST_WALL_TYPES * len(types) or len(other_topics) > 1:
         return False
     if flows and len(lines) <= _MOST_WALL_LINES and any(_CONSENT_BUTTON.fullmatch(line.text) for line in lines):

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 import pytest
-from audit_parts import NO_TRACKING, pixel, reading, visit
-from labelled_readings import flow
+from audit_parts import KNOWN, NO_TRACKING, classified, found, pixel, reading, visit
+from labelled_readings import Stance, flow
 
 from smallprint.audit.findings import findings_of
 from smallprint.audit.known.listings import Listing, Listings
@@ -21,25 +21,11 @@ PROCESSOR = reading(
         "We set cookies against fraud.": flow("collected", "cookies", purposes=["operation_and_security"]),
     }
 )
-DENIES_TRACKING = reading({NO_TRACKING: flow("not_shared", "cookies")})
+DENIES_TRACKING = reading({NO_TRACKING: KNOWN[NO_TRACKING]})
 ID_COOKIE = [parse_set_cookie("x=8f3a61c29b; Partitioned; Max-Age=999999")]
 FONT = Exchange("http://other.test/a.woff2", kind="font", status=200)
 FRAME = Exchange("http://other.test/pay", kind="frame", status=200, cookies_set=ID_COOKIE)
 PIXEL = pixel("other.test")
-
-
-def classified(exchange, party_reading=None, owner=None, listings=None, consent="before"):
-    [party] = third_parties(visit(exchange, consent=consent), Listings(listings))
-    return ClassifiedParty(party, classify(party, party_reading), owner or party.owner, party_reading)
-
-
-def found(site, exchange, party_reading=None, **details):
-    findings, _ = findings_of(site, [classified(exchange, party_reading, **details)])
-    return [(each["rule"], *each["data_types"]) for each in findings]
-
-
-def sharing(recipients=(), purposes=(), **details):
-    return flow("shared", "generic_personal", recipients=recipients, purposes=purposes, **details)
 
 
 def script(path="t.js", **details):
@@ -156,61 +142,6 @@ def test_sending_personal_data_contradicts_only_a_denial_of_it():
     )
 
 
-@pytest.mark.parametrize(
-    ("sentence", "said", "advertising", "analytics"),
-    [
-        ("We use cookies for ads.", flow("collected", "cookies", purposes=["advertising"]), True, True),
-        (
-            "Ad networks get your IP address.",
-            flow("shared", "ip_and_device_ids", recipients=["advertisers"]),
-            False,
-            True,
-        ),
-        ("We use Google Analytics.", flow("shared", "cookies", names=["Google Analytics"]), True, False),
-        (
-            "Google hosts our mail.",
-            flow("shared", "messages", names=["Google"], purposes=["basic_service"]),
-            True,
-            True,
-        ),
-        ("Our cookies may count as a sale.", flow("sold", "cookies"), False, True),
-        ("We sell lists of what you read.", flow("sold", "online_activities"), True, True),
-        ("Vendors help with our statistics.", sharing(["service_providers"], ["analytics"]), True, False),
-        ("Publishers get data to improve their games.", sharing(["partners"], ["analytics"]), True, True),
-        ("Askly runs our surveys.", sharing(["service_providers"], ["analytics"], names=["Askly"]), True, True),
-        ("Google's store counts installs.", flow("shared", "aggregated", names=["Google"]), True, True),
-        (
-            "Companies that show ads or count visits set cookies.",
-            flow("shared", "cookies", recipients=["advertisers"], purposes=["advertising", "analytics"]),
-            False,
-            False,
-        ),
-    ],
-)
-def test_which_trackers_a_policy_leaves_undisclosed(sentence, said, advertising, analytics):
-    scripts = [Exchange(f"https://{host}/a.js", kind="script") for host in ("doubleclick.net", "google-analytics.com")]
-    expected = [[("undisclosed_tracker",)] * each for each in (advertising, analytics)]
-    assert [found(reading({sentence: said}), each) for each in scripts] == expected
-
-
-def test_a_denial_that_is_set_aside_has_its_reason():
-    site = reading(
-        {
-            "We share nothing without consent.": flow("not_shared", "generic_personal", marks=["qualified"]),
-            "We never sell data.": flow("not_sold", "generic_personal"),
-        }
-    )
-    assert found(site, PIXEL, ADVERTISER)[0] == ("tracker_despite_denial",)
-    _, set_aside = findings_of(site, [classified(PIXEL, ADVERTISER, consent="accepted")])
-    assert {each["denial"]: (each["reason"], each["domains"]) for each in set_aside} == {
-        "We share nothing without consent.": (
-            "it has an exception, and the party was loaded only after consent",
-            ["other.test"],
-        ),
-        "We never sell data.": ("it only promises not to sell", ["other.test"]),
-    }
-
-
 def test_a_payment_form_gets_card_numbers():
     denial = {"We never share card numbers.": flow("not_shared", "financial")}
     disclosure = {"Our processor gets them.": flow("shared", "financial", recipients=["service_providers"])}
@@ -240,40 +171,6 @@ def denying(*types, practice="not_shared", **details):
     return flow(practice, *types or ["generic_personal"], **details)
 
 
-def contradicted(site, consent="before"):
-    """Whether an advertising tracker, and one for analytics, contradict the policy."""
-    return [("tracker_despite_denial",) in found(site, PIXEL, each, consent=consent) for each in (ADVERTISER, COUNTER)]
-
-
-def excepting(**details):
-    return [denying(marks=["qualified"]), sharing(**details)]
-
-
-@pytest.mark.parametrize(
-    ("sentence", "flows", "advertiser", "counter"),
-    [
-        (NO_TRACKING, denying("cookies"), True, True),
-        ("We don't track you.", denying("online_activities", practice="not_collected"), True, True),
-        ("We never share your personal information.", denying(), True, True),
-        ("We do not sell your personal information.", denying(practice="not_sold"), False, False),
-        ("We allow no advertising cookies.", denying("cookies", purposes=["advertising"]), True, False),
-        ("We use no third-party analytics.", denying("cookies", recipients=["analytics_providers"]), False, True),
-        ("We do not share your data for direct marketing.", denying(purposes=["marketing"]), False, False),
-        ("We do not share your data without your consent.", denying(marks=["qualified"]), True, True),
-        ("Only Parcelo gets your data.", excepting(recipients=["service_providers"], names=["Parcelo"]), True, True),
-        ("We do not share data for targeted ads.", denying(practice="not_sold", purposes=["advertising"]), True, False),
-        ("Only service providers get your data.", excepting(recipients=["service_providers"]), True, False),
-        ("We do not share your data except as described below.", denying(marks=["open_exception"]), False, False),
-        ("We log no IP addresses.", denying("ip_and_device_ids", practice="not_collected"), False, False),
-        ("We never share your email address.", denying("contact"), False, False),
-    ],
-)
-def test_which_trackers_a_denial_covers(sentence, flows, advertiser, counter):
-    site = reading({sentence: flows})
-    assert contradicted(site) == [advertiser, counter]
-    assert found(site, FONT, ADVERTISER) == []
-
-
 def test_a_contradiction_quotes_both_sides_and_the_request():
     [finding], _ = findings_of(DENIES_TRACKING, [classified(PIXEL, ADVERTISER)])
     assert (finding["kind"], finding["party"]) == ("contradiction", "other.test")
@@ -285,69 +182,22 @@ def test_a_contradiction_quotes_both_sides_and_the_request():
 
 
 @pytest.mark.parametrize(
-    ("sentence", "disclosure", "advertiser", "counter"),
+    ("other", "is_outweighed"),
     [
-        ("A provider counts visits.", flow("shared", "cookies", purposes=["analytics"]), True, False),
-        ("Other sets cookies here.", flow("shared", "cookies", names=["Other"]), False, False),
-        ("Advertisers set cookies.", flow("shared", "cookies", recipients=["advertisers"]), False, False),
-        ("Advertisers get your email address.", flow("shared", "contact", recipients=["advertisers"]), False, True),
-        ("We gather statistics with cookies.", flow("collected", "cookies", purposes=["analytics"]), True, True),
-        ("Third parties may set cookies here.", flow("shared", "cookies"), False, False),
-        ("Advertisers get totals.", flow("shared", "aggregated", recipients=["advertisers"]), True, True),
-        ("Our bank sets cookies.", flow("shared", "cookies", purposes=["basic_service"]), True, True),
-        ("An embedded video learns which page you are on.", flow("shared", "online_activities"), True, True),
-        ("Vendors help us run the site.", sharing(["service_providers"], ["basic_service"]), True, False),
-        ("Vendors check for fraud.", sharing(["service_providers"], ["operation_and_security"]), True, True),
+        (flow("shared", "location"), True),
+        (flow("shared", "location", recipients=["advertisers"], score=0.45), True),
+        (flow("shared", "location", names=["Other"], purposes=["advertising"]), True),
+        (flow("shared", "location", recipients=["partners"], purposes=["advertising"]), True),
+        (flow("shared", "location", recipients=["authorities"]), False),
+        (flow("shared", "location", recipients=["advertisers"], marks=["by_choice"]), False),
+        (flow("shared", "contact", recipients=["advertisers"]), False),
+        (flow("collected", "location"), False),
     ],
 )
-def test_what_outweighs_a_general_denial(sentence, disclosure, advertiser, counter):
-    site = reading({"We do not share personal information.": denying(), sentence: disclosure})
-    assert contradicted(site) == [advertiser, counter]
-
-
-def collecting(data_type, *purposes):
-    return flow("collected", data_type, purposes=purposes)
-
-
-NO_PERSONAL_DATA = denying(practice="not_collected")
-ONLY_WHAT_YOU_GIVE = denying(practice="not_collected", marks=["qualified"])
-
-
-@pytest.mark.parametrize(
-    ("denial", "other", "advertiser", "counter"),
-    [
-        (denying("cookies"), sharing(["service_providers"], ["analytics"]), True, True),
-        (denying("cookies"), flow("shared", "cookies", recipients=["analytics_providers"]), True, False),
-        (denying("cookies", purposes=["advertising"]), flow("shared", "cookies"), True, False),
-        (denying("cookies", marks=["qualified"]), flow("shared", "cookies", recipients=["advertisers"]), False, True),
-        (denying("cookies", practice="not_collected"), collecting("cookies", "basic_service"), True, True),
-        (denying("cookies", practice="not_collected"), collecting("online_activities", "analytics"), True, True),
-        (denying("cookies"), flow("shared", "survey", recipients=["advertisers"]), True, True),
-        (denying("cookies"), sharing(["advertisers"]), False, True),
-        (NO_PERSONAL_DATA, collecting("cookies", "basic_service"), True, True),
-        (NO_PERSONAL_DATA, collecting("online_activities", "analytics"), True, False),
-        (NO_PERSONAL_DATA, collecting("generic_personal"), False, False),
-        (ONLY_WHAT_YOU_GIVE, collecting("generic_personal"), False, False),
-        (ONLY_WHAT_YOU_GIVE, collecting("cookies", "basic_service"), False, False),
-    ],
-)
-def test_only_a_statement_as_specific_as_a_denial_outweighs_it(denial, other, advertiser, counter):
-    assert contradicted(reading({"We do not.": denial, "We do.": other})) == [advertiser, counter]
-
-
-def test_an_unsure_flow_neither_accuses_the_site_nor_excuses_a_tracker():
-    unsure_denial = reading({NO_TRACKING: denying("cookies", score=0.7)})
-    [finding], [set_aside] = findings_of(unsure_denial, [classified(PIXEL)])
-    assert (finding["rule"], set_aside["denial"]) == ("undisclosed_tracker", NO_TRACKING)
-    assert "not sure" in set_aside["reason"]
-    unsure_disclosure = {"To show offers.": sharing(["advertisers"], score=0.45)}
-    assert found(reading(unsure_disclosure), PIXEL) == [("undisclosed_tracker",)]
-    assert found(reading({NO_TRACKING: denying("cookies")} | unsure_disclosure), PIXEL) == [("undisclosed_tracker",)]
-
-
-def test_sharing_with_consent_does_not_excuse_a_tracker_before_it():
-    site = reading({"We do not.": denying(), "Unless you agree.": sharing(["advertisers"], marks=["by_choice"])})
-    assert [contradicted(site, consent)[0] for consent in ("before", "accepted", None)] == [True, False, False]
+def test_only_sharing_of_the_same_data_outweighs_its_denial(other, is_outweighed):
+    party = reading({"We collect your location for ads.": flow("collected", "location", purposes=["advertising"])})
+    site = reading({"We never share your location.": denying("location"), "Other things hold too.": other})
+    assert (("collects_denied_data", "location") not in found(site, PIXEL, party)) == is_outweighed
 
 
 def test_only_data_that_the_party_could_get_from_the_page_is_denied_or_unmentioned():
@@ -362,7 +212,10 @@ def test_only_data_that_the_party_could_get_from_the_page_is_denied_or_unmention
     site = reading(
         {
             "We never share your location or name.": denying("location", "contact"),
-            "Advertisers set cookies.": flow("shared", "cookies", recipients=["advertisers"]),
+            "Advertisers set cookies.": [
+                flow("shared", "cookies", recipients=["advertisers"]),
+                Stance("allows_advertising"),
+            ],
         }
     )
     assert found(site, PIXEL, party) == [

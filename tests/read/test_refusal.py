@@ -13,6 +13,8 @@ TRACKS = "We and our partners use cookies and device identifiers to show you per
 LOCATES = "With your permission, we and our partners may use precise geolocation data."
 VAGUE = "This policy explains how we collect and share your personal information."
 SELLS = "We sell your location to data brokers."
+MERGES = "If we are bought, your data goes to the buyer."
+ITEMS = [f"- {name} address" for name in ("home", "work", "term", "email", "billing", "delivery", "former", "other")]
 SECTIONS = ["Device information", "Your location"]
 REPORTS = ["Many apps collect location data, a study found.", "Brokers sell it to advertisers."]
 READER = LabelledReader(
@@ -25,6 +27,8 @@ READER = LabelledReader(
         LOCATES: [flow("shared", "precise_location")],
         VAGUE: [flow("collected", "generic_personal"), flow("shared", "generic_personal")],
         SELLS: [flow("sold", "location")],
+        MERGES: [flow("shared", "generic_personal", recipients=["acquirers"])],
+        **{item.removeprefix("- "): [flow("shared", "contact")] for item in ITEMS},
         "Unsubscribe at any time.": ["right_to_object"],
         SECTIONS[0]: [flow("collected", "computer_information")],
         SECTIONS[1]: [flow("collected", "location")],
@@ -47,6 +51,8 @@ POLICIES = {
     "about tracking, with a sale and no title": [TRACKS, SELLS],
     "about tracking, under a longer title": ["# Acme privacy and security policies", TRACKS, LOCATES],
     "about tracking, under a list of subjects": ["# Privacy, security, and accessibility policies", TRACKS, LOCATES],
+    "mostly about tracking, with no title": [*[TRACKS, LOCATES] * 4, MERGES, DELETES],
+    "with a long list and an unusual title": ["# Our commitment", COLLECTS, "\n".join(ITEMS)],
     "about cookies": ["# Cookie policy", TRACKS, LOCATES],
     "that says little under its title": [TITLE, *RECIPE[:5], COLLECTS],
     "after terms": [*TERMS, TITLE, COLLECTS, TRACKS, LOCATES, PROMISE],

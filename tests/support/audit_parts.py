@@ -3,14 +3,18 @@
 import io
 from dataclasses import replace
 
-from labelled_readings import flow, labelled_reading
+from labelled_readings import Stance, flow, labelled_reading, read_by_labels
 from rich.console import Console
 
 from benchmarks.local_web.definition import Domain
+from smallprint.audit.findings import findings_of
+from smallprint.audit.known.listings import Listings
+from smallprint.audit.parties import third_parties
 from smallprint.audit.report.audit_terminal import print_audit
+from smallprint.audit.roles import classify
+from smallprint.audit.rules import ClassifiedParty
 from smallprint.audit.traffic.signs import observe
 from smallprint.audit.traffic.visit import Exchange, Visit
-from smallprint.read.assembly import UnitFindings, reading_of
 from smallprint.read.documents import NotAPolicy
 
 SITE = "http://site.test/"
@@ -22,13 +26,13 @@ OPENING = "We collect your email address when you write to us. We keep your info
 KNOWN = {
     NO_SALE: [flow("not_sold", "generic_personal")],
     COLLECTS_IP: [flow("collected", "ip_and_device_ids")],
-    NO_TRACKING: [flow("not_shared", "cookies")],
+    NO_TRACKING: [flow("not_shared", "cookies"), Stance("denies_advertising"), Stance("denies_analytics")],
     COLLECTS_LOCATION: [flow("collected", "location", purposes=["advertising"])],
 }
 
 
 def reading(sentences, source="http://site.test/privacy"):
-    """`sentences` maps each sentence to its flow, or to a list of them."""
+    """`sentences` maps each sentence to its flow or stance, or to a list of them."""
     flows = {text: each if isinstance(each, list) else [each] for text, each in sentences.items()}
     return labelled_reading(flows) | {"source": source}
 
@@ -43,9 +47,7 @@ class KnownSentences:
         self.sources.append(document.source)
         if OPENING not in " ".join(document.segments):
             raise NotAPolicy(f"{document.source}: this is no privacy policy")
-        found = [KNOWN.get(unit["text"], []) for unit in document.units]
-        flows = [[each | {"types": {name: [] for name in each["types"]}} for each in given] for given in found]
-        return reading_of(document, [UnitFindings(each, {}) for each in flows])
+        return read_by_labels(document, KNOWN)
 
 
 def policy(sentence="", name=""):
@@ -64,6 +66,16 @@ def visit(*exchanges, site=SITE, links=(), consent="before"):
     exchanges = [replace(each, consent=consent) for each in (Exchange(site, kind="document", status=200), *exchanges)]
     made = [{"visit": consent, "clicked": [], "problem": None}]
     return Visit(site, "browser", site, observe(exchanges, site), links, consent=made)
+
+
+def classified(exchange, party_reading=None, owner=None, listings=None, consent="before"):
+    [party] = third_parties(visit(exchange, consent=consent), Listings(listings))
+    return ClassifiedParty(party, classify(party, party_reading), owner or party.owner, party_reading)
+
+
+def found(site, exchange, party_reading=None, **details):
+    findings, _ = findings_of(site, [classified(exchange, party_reading, **details)])
+    return [(each["rule"], *each["data_types"]) for each in findings]
 
 
 def refusing(*exchanges, problem=None):

@@ -1,5 +1,7 @@
 """Readings made from labels and not by the model, for testing what works from a reading."""
 
+from typing import NamedTuple
+
 from smallprint.read.assembly import UnitFindings, reading_of
 from smallprint.read.documents import parse_document, require_policy
 from smallprint.read.refusal import require_findings
@@ -11,8 +13,13 @@ def flow(practice, *types, recipients=(), purposes=(), marks=(), names=(), score
     return {"practice": practice, "types": types, "names": names, "score": score, **details}
 
 
+class Stance(NamedTuple):
+    name: str
+    score: float = 1.0
+
+
 def labelled_reading(sentences, source="policy.md", title="Privacy policy"):
-    """`sentences` maps each sentence to its flows and topics. A topic may be a pair of its name and its period."""
+    """`sentences` maps each sentence to its flows, stances and topics. A topic may be a pair: its name and period."""
     return read_by_labels(parse_document("\n\n".join([f"# {title}", *sentences]), source), sentences)
 
 
@@ -41,8 +48,9 @@ def _findings(text, labels):
         return (label, []) if isinstance(label, str) else (label[0], spans(*label[1:]))
 
     flows = [each for each in labels if isinstance(each, dict)]
-    topics = [named(each) for each in labels if not isinstance(each, dict)]
+    topics = [named(each) for each in labels if not isinstance(each, dict | Stance)]
     return UnitFindings(
         [each | {"types": dict(map(named, each["types"])), "names": spans(*each["names"])} for each in flows],
         {topic: (1.0, quotes) for topic, quotes in topics},
+        dict(each for each in labels if isinstance(each, Stance)),
     )
