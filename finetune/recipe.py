@@ -107,6 +107,8 @@ class Recipe(BaseModel):
     examples_no: int = Field(0, ge=0, le=8)
     emphasise_no: bool = False
 
+    smooth_thresholds: bool = False
+
     use_peft: bool = True
     lora_r: Count = 16
     lora_alpha: Count = 32
@@ -165,6 +167,8 @@ class Recipe(BaseModel):
             raise ValueError(f"{min(changed)} is for an adapter, and use_peft=false trains none")
         if self.teacher and not self.kind.takes_teacher:
             raise ValueError(f"objective={self.objective} takes no teacher: train on the rows of `smallprint label`")
+        if self.smooth_thresholds and (self.kind.marks_words or self.kind.reads_passages):
+            raise ValueError(f"objective={self.objective} pools its labels' thresholds: leave out smooth_thresholds")
         if self.early_stopping_threshold and not self.early_stopping_patience:
             raise ValueError("early_stopping_threshold needs early_stopping_patience")
         return self

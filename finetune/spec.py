@@ -43,6 +43,7 @@ class ModelSpec(BaseModel):
     extra_facts: list[str] = []
     # The roles that its labels name, as `collected` in `collected:cookies`. A bare label has the empty role.
     roles: list[str] = [""]
+    smooth_thresholds: bool = False
 
     @property
     def kind(self) -> ObjectiveKind:
@@ -51,7 +52,7 @@ class ModelSpec(BaseModel):
     @property
     def cases(self) -> RowCases:
         """What its scores are about, and how they become decisions."""
-        return self.kind.cases(self.labels)
+        return self.kind.cases(self.labels, self.smooth_thresholds)
 
     @property
     def subjects(self) -> list[str]:
@@ -81,6 +82,7 @@ class ModelSpec(BaseModel):
             labels=recipe.labels,
             meaning=recipe.loaded_task.meaning,
             licence=data.licence,
+            smooth_thresholds=recipe.smooth_thresholds,
             **recipe.kind.spec_fields(recipe, rows),
         )
 

@@ -18,3 +18,4 @@ num_train_epochs: 3
 per_device_train_batch_size: 16
 # The learning rate falls to zero, so only the last step is validated.
 eval_steps: 1000
+smooth_thresholds: true

@@ -13,3 +13,4 @@ per_device_train_batch_size: 32
 # Validating all 15 takes minutes on a CPU, so it is done only at the end.
 eval_steps: 1000
 save_steps: 25
+smooth_thresholds: true

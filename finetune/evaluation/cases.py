@@ -35,8 +35,8 @@ class RowCases:
 
     unit = "segment"
 
-    def __init__(self, labels: Sequence[str]) -> None:
-        self.labels = list(labels)
+    def __init__(self, labels: Sequence[str], smooth_thresholds: bool = False) -> None:
+        self.labels, self._smooth_thresholds = list(labels), smooth_thresholds
 
     def thresholds(self, validation_rows: Sequence[Row], scores: NDArray) -> NDArray:
         cases, (matrix,) = self.tabulate(validation_rows, [(self.labels, scores)])
@@ -81,7 +81,7 @@ class RowCases:
         return TfidfScorer(training_rows, self.labels)
 
     def _best_thresholds(self, truth: NDArray[np.bool_], scores: NDArray) -> NDArray:
-        return choose_thresholds(truth, scores)
+        return choose_thresholds(truth, scores, self._smooth_thresholds)
 
     def _columns(self, labels: list[str]) -> list[int]:
         return [labels.index(label) for label in self.labels]

@@ -8,6 +8,7 @@ import pytest
 import torch
 from peft import PeftModel
 from safetensors.torch import load_file, save_file
+from scipy.special import expit, logit
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from data_prep.errors import InputError
@@ -146,6 +147,30 @@ def test_a_rare_labels_threshold_stays_near_the_shared_one():
     common, _, rare, absent = choose_thresholds(truth, scores)
     assert [common, absent] == pytest.approx([0.5, 0.5])
     assert 0.4 < rare < 0.5
+
+
+@pytest.mark.parametrize("scale", [0.01, 1, 3])
+def test_a_smoothed_threshold_from_few_positives_is_steadier_than_that_of_the_best_f1(scale):
+    draw, truth = np.random.default_rng(0), np.arange(300)[:, None] < 15
+    samples = [expit(scale * draw.normal(2.5 * truth, 1)) for _ in range(200)]
+    smoothed = logit([choose_thresholds(truth, each, smooth=True) for each in samples])
+    exact = logit([choose_thresholds(truth, each) for each in samples])
+    assert smoothed.std() < 0.95 * exact.std()
+    assert smoothed.mean() == pytest.approx(exact.mean(), rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("scores", "answers"),
+    [
+        ([1, 1, 0, 0], [1, 1, 0, 0]),
+        ([0.3] * 4, [1] * 4),
+        ([0.5001, 0.5001, 0.5, 0.5], [1, 1, 0, 0]),
+        ([0.9, 0.1, 0.1, 0.9], [1] * 4),
+    ],
+)
+def test_smoothed_thresholds_for_scores_with_one_or_two_values(scores, answers):
+    truth, scores = np.array([[True], [True], [False], [False]]), np.array(scores)[:, None]
+    assert (scores >= choose_thresholds(truth, scores, smooth=True)).ravel().tolist() == answers
 
 
 def test_another_data_set_is_scored_with_the_runs_own_thresholds(classifier):
