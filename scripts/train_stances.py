@@ -17,6 +17,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 from transformers import get_linear_schedule_with_warmup
 
+from data_prep.errors import InputError
 from data_prep.export_format import STANCES_FILE
 from data_prep.flows.corpus import LABELS, with_texts
 from data_prep.flows.tokens import model_inputs
@@ -46,6 +47,8 @@ class Example(NamedTuple):
 def example_of(model: FlowModel, passage: dict[str, Any]) -> Example:
     inputs = model_inputs(model.tokenizer(passage["text"])[:1])
     outputs = {name: torch.from_numpy(each[0]) for name, each in (inputs | model.network(inputs)).items()}
+    if "hidden" not in outputs:
+        raise InputError("this export gives no hidden states: export its run again")
     lines = passage["stances"][: len(outputs["logits"])]
     targets = torch.tensor([[float(stance in line) for stance in STANCES] for line in lines])
     is_written = "policy_id" not in passage

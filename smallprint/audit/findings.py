@@ -68,7 +68,8 @@ def _summary(matches: Sequence[RuleMatch], types: str, subject: str) -> str:
         case "tracker_after_refusal":
             return f"{subject} contacts the tracker {party} after the visitor refused: {classification.why}."
         case "tracker_despite_denial":
-            denied = "sharing" if first.denials[0].get("stance") == GENERAL_PROMISE else "third-party tracking"
+            is_general = first.denials[0].get("stance") == GENERAL_PROMISE
+            denied = "that others get personal data" if is_general else "third-party tracking"
             return f"{subject} denies {denied}, but loads the tracker {party}: {classification.why}."
         case "sent_personal_data":
             sent = {kind for match in matches for request in match.requests for kind in request.personal_data}

@@ -38,7 +38,8 @@ def _saved(content: bytes, name: str) -> Reading | Document:
         if "points" in saved and "segments" in saved:
             texts = [segment["text"] for segment in saved["segments"]]
             return parse_document("\n\n".join(_without_repeats(texts)), name, "text/plain")
-        reading = TypeAdapter(Reading).validate_python(saved)
+        # A comparison needs no stances.
+        reading = TypeAdapter(Reading).validate_python({"stances": []} | saved)
         if not Outline(reading).lines:
             raise InputError(f"{name} is a damaged reading: it has no sentences")
     except ValidationError as error:

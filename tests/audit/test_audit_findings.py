@@ -200,6 +200,27 @@ def test_only_sharing_of_the_same_data_outweighs_its_denial(other, is_outweighed
     assert (("collects_denied_data", "location") not in found(site, PIXEL, party)) == is_outweighed
 
 
+@pytest.mark.parametrize(
+    ("flows", "party", "reason"),
+    [
+        (denying("location", marks=["open_exception"]), ADVERTISER, "open-ended"),
+        (denying("location", score=0.7), ADVERTISER, "not sure"),
+        (denying("location", purposes=["marketing"]), ADVERTISER, "only about marketing"),
+        (denying("location", marks=["qualified"]), PROCESSOR, "those who work for the site"),
+        (
+            [denying("location"), flow("shared", "generic_personal", recipients=["service_providers"])],
+            COUNTER,
+            "allows",
+        ),
+    ],
+)
+def test_why_a_denial_of_particular_data_is_set_aside(flows, party, reason):
+    sending = replace(FRAME, url="http://other.test/pay?lat=48.8584&lon=2.2945")
+    findings, [set_aside] = findings_of(reading({"We do not share it.": flows}), [classified(sending, party)])
+    assert {each["kind"] for each in findings} == {"gap"}
+    assert reason in set_aside["reason"]
+
+
 def test_only_data_that_the_party_could_get_from_the_page_is_denied_or_unmentioned():
     party = reading(
         {

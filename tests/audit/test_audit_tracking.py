@@ -31,6 +31,8 @@ def saying(*sentences):
         ([Stance("denies_advertising")], DENIED, UNDISCLOSED),
         ([Stance("denies_analytics")], UNDISCLOSED, DENIED),
         ([NO_SHARING], DENIED, DENIED),
+        ([[Stance("denies_advertising"), Stance("allows_advertising", 0.4)], TO_ADVERTISERS], DENIED, UNDISCLOSED),
+        ([Stance("allows_advertising", 0.5), TO_ADVERTISERS | {"score": 0.5}], UNDISCLOSED, UNDISCLOSED),
         ([Stance("denies_sharing", 0.6)], UNDISCLOSED, UNDISCLOSED),
         ([flow("not_shared", "generic_personal")], UNDISCLOSED, UNDISCLOSED),
         ([NO_SHARING, Stance("allows_advertising")], DISCLOSED, DENIED),
@@ -63,6 +65,8 @@ def test_a_tracker_of_unknown_purpose_breaks_a_promise_only_if_both_kinds_are_ru
     assert found(saying(Stance("allows_analytics")), unknown) == DISCLOSED
     [finding], [set_aside] = findings_of(saying(no_ads), [classified(unknown)])
     assert (finding["rule"], set_aside["reason"]) == ("undisclosed_tracker", "it only rules out advertising")
+    _, [set_aside] = findings_of(saying(NO_SHARING, Stance("allows_vendors")), [classified(unknown)])
+    assert set_aside["because"] == "This is sentence 1."
 
 
 def test_sharing_with_consent_does_not_excuse_a_tracker_before_it():
@@ -101,6 +105,8 @@ def test_a_denial_that_is_set_aside_has_its_reason():
     [
         ("We do not allow third parties to track you.", DENIED, DENIED),
         ("We don't track you.", DENIED, DENIED),
+        ("We do not share your data without your consent.", DENIED, DENIED),
+        ("We use an analytics provider, but we do not share your data with advertisers.", DENIED, DISCLOSED),
         ("We never share your personal information with third parties.", DENIED, DENIED),
         ("We do not share your personal information with advertisers.", DENIED, UNDISCLOSED),
         ("We do not share personal information except as described in this policy.", UNDISCLOSED, UNDISCLOSED),

@@ -48,7 +48,7 @@ def run(trained, tmp_path):
 @pytest.fixture(scope="module")
 def classifier(tiny_model, small_data, tmp_path_factory):
     paths = [f"model_name_or_path={tiny_model('bert')}", f"dataset={small_data}"]
-    settings = ["task=shared", "objective=classification", "dtype=float32", "max_steps=2"]
+    settings = ["task=shared", "objective=classification", "dtype=float32", "max_steps=2", "smooth_thresholds=true"]
     output = ["report_to=none", f"output_dir={tmp_path_factory.mktemp('classifier') / 'run'}"]
     return train(load_recipe("smollm2_sample", [*paths, *settings, *output]))
 
@@ -171,6 +171,15 @@ def test_a_smoothed_threshold_from_few_positives_is_steadier_than_that_of_the_be
 def test_smoothed_thresholds_for_scores_with_one_or_two_values(scores, answers):
     truth, scores = np.array([[True], [True], [False], [False]]), np.array(scores)[:, None]
     assert (scores >= choose_thresholds(truth, scores, smooth=True)).ravel().tolist() == answers
+
+
+def test_a_run_smooths_its_thresholds_if_its_recipe_says_so(classifier):
+    rows, labels = classifier.data.splits["validation"], classifier.spec.labels
+    chosen = list(runs.evaluate(classifier)["thresholds"][0]["tfidf"].values())
+    truth = np.array([[label in row["labels"] for label in labels] for row in rows])
+    scores = np.array(json.loads((classifier.folder / "scores" / "tfidf.validation.json").read_text()))
+    assert chosen == pytest.approx(choose_thresholds(truth, scores, smooth=True))
+    assert chosen != pytest.approx(choose_thresholds(truth, scores))
 
 
 def test_another_data_set_is_scored_with_the_runs_own_thresholds(classifier):
