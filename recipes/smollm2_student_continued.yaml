@@ -1,5 +1,5 @@
-# smollm2_student, going on to learn from OPP-115 alone, whose labels were a small part of what it saw.
-model_name_or_path: checkpoints/smollm2_student
+# smollm2_student_repeated, going on to learn from OPP-115 alone, whose labels were a small part of what it saw.
+model_name_or_path: checkpoints/smollm2_student_repeated
 
 negative_share: 0.02
 hard_negative_share: 0.4
