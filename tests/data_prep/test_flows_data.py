@@ -14,7 +14,7 @@ from data_prep.flows.labelled import as_unit, lines_of, read_units, rows_of
 from data_prep.flows.passages import passages
 from data_prep.flows.recombination import recombined
 from data_prep.flows.tokens import PassageTokenizer
-from data_prep.flows.vocabulary import MARKS, PRACTICES, PURPOSES, RECIPIENTS, TOPICS, TYPES
+from data_prep.flows.vocabulary import MARKS, PRACTICES, PURPOSES, RECIPIENTS, STANCES, TOPICS, TYPES
 
 
 def units(*blocks):
@@ -119,7 +119,7 @@ def test_quoted_words_are_the_same_in_a_row_as_in_its_unit():
 def test_the_guide_defines_the_whole_vocabulary(pytestconfig):
     guide = (pytestconfig.rootpath / "docs" / "labelling.md").read_text(encoding="utf-8").partition("## The guide")[2]
     defined = re.findall(r"^\| `(\w+)` \|", guide, re.M)
-    assert set(defined) == {*PRACTICES, *TYPES, *RECIPIENTS, *PURPOSES, *MARKS, *TOPICS}
+    assert set(defined) == {*PRACTICES, *TYPES, *RECIPIENTS, *PURPOSES, *MARKS, *TOPICS, *STANCES}
 
 
 def test_recombined_passages_keep_their_structure_and_lose_their_labels():
