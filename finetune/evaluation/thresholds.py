@@ -30,7 +30,10 @@ def choose_thresholds(truth: NDArray[np.bool_], scores: NDArray, smooth: bool = 
         shared, *own = (_middle_of_best(candidates, each) for each in (own_weight @ f1, *f1))
     else:
         shared = _best_threshold(truth, margins, own_weight)
-        own = [_best_threshold(truth[:, [i]], margins[:, [i]], [1]) for i in range(len(positives))]
+        own = [
+            _best_threshold(truth[:, [i]], margins[:, [i]], [1]) if count else shared
+            for i, count in enumerate(positives)
+        ]
     return expit(own_weight * np.array(own) + (1 - own_weight) * shared)
 
 
