@@ -144,6 +144,12 @@ def _silenced() -> Iterator[None]:
         logging.root.handlers = handlers
 
 
+def remove_source_paths(program: Any) -> None:
+    """The exporter notes on each node the source files that made it, with their paths on this machine."""
+    for node in program.model.graph.all_nodes():
+        node.metadata_props.clear()
+
+
 @torch.no_grad()
 def _write_onnx(graph: _Graph, inputs: dict[str, Tensor], file: Path, int8: bool) -> dict[str, StoredWeight]:
     axes = {name: dict.fromkeys(range(each.dim()), torch.export.Dim.DYNAMIC) for name, each in inputs.items()}
@@ -156,12 +162,10 @@ def _write_onnx(graph: _Graph, inputs: dict[str, Tensor], file: Path, int8: bool
             dynamic_shapes={"inputs": axes},
             verbose=False,
         )
-    nodes = list(program.model.graph.all_nodes())
+    nodes = program.model.graph.all_nodes()
     head = head_paths(graph.model)
     in_head = [node.name for node in nodes if any(path in node.metadata_props.get("namespace", "") for path in head)]
-    for node in nodes:
-        # They hold the paths of the source files that made the node.
-        node.metadata_props.clear()
+    remove_source_paths(program)
     initializers = {name: each.const_value.numpy() for name, each in program.model.graph.initializers.items()}
     places = locate_weights(graph.model, initializers)
     if not int8:

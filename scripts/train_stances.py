@@ -24,6 +24,7 @@ from data_prep.flows.tokens import model_inputs
 from data_prep.flows.vocabulary import STANCES
 from data_prep.jsonl import read_objects
 from finetune.console import user_facing
+from finetune.export import remove_source_paths
 from finetune.models.stance_head import StanceHead
 from smallprint.read.exported import load_exported
 from smallprint.read.model import FlowModel
@@ -93,9 +94,7 @@ def fit(examples: Sequence[Example], epochs: int) -> StanceHead:
 def save(head: StanceHead, inputs: dict[str, Tensor], file: Path) -> None:
     axes = {name: dict.fromkeys(range(each.dim()), torch.export.Dim.AUTO) for name, each in inputs.items()}
     program: Any = torch.onnx.export(head, kwargs=inputs, output_names=["stance_logits"], dynamic_shapes=axes)
-    for node in program.model.graph.all_nodes():
-        # They hold the paths of the source files that made the node.
-        node.metadata_props.clear()
+    remove_source_paths(program)
     program.save(file)
 
 
