@@ -30,6 +30,12 @@ def opp115_pages() -> dict[str, str]:
     return {name: page.decode() for name, page in pages.items()}
 
 
+def mapp_policies() -> dict[str, str]:
+    """MAPP's English policies, by file name. Each line is a segment."""
+    pages = members(corpus_file("MAPP_Corpus.zip"), "English_sanitized_policies/[!.]*.txt")
+    return {name: page.decode() for name, page in pages.items()}
+
+
 def privee_policies() -> list[dict]:
     return list(map(json.loads, corpus_file("privee_policies.jsonl").read_text(encoding="utf-8").splitlines()))
 

@@ -1,6 +1,6 @@
 """Precision and recall of `smallprint audit` on local sites with real policies and recorded traffic.
 
-SMALLPRINT_CORPORA=FOLDER python -m benchmarks.audit_findings development|test
+SMALLPRINT_CORPORA=FOLDER python -m benchmarks.audit_findings development|test|test_apps
 
 It prints the scores, and writes them to benchmarks/results/audit_findings_SPLIT.json. benchmarks/labels/README.md says
 how the sites are made and labelled. Only a server on loopback is asked.
@@ -14,13 +14,14 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
 
-from benchmarks.archives import opp115_pages, privee_policies
+from benchmarks.archives import mapp_policies, opp115_pages, privee_policies
 from benchmarks.audit_trackers import LABELS, captures, domain_labels
 from benchmarks.local_web.definition import Domain, Page, Web
 from benchmarks.local_web.server import serving
@@ -61,6 +62,7 @@ class Labels(BaseModel, extra="forbid"):
     sent_coordinates: dict[str, list[str]]
     development: list[SiteLabels]
     test: list[SiteLabels]
+    test_apps: list[SiteLabels]
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,7 @@ def make_sites(labels: Labels, split: str) -> Iterator[Site]:
 
 
 def policy_pages(policies: set[str]) -> dict[str, Page]:
-    """Of Privee, OPP-115 or the flows corpus, by their ids."""
+    """Of Privee, OPP-115, MAPP or the flows corpus, by their ids."""
     pages = {}
     if any(policy.startswith("privee-") for policy in policies):
         pages = {each["policy_id"]: Page(markdown=each["text"]) for each in privee_policies()}
@@ -109,6 +111,10 @@ def policy_pages(policies: set[str]) -> dict[str, Page]:
         for name, page in opp115_pages().items():
             markup = "".join(f"<div>{segment}</div>" for segment in page.split("|||"))
             pages[f"opp115/{name.removesuffix('.html')}"] = Page(html=markup)
+    if any(policy.startswith("mapp/") for policy in policies):
+        for name, text in mapp_policies().items():
+            markup = "".join(f"<p>{escape(segment)}</p>" for segment in text.split("\n"))
+            pages[f"mapp/{name.removesuffix('.txt')}"] = Page(html=markup)
     for policy, (path, content) in policy_files(policies - pages.keys()).items():
         text = content.decode(errors="replace")
         pages[policy] = Page(html=text) if path.endswith(".html") else Page(markdown=text)
@@ -191,7 +197,7 @@ def audit_sites(sites: Sequence[Site], web: Web, db: Path | None, html: Path | N
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("split", choices=["development", "test"])
+    parser.add_argument("split", choices=["development", "test", "test_apps"])
     parser.add_argument("--first", type=int, metavar="N", help="only the first N sites")
     parser.add_argument("--db", type=Path, help="keep the audit's database, so that a later run reads no policy again")
     parser.add_argument("--html", type=Path, help="also write the report")

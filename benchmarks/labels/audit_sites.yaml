@@ -331,3 +331,58 @@ test:
   - {policy: privee-95, discloses: [advertising, analytics]}
   - {policy: privee-97, discloses: [advertising, analytics]}
   - {policy: privee-99, discloses: [advertising, analytics], never_mentions: [location]}
+
+test_apps:
+  - {policy: mapp/1_com.budgestudios.BarbieMagicalFashion, discloses: [advertising, analytics]}
+  - {policy: mapp/4_com.moviestarplanet.msp2, discloses: [advertising, analytics]}
+  - {policy: mapp/5_com.petitbambou, discloses: [advertising, analytics]}
+  - {policy: mapp/7_mytown.home, discloses: [advertising, analytics]}
+  - {policy: mapp/8_com.bimiboo.playandlearn, discloses: [advertising, analytics], never_mentions: [location]}
+  - {policy: mapp/11_com.nick.android.nickjr, discloses: [advertising, analytics]}
+  - {policy: mapp/12_com.starstable.horses, discloses: [advertising, analytics], never_mentions: [computer_information]}
+  - {policy: mapp/14_pl.ing.mojeing, discloses: [advertising, analytics], never_mentions: [computer_information],
+     refused: true}
+  - {policy: mapp/15_com.paypal.android.p2pmobile, discloses: [advertising]}
+  - {policy: mapp/17_com.gameloft.android.ANMP.GloftDMHM, discloses: [advertising, analytics]}
+  - {policy: mapp/18_com.azurgames.stackball, discloses: [advertising], never_mentions: [cookies]}
+  - {policy: mapp/19_com.fgol.HungrySharkEvolution, discloses: [advertising, analytics]}
+  - {policy: mapp/22_com.matteljv.uno, discloses: [advertising, analytics]}
+  - {policy: mapp/28_com.fanatee.cody, discloses: [advertising]}
+  - {policy: mapp/29_com.king.bubblewitch3, discloses: [advertising, analytics]}
+  - {policy: mapp/30_com.nintendo.zaca, discloses: [advertising, analytics], never_mentions: [location]}
+  - {policy: mapp/34_com.rovio.baba, discloses: [advertising, analytics]}
+  - {policy: mapp/35_com.sega.sonicdash, discloses: [advertising, analytics]}
+  - {policy: mapp/36_com.supercell.brawlstars, discloses: [advertising, analytics]}
+  - {policy: mapp/39_com.myquest, never_mentions: [location]}
+  - {policy: mapp/41_com.ada.app, discloses: [advertising, analytics]}
+  - {policy: mapp/43_com.bix_digital.petpro, discloses: [advertising, analytics]}
+  - {policy: mapp/48_com.labstyle.darioandroid, discloses: [advertising, analytics], refused: true}
+  - {policy: mapp/49_com.lifescan.reveal, discloses: [analytics]}
+  - {policy: mapp/50_com.mysugr.android.companion, discloses: [analytics]}
+  - {policy: mapp/51_com.philips.sleepmapper.root}
+  - {policy: mapp/54_de.moodpath.android, discloses: [analytics]}
+  - {policy: mapp/56_me.klarify.klara, discloses: [advertising, analytics]}
+  - {policy: mapp/59_com.anydo, discloses: [analytics], denies: [advertising]}
+  - {policy: mapp/60_com.avg.cleaner, discloses: [advertising, analytics]}
+  - {policy: mapp/61_com.boxer.email, discloses: [analytics]}
+  - {policy: mapp/62_com.docusign.ink, discloses: [advertising, analytics]}
+  - {policy: mapp/63_com.foxit.mobile.pdf.lite, discloses: [advertising, analytics], never_mentions: [location]}
+  - {policy: mapp/64_com.jabra.moments, discloses: [analytics], never_mentions: [cookies]}
+  - {policy: mapp/70_com.todoist, denies: [advertising], never_mentions: [ip_and_device_ids, location]}
+  - {policy: mapp/73_com.wetransfer.app.live, discloses: [advertising, analytics]}
+  - {policy: mapp/74_com.wix.android, discloses: [advertising, analytics], never_mentions: [location]}
+  - {policy: mapp/76_com.adobe.reader, discloses: [advertising], refused: true}
+  - {policy: mapp/82_com.adidas.app, discloses: [advertising, analytics]}
+  - {policy: mapp/84_com.asos.app, discloses: [advertising]}
+  - {policy: mapp/88_com.joom, discloses: [advertising, analytics]}
+  - {policy: mapp/89_com.myklarnamobile, discloses: [advertising, analytics]}
+  - {policy: mapp/92_com.shpock.android, discloses: [advertising, analytics]}
+  - {policy: mapp/94_com.zaful, discloses: [advertising, analytics], never_mentions: [computer_information, location]}
+  - {policy: mapp/95_de.stocard.stocard, discloses: [advertising, analytics],
+     never_mentions: [computer_information, cookies]}
+  - {policy: mapp/101_com.mewe, denies: [advertising], never_mentions: [ip_and_device_ids, location]}
+  - {policy: mapp/106_com.tellm.android.app, discloses: [advertising, analytics], never_mentions: [location]}
+  - {policy: mapp/112_air.com.nbcuni.com.nbcsports.liveextra, discloses: [advertising, analytics]}
+  - {policy: mapp/114_com.espn.score_center, discloses: [advertising]}
+  - {policy: mapp/115_com.gol_footbal_sa.mx, discloses: [advertising, analytics]}
+  - {policy: mapp/116_com.tymate.domyos.connected, discloses: [advertising, analytics], never_mentions: [location]}
