@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from data_prep import mapp, opp115, piextract
+from data_prep import mapp, mapp_soft, opp115, piextract
 from data_prep.download import find_archive
 from data_prep.flows import corpus as flows
 from data_prep.flows.labelled import flows_task
@@ -48,12 +48,17 @@ def _bundled(file: str, task: str) -> Corpus:
     )
 
 
-CORPORA = {
+CORPORA: dict[str, Corpus] = {
     "opp115": _opp115(opp115.read_opp115, "shared"),
     "opp115-practices": _opp115(opp115.read_practices, "practices"),
     "mapp": _mapp("English", "German"),
     "mapp-en": _mapp("English"),
     "mapp-de": _mapp("German"),
+    "mapp-soft": Corpus(
+        lambda: mapp_soft.with_soft_labels(CORPORA["mapp"].read(), load_task("mapp").names),
+        mapp_soft.LICENCE,
+        _shipped("mapp"),
+    ),
     "piextract": Corpus(
         lambda: piextract.read_piextract(find_archive(piextract.URL, piextract.LICENCE, piextract.FILE)),
         piextract.LICENCE,

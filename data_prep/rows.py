@@ -32,6 +32,7 @@ class Row(TypedDict):
     # For a passage, the flows and topics of each of its lines. None is a line that nobody has labelled.
     lines: NotRequired[list[Labelling | None]]
     # The model whose guesses these labels are, and its probability for each label, with its threshold at one half.
+    # Soft labels may name the same further facts as `votes`.
     teacher: NotRequired[str]
     soft_labels: NotRequired[dict[str, Annotated[float, Field(ge=0, le=1)]]]
     # On a training row from an added data set: the labels that it has no answer for. They do not count as negatives.

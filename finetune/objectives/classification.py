@@ -110,7 +110,7 @@ class Classification(ObjectiveWithHead):
         counts = {fact: count for fact, count in votes.items() if fact not in self.spec.labels}
         counts |= {label: votes.get(label) or 2 for label in row["labels"]}
         targets = {fact: _TARGET_BY_VOTES[min(max(count, 0), 2)] for fact, count in counts.items()}
-        targets |= {label: soft for label, soft in row.get("soft_labels", {}).items() if label in self.spec.labels}
+        targets |= row.get("soft_labels", {})
         facts = [0.0] * self._facts
         for fact, target in targets.items():
             for column in self._columns(fact):

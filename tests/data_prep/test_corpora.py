@@ -2,6 +2,7 @@
 
 import zipfile
 
+import numpy as np
 import pytest
 
 from data_prep import mapp, piextract
@@ -91,6 +92,21 @@ def test_the_real_mapp_gives_the_published_counts(corpora):
         [22, 29, 68, 13, 14, 147, 5, 42, 21, 34, 8, 144, 62, 11, 0],
         [2, 9, 9, 2, 6, 35, 3, 9, 5, 9, 1, 31, 17, 2, 0],
     ]
+
+
+def test_soft_mapp_is_judged_on_the_same_rows_and_keeps_its_annotators_labels(corpora):
+    corpora("MAPP_Corpus.zip")
+    labels = task_for("mapp").names
+    plain, soft = (prepare(name, labels).splits for name in ("mapp", "mapp-soft"))
+    assert (soft["validation"], soft["test"]) == (plain["validation"], plain["test"])
+    real = [row for row in soft["train"] if "teacher" not in row]
+    assert [{key: row[key] for key in row if key != "soft_labels"} for row in real] == plain["train"]
+    assert len(real) < len(soft["train"])
+
+    # Estimates that had slipped to other segments would not follow the annotators' marks.
+    marked = label_matrix(real, labels)
+    targets = np.array([[row["soft_labels"].get(label, 0) for label in labels] for row in real])
+    assert targets[marked].mean() > 0.5 and targets[~marked].mean() < 0.01
 
 
 def test_the_real_piextract_gives_the_published_counts(corpora):

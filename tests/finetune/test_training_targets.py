@@ -68,6 +68,14 @@ def test_more_agreement_never_lowers_the_target(loaded):
     assert batch["targets"][:, 0].tolist() == [0.75, 1, 1, 1]
 
 
+def test_a_soft_label_in_another_role_teaches_that_its_subject_is_mentioned(loaded):
+    objective, _ = loaded("bert", "classification")
+    soft = {"cookies": 0.25, "collected:cookies": 0.75, "unknown": 1}
+    (targets,) = objective.collate([(row(EVIDENCE, [], soft_labels=soft), [0])])["targets"].tolist()
+    label, subject, role, *others = targets
+    assert (label, subject, role) == (0.25, 0.75, 0.25) and not any(others)
+
+
 @pytest.mark.parametrize(
     ("family", "kind", "positive_weight"), [("llama", "completion", 1), ("bert", "classification", 2)]
 )
