@@ -1,20 +1,26 @@
 """MAPP with soft labels: each training row's target is between its annotators' marks and a large model's estimate.
 
 MAPP keeps a mark only where two of three annotators made it, so many like segments have unlike labels. The estimates
-are consistent, and say how clear a case is. Validation and test rows are `mapp`'s, unchanged.
+are consistent, and say how clear a case is. Segments from elsewhere, with estimates alone, add to the training rows.
+Validation and test rows are `mapp`'s, unchanged.
 """
 
 import gzip
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from data_prep import mapp
+from data_prep.flows import corpus as flows
 from data_prep.jsonl import read_objects
 from data_prep.rows import Row
 from data_prep.split import Splits, complete_splits
 
-LICENCE = f"{mapp.LICENCE} The estimates and written segments beside it are model-labelled, under the MIT licence."
+LICENCE = (
+    f"{mapp.LICENCE} Its soft labels and the further training segments are model-labelled. Most of those segments are "
+    f"from the flows corpus. {flows.LICENCE}"
+)
 LABELS = Path(__file__).parent / "mapp_labels"
 _ANNOTATORS_SHARE = 0.3
 # Where nobody has marked a segment, its labels are those with this estimate: about the best cut for F1 on real ones.
@@ -28,12 +34,10 @@ def with_soft_labels(published: Splits, labels: Sequence[str]) -> Splits:
     splits = complete_splits(published, labels)
     records = map(json.loads, gzip.decompress((LABELS / "estimates.jsonl.gz").read_bytes()).splitlines())
     estimates = {(record["policy_id"], record["segment_id"]): record["tenths"] for record in records}
-    real = [_softened(row, estimates.get((row["policy_id"], row["segment_id"]), {})) for row in splits["train"]]
-    written = [
-        _written_row(number, record["text"], record["tenths"], labels)
-        for number, (_, record) in enumerate(read_objects(LABELS / "written.jsonl"))
-    ]
-    return splits | {"train": real + written}
+    own = [_softened(row, estimates.get((row["policy_id"], row["segment_id"]), {})) for row in splits["train"]]
+    further = [*flows.with_texts(LABELS / "passages.jsonl.gz").values()]
+    further += [{"policy_id": "written", **record} for _, record in read_objects(LABELS / "written.jsonl")]
+    return splits | {"train": own + [_further_row(number, record, labels) for number, record in enumerate(further)]}
 
 
 def _probabilities(estimate: Estimate) -> dict[str, float]:
@@ -56,12 +60,12 @@ def _softened(row: Row, estimate: Estimate) -> Row:
     return {**row, "soft_labels": soft_labels}
 
 
-def _written_row(number: int, text: str, estimate: Estimate, labels: Sequence[str]) -> Row:
-    estimated = _probabilities(estimate)
+def _further_row(number: int, record: dict[str, Any], labels: Sequence[str]) -> Row:
+    estimated = _probabilities(record["tenths"])
     return {
-        "policy_id": "written",
+        "policy_id": record["policy_id"],
         "segment_id": number,
-        "text": text,
+        "text": record["text"],
         "labels": [label for label in labels if estimated.get(label, 0) >= _LIKELY],
         # This keeps it out of any split that a model is judged on.
         "teacher": "a large model",

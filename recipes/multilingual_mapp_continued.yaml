@@ -15,7 +15,7 @@ learning_rate: 1.5e-4
 head_learning_rate: 1.0e-2
 weight_decay: 0.01
 warmup_steps: 0.06
-num_train_epochs: 3
+num_train_epochs: 2.5
 per_device_train_batch_size: 12
 # The learning rate falls to zero, so only the last step is validated.
 eval_steps: 10000
