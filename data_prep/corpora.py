@@ -39,6 +39,11 @@ def _mapp(*languages: str) -> Corpus:
     )
 
 
+def _soft_mapp(read: Callable[[Path, list[str]], Splits]) -> Corpus:
+    task = _shipped("mapp")
+    return Corpus(lambda: read(find_archive(mapp.URL, mapp.LICENCE), task().names), mapp_soft.LICENCE, task)
+
+
 def _bundled(file: str, task: str) -> Corpus:
     return Corpus(
         lambda: {"train": read_rows(_BUNDLED / file, load_task(task).names)},
@@ -48,17 +53,14 @@ def _bundled(file: str, task: str) -> Corpus:
     )
 
 
-CORPORA: dict[str, Corpus] = {
+CORPORA = {
     "opp115": _opp115(opp115.read_opp115, "shared"),
     "opp115-practices": _opp115(opp115.read_practices, "practices"),
     "mapp": _mapp("English", "German"),
     "mapp-en": _mapp("English"),
     "mapp-de": _mapp("German"),
-    "mapp-soft": Corpus(
-        lambda: mapp_soft.with_soft_labels(CORPORA["mapp"].read(), load_task("mapp").names),
-        mapp_soft.LICENCE,
-        _shipped("mapp"),
-    ),
+    "mapp-soft": _soft_mapp(mapp_soft.read_both_languages),
+    "mapp-soft-de": _soft_mapp(mapp_soft.read_german),
     "piextract": Corpus(
         lambda: piextract.read_piextract(find_archive(piextract.URL, piextract.LICENCE, piextract.FILE)),
         piextract.LICENCE,

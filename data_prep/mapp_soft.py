@@ -2,7 +2,7 @@
 
 MAPP keeps a mark only where two of three annotators made it, so many like segments have unlike labels. The estimates
 are consistent, and say how clear a case is. Segments from elsewhere, with estimates alone, add to the training rows.
-Validation and test rows are `mapp`'s, unchanged.
+Validation and test rows are MAPP's own, unchanged.
 """
 
 import gzip
@@ -18,7 +18,7 @@ from data_prep.rows import Row
 from data_prep.split import Splits, complete_splits
 
 LICENCE = (
-    f"{mapp.LICENCE} Its soft labels and the further training segments are model-labelled. Most of those segments are "
+    f"{mapp.LICENCE} Its soft labels and the further training segments are model-labelled. The English ones are "
     f"from the flows corpus. {flows.LICENCE}"
 )
 LABELS = Path(__file__).parent / "mapp_labels"
@@ -30,14 +30,37 @@ _LIKELY = 0.3
 Estimate = dict[str, int]
 
 
-def with_soft_labels(published: Splits, labels: Sequence[str]) -> Splits:
-    splits = complete_splits(published, labels)
+def read_both_languages(archive: Path, labels: Sequence[str]) -> Splits:
+    splits = _default_splits(archive, labels)
+    further = [*flows.with_texts(LABELS / "passages.jsonl.gz").values(), *_written("written")]
+    return splits | {"train": _training_rows(splits["train"], further, labels)}
+
+
+def read_german(archive: Path, labels: Sequence[str]) -> Splits:
+    """It holds out the same policies as both languages do, so a run on it can go on from a run on those."""
+    held_out = {row["policy_id"] for row in _default_splits(archive, labels)["validation"]}
+    published = mapp.read_mapp(archive, ["German"])
+    own = [row for row in published["train"] if row["policy_id"] not in held_out]
+    return {
+        "train": _training_rows(own, [*_written("written"), *_written("written_contrasts")], labels),
+        "validation": [row for row in published["train"] if row["policy_id"] in held_out],
+        "test": published["test"],
+    }
+
+
+def _default_splits(archive: Path, labels: Sequence[str]) -> Splits:
+    return complete_splits(mapp.read_mapp(archive, ["English", "German"]), labels)
+
+
+def _written(name: str) -> list[dict[str, Any]]:
+    return [{"policy_id": "written", **record} for _, record in read_objects(LABELS / f"{name}.jsonl")]
+
+
+def _training_rows(own: Sequence[Row], further: Sequence[dict[str, Any]], labels: Sequence[str]) -> list[Row]:
     records = map(json.loads, gzip.decompress((LABELS / "estimates.jsonl.gz").read_bytes()).splitlines())
     estimates = {(record["policy_id"], record["segment_id"]): record["tenths"] for record in records}
-    own = [_softened(row, estimates.get((row["policy_id"], row["segment_id"]), {})) for row in splits["train"]]
-    further = [*flows.with_texts(LABELS / "passages.jsonl.gz").values()]
-    further += [{"policy_id": "written", **record} for _, record in read_objects(LABELS / "written.jsonl")]
-    return splits | {"train": own + [_further_row(number, record, labels) for number, record in enumerate(further)]}
+    softened = [_softened(row, estimates.get((row["policy_id"], row["segment_id"]), {})) for row in own]
+    return softened + [_further_row(number, record, labels) for number, record in enumerate(further)]
 
 
 def _probabilities(estimate: Estimate) -> dict[str, float]:

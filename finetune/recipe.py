@@ -108,6 +108,7 @@ class Recipe(BaseModel):
     emphasise_no: bool = False
 
     smooth_thresholds: bool = False
+    shared_threshold: bool = False
 
     use_peft: bool = True
     lora_r: Count = 16
@@ -167,8 +168,9 @@ class Recipe(BaseModel):
             raise ValueError(f"{min(changed)} is for an adapter, and use_peft=false trains none")
         if self.teacher and not self.kind.takes_teacher:
             raise ValueError(f"objective={self.objective} takes no teacher: train on the rows of `smallprint label`")
-        if self.smooth_thresholds and (self.kind.marks_words or self.kind.reads_passages):
-            raise ValueError(f"objective={self.objective} pools its labels' thresholds: leave out smooth_thresholds")
+        for key in ("smooth_thresholds", "shared_threshold"):
+            if getattr(self, key) and (self.kind.marks_words or self.kind.reads_passages):
+                raise ValueError(f"objective={self.objective} pools its labels' thresholds: leave out {key}")
         if self.early_stopping_threshold and not self.early_stopping_patience:
             raise ValueError("early_stopping_threshold needs early_stopping_patience")
         return self

@@ -44,6 +44,7 @@ class ModelSpec(BaseModel):
     # The roles that its labels name, as `collected` in `collected:cookies`. A bare label has the empty role.
     roles: list[str] = [""]
     smooth_thresholds: bool = False
+    shared_threshold: bool = False
 
     @property
     def kind(self) -> ObjectiveKind:
@@ -52,7 +53,7 @@ class ModelSpec(BaseModel):
     @property
     def cases(self) -> RowCases:
         """What its scores are about, and how they become decisions."""
-        return self.kind.cases(self.labels, self.smooth_thresholds)
+        return self.kind.cases(self.labels, self.smooth_thresholds, self.shared_threshold)
 
     @property
     def subjects(self) -> list[str]:
@@ -83,6 +84,7 @@ class ModelSpec(BaseModel):
             meaning=recipe.loaded_task.meaning,
             licence=data.licence,
             smooth_thresholds=recipe.smooth_thresholds,
+            shared_threshold=recipe.shared_threshold,
             **recipe.kind.spec_fields(recipe, rows),
         )
 

@@ -10,7 +10,12 @@ from data_prep.flows.labelled import line_rows
 from data_prep.flows.vocabulary import FlowLabel
 from data_prep.rows import Row, label_matrix
 from finetune.evaluation.metrics import Predictions, summarise
-from finetune.evaluation.thresholds import choose_thresholds, group_thresholds, high_recall_threshold
+from finetune.evaluation.thresholds import (
+    choose_shared_threshold,
+    choose_thresholds,
+    group_thresholds,
+    high_recall_threshold,
+)
 from finetune.phrases import candidates, highest_by_text, phrases_by_text
 
 # The one interface of whatever is judged: a tuned model, its base, TF-IDF or a prompted model. It takes texts and
@@ -35,8 +40,8 @@ class RowCases:
 
     unit = "segment"
 
-    def __init__(self, labels: Sequence[str], smooth_thresholds: bool = False) -> None:
-        self.labels, self._smooth_thresholds = list(labels), smooth_thresholds
+    def __init__(self, labels: Sequence[str], smooth_thresholds: bool = False, shared_threshold: bool = False) -> None:
+        self.labels, self._smooth_thresholds, self._shared_threshold = list(labels), smooth_thresholds, shared_threshold
 
     def thresholds(self, validation_rows: Sequence[Row], scores: NDArray) -> NDArray:
         cases, (matrix,) = self.tabulate(validation_rows, [(self.labels, scores)])
@@ -81,7 +86,8 @@ class RowCases:
         return TfidfScorer(training_rows, self.labels)
 
     def _best_thresholds(self, truth: NDArray[np.bool_], scores: NDArray) -> NDArray:
-        return choose_thresholds(truth, scores, self._smooth_thresholds)
+        choose = choose_shared_threshold if self._shared_threshold else choose_thresholds
+        return choose(truth, scores, self._smooth_thresholds)
 
     def _columns(self, labels: list[str]) -> list[int]:
         return [labels.index(label) for label in self.labels]

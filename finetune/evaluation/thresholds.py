@@ -37,6 +37,11 @@ def choose_thresholds(truth: NDArray[np.bool_], scores: NDArray, smooth: bool = 
     return expit(own_weight * np.array(own) + (1 - own_weight) * shared)
 
 
+def choose_shared_threshold(truth: NDArray[np.bool_], scores: NDArray, smooth: bool = False) -> NDArray:
+    """The same threshold for every label, for the best micro F1."""
+    return choose_thresholds(truth.reshape(-1, 1), scores.reshape(-1, 1), smooth).repeat(truth.shape[1])
+
+
 def out_of_fold_thresholds(truth: NDArray[np.bool_], scores: NDArray, groups: NDArray[np.intp]) -> NDArray:
     """By row and label, for judging the validation rows themselves: each row's are chosen on other groups' rows."""
     folds = groups % _FOLDS

@@ -95,7 +95,8 @@ def test_the_real_mapp_gives_the_published_counts(corpora):
 
 
 def test_soft_mapp_is_judged_on_the_same_rows_and_keeps_its_annotators_labels(corpora):
-    corpora("MAPP_Corpus.zip")
+    for archive in ("MAPP_Corpus.zip", "contrib-versions.zip", "pga-versions.zip", "C3PA_Dataset.zip"):
+        corpora(archive)
     labels = task_for("mapp").names
     plain, soft = (prepare(name, labels).splits for name in ("mapp", "mapp-soft"))
     assert (soft["validation"], soft["test"]) == (plain["validation"], plain["test"])

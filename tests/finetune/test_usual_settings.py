@@ -77,6 +77,7 @@ def test_keys_that_say_what_happens_anyway_are_accepted_and_flags_become_the_dty
         ({"use_dora": True, "use_peft": False}, "use_dora is for an adapter"),
         ({"early_stopping_threshold": 0.1}, "needs early_stopping_patience"),
         ({"objective": "flows", "smooth_thresholds": True}, "leave out smooth_thresholds"),
+        ({"objective": "flows", "shared_threshold": True}, "leave out shared_threshold"),
         ({"optim": "sgd", "adam_beta1": 0.5}, "adam_beta1 has no effect with optim=sgd"),
         ({"optim": "sgd", "optim_args": "momentum=0.9, momentun=1"}, "momentun=1 has no effect"),
         ({"optim_args": "momentum"}, "optim_args=momentum"),
