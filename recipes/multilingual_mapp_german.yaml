@@ -19,4 +19,3 @@ per_device_train_batch_size: 12
 # The learning rate falls to zero, so only the last step is validated.
 eval_steps: 10000
 smooth_thresholds: true
-shared_threshold: true

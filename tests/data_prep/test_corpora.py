@@ -94,20 +94,26 @@ def test_the_real_mapp_gives_the_published_counts(corpora):
     ]
 
 
-def test_soft_mapp_is_judged_on_the_same_rows_and_keeps_its_annotators_labels(corpora):
+@pytest.mark.parametrize(("name", "language"), [("mapp-soft", ""), ("mapp-soft-de", "German")])
+def test_soft_mapp_is_judged_on_mapps_own_rows_and_keeps_its_annotators_labels(corpora, name, language):
     for archive in ("MAPP_Corpus.zip", "contrib-versions.zip", "pga-versions.zip", "C3PA_Dataset.zip"):
         corpora(archive)
     labels = task_for("mapp").names
-    plain, soft = (prepare(name, labels).splits for name in ("mapp", "mapp-soft"))
-    assert (soft["validation"], soft["test"]) == (plain["validation"], plain["test"])
-    real = [row for row in soft["train"] if "teacher" not in row]
-    assert [{key: row[key] for key in row if key != "soft_labels"} for row in real] == plain["train"]
-    assert len(real) < len(soft["train"])
+    plain = {
+        split: [row for row in rows if row["segment_id"].startswith(language)]
+        for split, rows in prepare("mapp", labels).splits.items()
+    }
+    soft = prepare(name, labels)
+    assert (soft.splits["validation"], soft.splits["test"]) == (plain["validation"], plain["test"])
+    assert soft.split_by == "policy"
+    own = [dict(row) for row in soft.splits["train"] if "teacher" not in row]
+    assert len(own) < len(soft.splits["train"])
 
     # Estimates that had slipped to other segments would not follow the annotators' marks.
-    marked = label_matrix(real, labels)
-    targets = np.array([[row["soft_labels"].get(label, 0) for label in labels] for row in real])
+    soft_labels, marked = [row.pop("soft_labels") for row in own], label_matrix(own, labels)
+    targets = np.array([[each.get(label, 0) for label in labels] for each in soft_labels])
     assert targets[marked].mean() > 0.5 and targets[~marked].mean() < 0.01
+    assert set(map(str, plain["train"])) <= set(map(str, own))
 
 
 def test_the_real_piextract_gives_the_published_counts(corpora):

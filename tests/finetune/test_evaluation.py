@@ -9,9 +9,11 @@ import torch
 from peft import PeftModel
 from safetensors.torch import load_file, save_file
 from scipy.special import expit, logit
+from sklearn.metrics import f1_score
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from data_prep.errors import InputError
+from data_prep.rows import label_matrix
 from finetune import scoring
 from finetune.evaluation import runs
 from finetune.evaluation.comparison import compare_runs
@@ -20,8 +22,9 @@ from finetune.evaluation.thresholds import choose_thresholds
 from finetune.export import export
 from finetune.merge import merge
 from finetune.predict import predict
-from finetune.recipe import load_recipe
+from finetune.recipe import load_recipe, prepare_data
 from finetune.run import Run
+from finetune.spec import ModelSpec
 from finetune.train import train
 
 
@@ -180,6 +183,17 @@ def test_a_run_smooths_its_thresholds_if_its_recipe_says_so(classifier):
     scores = np.array(json.loads((classifier.folder / "scores" / "tfidf.validation.json").read_text()))
     assert chosen == pytest.approx(choose_thresholds(truth, scores, smooth=True))
     assert chosen != pytest.approx(choose_thresholds(truth, scores))
+
+
+def test_a_shared_threshold_has_the_best_micro_f1(quick_recipe):
+    recipe = quick_recipe("bert", objective="classification", attributes="cookies,contact", shared_threshold=True)
+    data = prepare_data(recipe)
+    rows, spec = data.splits["validation"], ModelSpec.of(recipe, data)
+    truth = label_matrix(rows, spec.labels)
+    scores = expit(np.random.default_rng(0).normal(truth + np.array([-1, 1])))
+    first, second = spec.cases.thresholds(rows, scores)
+    micro_f1 = [f1_score(truth, scores >= each, average="micro") for each in (first, *scores.ravel())]
+    assert first == second and micro_f1[0] == max(micro_f1)
 
 
 def test_another_data_set_is_scored_with_the_runs_own_thresholds(classifier):
