@@ -3,6 +3,7 @@
 python scripts/train_stances.py smallprint/read/shipped
 """
 
+import hashlib
 import random
 import sys
 from collections.abc import Sequence
@@ -25,7 +26,7 @@ from data_prep.flows.vocabulary import STANCES
 from data_prep.jsonl import read_objects
 from finetune.console import user_facing
 from finetune.export import remove_source_paths
-from finetune.models.stance_head import StanceHead
+from finetune.models.stance_head import AveragedHeads, StanceHead
 from smallprint.read.exported import load_exported
 from smallprint.read.model import FlowModel
 
@@ -33,6 +34,9 @@ EPOCHS, BATCH_SIZE, LEARNING_RATE, WARMUP_STEPS = 6, 16, 1e-2, 30
 POSITIVE_WEIGHT, MAX_GRAD_NORM = 1.5, 30
 # Of the real passages with no stance, in each epoch.
 NEGATIVE_SHARE = 0.5
+SEEDS = 3
+# The key, in the head's metadata, of the hash of the weights whose outputs it learnt from.
+TRAINED_FOR = "flows_model_sha256"
 
 
 class Example(NamedTuple):
@@ -72,9 +76,9 @@ def inputs_of(batch: Sequence[Example]) -> dict[str, Tensor]:
     return {"hidden": hidden, "logits": logits, "line_mask": pad_sequence(masks, batch_first=True)}
 
 
-def fit(examples: Sequence[Example], epochs: int) -> StanceHead:
-    torch.manual_seed(0)
-    head, draw = StanceHead(examples[0].hidden.shape[1], examples[0].logits.shape[1]), random.Random(0)
+def fit(examples: Sequence[Example], epochs: int, seed: int) -> StanceHead:
+    torch.manual_seed(seed)
+    head, draw = StanceHead(examples[0].hidden.shape[1], examples[0].logits.shape[1]), random.Random(seed)
     batches = [batch for _ in range(epochs) for batch in batches_of(examples, draw)]
     optimizer = torch.optim.AdamW(head.parameters(), LEARNING_RATE)
     schedule = get_linear_schedule_with_warmup(optimizer, WARMUP_STEPS, len(batches))
@@ -91,11 +95,12 @@ def fit(examples: Sequence[Example], epochs: int) -> StanceHead:
     return head.eval()
 
 
-def save(head: StanceHead, inputs: dict[str, Tensor], file: Path) -> None:
+def save(head: AveragedHeads, inputs: dict[str, Tensor], folder: Path) -> None:
     axes = {name: dict.fromkeys(range(each.dim()), torch.export.Dim.AUTO) for name, each in inputs.items()}
     program: Any = torch.onnx.export(head, kwargs=inputs, output_names=["stance_logits"], dynamic_shapes=axes)
     remove_source_paths(program)
-    program.save(file)
+    program.model.metadata_props[TRAINED_FOR] = hashlib.sha256((folder / "model.onnx").read_bytes()).hexdigest()
+    program.save(folder / STANCES_FILE)
 
 
 def train_stances(folder: Path, passages: Sequence[dict[str, Any]], epochs: int = EPOCHS) -> None:
@@ -103,7 +108,7 @@ def train_stances(folder: Path, passages: Sequence[dict[str, Any]], epochs: int 
         examples = list(pool.map(partial(example_of, load_exported(folder)), passages))
     # The exporter takes a dimension of size 1 for a fixed one.
     sample = inputs_of(2 * [max(examples, key=lambda each: len(each.targets))])
-    save(fit(examples, epochs), sample, folder / STANCES_FILE)
+    save(AveragedHeads([fit(examples, epochs, seed) for seed in range(SEEDS)]).eval(), sample, folder)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ A stance holds if two things do, such as that the line is a promise and that the
 judged from the line's tokens, by an attention pooling of its own, and from the line's flows.
 """
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -34,3 +36,14 @@ class StanceHead(nn.Module):
         # Halving the log odds keeps a flow that narrowly missed its threshold in view.
         factors = pooled + self.flows(torch.sigmoid(logits / 2))
         return log_odds(functional.logsigmoid(factors).unflatten(2, (len(STANCES), _FACTORS)).sum(dim=3))
+
+
+class AveragedHeads(nn.Module):
+    """Heads that differ only in their seed disagree on close calls, and one such sentence can decide an audit."""
+
+    def __init__(self, heads: Sequence[StanceHead]) -> None:
+        super().__init__()
+        self.heads = nn.ModuleList(heads)
+
+    def forward(self, hidden: Tensor, logits: Tensor, line_mask: Tensor) -> Tensor:
+        return torch.stack([head(hidden, logits, line_mask) for head in self.heads]).mean(dim=0)

@@ -1,5 +1,7 @@
+import hashlib
 import shutil
 
+import onnx
 import pytest
 
 from data_prep.export_format import SHIPPED_MODEL, STANCES_FILE
@@ -7,7 +9,7 @@ from data_prep.flows.corpus import LABELS
 from data_prep.flows.passages import line_spans
 from data_prep.flows.vocabulary import STANCES
 from data_prep.jsonl import read_objects
-from scripts.train_stances import train_stances
+from scripts.train_stances import TRAINED_FOR, train_stances
 from smallprint.read.documents import parse_document
 from smallprint.read.reader import Reader
 from smallprint.read.reading import quoted
@@ -34,6 +36,11 @@ def test_a_head_is_trained_for_an_export_and_changes_none_of_its_flows(without_s
     assert [(each["stance"], quoted(reading, each)) for each in reading["stances"]] == [("allows_vendors", DELETES)]
     assert reading | {"stances": []} == unchanged
     assert after.version != version
+
+
+def test_the_shipped_head_was_trained_for_the_shipped_weights():
+    metadata = {each.key: each.value for each in onnx.load(SHIPPED_MODEL / STANCES_FILE).metadata_props}
+    assert metadata[TRAINED_FOR] == hashlib.sha256((SHIPPED_MODEL / "model.onnx").read_bytes()).hexdigest()
 
 
 def test_the_written_passages_have_known_stances_for_each_line():
