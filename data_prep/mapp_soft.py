@@ -60,7 +60,9 @@ def _training_rows(own: Sequence[Row], further: Sequence[dict[str, Any]], labels
     records = map(json.loads, gzip.decompress((LABELS / "estimates.jsonl.gz").read_bytes()).splitlines())
     estimates = {(record["policy_id"], record["segment_id"]): record["tenths"] for record in records}
     softened = [_softened(row, estimates.get((row["policy_id"], row["segment_id"]), {})) for row in own]
-    return softened + [_further_row(number, record, labels) for number, record in enumerate(further)]
+    rows = softened + [_further_row(number, record, labels) for number, record in enumerate(further)]
+    # In an added data set, a label with no soft label would count as not annotated.
+    return [{**row, "soft_labels": dict.fromkeys(labels, 0.0) | row["soft_labels"]} for row in rows]
 
 
 def _probabilities(estimate: Estimate) -> dict[str, float]:

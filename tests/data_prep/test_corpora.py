@@ -111,7 +111,7 @@ def test_soft_mapp_is_judged_on_mapps_own_rows_and_keeps_its_annotators_labels(c
 
     # Estimates that had slipped to other segments would not follow the annotators' marks.
     soft_labels, marked = [row.pop("soft_labels") for row in own], label_matrix(own, labels)
-    targets = np.array([[each.get(label, 0) for label in labels] for each in soft_labels])
+    targets = np.array([[each[label] for label in labels] for each in soft_labels])
     assert targets[marked].mean() > 0.5 and targets[~marked].mean() < 0.01
     assert set(map(str, plain["train"])) <= set(map(str, own))
 
