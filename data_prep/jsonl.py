@@ -1,5 +1,6 @@
 """Reading JSON Lines a line at a time, a JSON array an item at a time, and rows from them."""
 
+import gzip
 import io
 import json
 import re
@@ -35,6 +36,11 @@ def opened_json(path: Path) -> Iterator[TextIO]:
 def read_objects(path: Path) -> Iterator[Record]:
     for place, line in read_lines(path):
         yield place, parse_object(line, place)
+
+
+def read_shipped_labels(path: Path) -> list[dict[str, Any]]:
+    """Gzipped JSON Lines that come with smallprint, and so need none of the checks on a user's file."""
+    return [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
 
 
 def read_array(path: Path) -> Iterator[Record]:

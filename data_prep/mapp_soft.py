@@ -5,15 +5,13 @@ are consistent, and say how clear a case is. Segments from elsewhere, with estim
 Validation and test rows are MAPP's own, unchanged.
 """
 
-import gzip
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from data_prep import mapp
 from data_prep.flows import corpus as flows
-from data_prep.jsonl import read_objects
+from data_prep.jsonl import read_objects, read_shipped_labels
 from data_prep.rows import Row
 from data_prep.split import Splits, complete_splits
 
@@ -57,7 +55,7 @@ def _written(name: str) -> list[dict[str, Any]]:
 
 
 def _training_rows(own: Sequence[Row], further: Sequence[dict[str, Any]], labels: Sequence[str]) -> list[Row]:
-    records = map(json.loads, gzip.decompress((LABELS / "estimates.jsonl.gz").read_bytes()).splitlines())
+    records = read_shipped_labels(LABELS / "estimates.jsonl.gz")
     estimates = {(record["policy_id"], record["segment_id"]): record["tenths"] for record in records}
     softened = [_softened(row, estimates.get((row["policy_id"], row["segment_id"]), {})) for row in own]
     rows = softened + [_further_row(number, record, labels) for number, record in enumerate(further)]

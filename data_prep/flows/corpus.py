@@ -7,7 +7,6 @@ A stored unit holds where its text stands in the policy, and a checksum. To stor
 
 import csv
 import gzip
-import json
 import logging
 import sys
 import zlib
@@ -22,7 +21,7 @@ from data_prep.download import find_archive, opened_archive
 from data_prep.errors import InputError
 from data_prep.flows.labelled import as_unit, read_units, rows_of
 from data_prep.flows.units import LabelledUnit
-from data_prep.jsonl import read_objects
+from data_prep.jsonl import read_objects, read_shipped_labels
 from data_prep.rows import to_jsonl
 from data_prep.split import Splits
 
@@ -84,7 +83,7 @@ def labelled_units(name: str) -> list[LabelledUnit]:
 
 def with_texts(file: Path) -> dict[int, dict[str, Any]]:
     """The stored records whose text is found in the archives, by their numbers."""
-    stored = [json.loads(line) for line in gzip.decompress(file.read_bytes()).splitlines()]
+    stored = read_shipped_labels(file)
     texts = _plain_texts(record["policy_id"] for record in stored)
     units = {}
     for number, record in enumerate(stored):
